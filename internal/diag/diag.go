@@ -1,0 +1,88 @@
+// Package diag describes faults in users' files: where they are, and how they are shown.
+package diag
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode turns a file's bytes into UTF-8 text without a byte-order mark.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, textunicode.BOMOverride(transform.Nop))
+}
+
+// A Source is a named text.
+type Source struct {
+	Name string
+	Text string
+}
+
+// A Pos is a byte offset in a source. The zero Pos is nowhere.
+type Pos struct {
+	Source *Source
+	Offset int
+}
+
+// A Place is a position as people read it. Lines and columns count from 1,
+// and a column is one character.
+type Place struct {
+	File         string
+	Line, Column int
+	// Text is the whole line.
+	Text string
+}
+
+// Place finds the line and column of p. It scans the text up to p.
+func (p Pos) Place() Place {
+	if p.Source == nil {
+		return Place{}
+	}
+	text := p.Source.Text
+	before := text[:min(p.Offset, len(text))]
+	start := strings.LastIndexAny(before, "\r\n") + 1
+	line := text[start:]
+	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
+		line = line[:end]
+	}
+	breaks := strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
+	return Place{p.Source.Name, breaks + 1, utf8.RuneCountInString(before[start:]) + 1, line}
+}
+
+// String gives file:line:column.
+func (p Place) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// excerptWidth is how many characters of a line are shown on each side of the caret.
+const excerptWidth = 80
+
+// excerpt gives the line with a caret under the column.
+func (p Place) excerpt() string {
+	if p.Line == 0 {
+		return ""
+	}
+	line := []rune(p.Text)
+	column := min(p.Column-1, len(line))
+	before, after := string(line[:column]), string(line[column:])
+	if column > excerptWidth {
+		before = "…" + string(line[column-excerptWidth:column])
+	}
+	if len(line)-column > excerptWidth {
+		after = string(line[column:column+excerptWidth]) + "…"
+	}
+	margin := strings.Map(func(r rune) rune {
+		if r == '\t' {
+			return r
+		}
+		return ' '
+	}, before)
+	return "\n  " + Printable(before+after) + "\n  " + margin + "^"
+}

@@ -1,0 +1,106 @@
+package limit
+
+import (
+	"context"
+	"unsafe"
+)
+
+// large is the size from which an array is weighed against the bound and put on huge pages.
+const large = 1 << 20
+
+// Make allocates n zeroed elements if they fit under the memory bound.
+// T must hold no pointers.
+func Make[T any](ctx context.Context, n int) ([]T, error) {
+	return allocate[T](ctx, n, n)
+}
+
+// Grow makes room for extra more elements, at least doubling the capacity when it
+// has to move s. No other slice may share s's array. T must hold no pointers.
+func Grow[T any](ctx context.Context, s []T, extra int) ([]T, error) {
+	if len(s)+extra <= cap(s) {
+		return s, nil
+	}
+	bigger, err := allocate[T](ctx, extra, max(len(s)+extra, 2*cap(s), 16))
+	if err != nil {
+		return s, err
+	}
+	// Move piece by piece, so that both copies are never resident at once.
+	bigger = bigger[:len(s)]
+	piece := max(1, 16*large/int(unsafe.Sizeof(s[0])))
+	for at := 0; at < len(s); at += piece {
+		part := s[at:min(at+piece, len(s))]
+		copy(bigger[at:], part)
+		Free(part[:len(part):len(part)])
+	}
+	return bigger, nil
+}
+
+// Free hands the pages of a large array back to the system without waiting for
+// the collector. The array must not be used again. T must hold no pointers.
+func Free[T any](s []T) {
+	if b := bytesOf(s); len(b) >= large {
+		release(b)
+	}
+}
+
+func allocate[T any](ctx context.Context, n, capacity int) ([]T, error) {
+	var zero T
+	size := uint64(unsafe.Sizeof(zero))
+	if uint64(capacity)*size < large {
+		return make([]T, n, capacity), nil
+	}
+	if err := reserve(ctx, uint64(capacity)*size, uint64(n)*size); err != nil {
+		return nil, err
+	}
+	s := make([]T, n, capacity)
+	Free(s[n:]) // the runtime writes zeros over pages that it reuses
+	preferHugePages(bytesOf(s))
+	return s, nil
+}
+
+func bytesOf[T any](s []T) []byte {
+	var zero T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), cap(s)*int(unsafe.Sizeof(zero)))
+}
+
+// An Arena allocates the arrays of one computation, remembers the first
+// failure, and frees them together.
+type Arena struct {
+	ctx    context.Context
+	err    error
+	arrays [][]byte
+}
+
+// NewArena returns an empty arena under the bound of ctx.
+func NewArena(ctx context.Context) *Arena { return &Arena{ctx: ctx} }
+
+// Array is Make for an arena. It returns nil once an allocation has failed.
+func Array[T any](a *Arena, n int) []T {
+	if a.err != nil {
+		return nil
+	}
+	var s []T
+	s, a.err = Make[T](a.ctx, n)
+	// Untouched pages are not counted as in use, so the next array would not see this one.
+	touch(bytesOf(s))
+	a.arrays = append(a.arrays, bytesOf(s))
+	return s
+}
+
+func touch(b []byte) {
+	const page = 4096
+	for i := 0; i < len(b); i += page {
+		b[i] = 0
+	}
+}
+
+// Err gives the first failure to allocate.
+func (a *Arena) Err() error { return a.err }
+
+// Free frees every array of the arena.
+func (a *Arena) Free() {
+	for _, b := range a.arrays {
+		Free(b)
+	}
+	a.arrays = nil
+}

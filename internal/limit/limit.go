@@ -1,0 +1,144 @@
+// Package limit lets long computations notice cancellation and the memory bound,
+// and allocates their large arrays within that bound.
+package limit
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// The bounds that can stop a computation, beside the errors of its context.
+var (
+	ErrStates   = errors.New("the bound on states was reached")
+	ErrMemory   = errors.New("the bound on memory was reached")
+	ErrCapacity = errors.New("the problem outgrew 32-bit indices")
+)
+
+// Reached reports whether err means "stopped early" and not "the input is wrong".
+func Reached(err error) bool {
+	for _, stop := range []error{ErrStates, ErrMemory, ErrCapacity, context.Canceled, context.DeadlineExceeded} {
+		if errors.Is(err, stop) {
+			return true
+		}
+	}
+	return false
+}
+
+type memoryKey struct{}
+
+// WithMemory bounds the memory of the whole process for work done under the result.
+func WithMemory(ctx context.Context, bytes uint64) context.Context {
+	return context.WithValue(ctx, memoryKey{}, bytes)
+}
+
+// Memory gives the bound that holds under ctx.
+func Memory(ctx context.Context) uint64 {
+	if bytes, ok := ctx.Value(memoryKey{}).(uint64); ok && bytes > 0 {
+		return bytes
+	}
+	return defaultMemory()
+}
+
+// defaultMemory is half of what the machine or the container has.
+var defaultMemory = sync.OnceValue(func() uint64 {
+	least := uint64(math.MaxUint64)
+	for _, ask := range []func() (uint64, error){memlimit.FromSystem, memlimit.FromCgroup} {
+		if bytes, err := ask(); err == nil && bytes > 0 {
+			least = min(least, bytes)
+		}
+	}
+	return least / 2
+})
+
+// measureEvery spaces the measurements of memory, which cost some microseconds each.
+const measureEvery = 4 * time.Millisecond
+
+var (
+	started      = time.Now()
+	lastMeasured atomic.Int64 // nanoseconds since started
+)
+
+// Check returns an error if ctx is done or the memory bound is passed.
+func Check(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	now := int64(time.Since(started))
+	if now-lastMeasured.Load() < int64(measureEvery) {
+		return nil
+	}
+	err := Reserve(ctx, 0)
+	if err == nil {
+		lastMeasured.Store(now)
+	}
+	return err
+}
+
+// Reserve returns ErrMemory unless the given number of bytes still fits.
+func Reserve(ctx context.Context, bytes uint64) error {
+	return reserve(ctx, bytes, bytes)
+}
+
+// reserve asks for some address space, of which a part is written at once.
+func reserve(ctx context.Context, mapped, written uint64) error {
+	bound := Memory(ctx)
+	if !addressesLeft(mapped) {
+		debug.FreeOSMemory()
+		return ErrMemory
+	}
+	if inUse()+written <= bound {
+		return nil
+	}
+	// Go on only if a collection wins real room, or each step would need another.
+	debug.FreeOSMemory()
+	if inUse()+written <= bound-bound/8 {
+		return nil
+	}
+	return ErrMemory
+}
+
+// runtimeMemory is what the Go runtime holds and has not handed back.
+func runtimeMemory() uint64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64() - samples[1].Value.Uint64()
+}
+
+// A Poller spreads calls of Check over a loop. It belongs to one goroutine.
+type Poller struct {
+	ctx  context.Context
+	work int
+}
+
+// NewPoller returns a poller for ctx.
+func NewPoller(ctx context.Context) *Poller { return &Poller{ctx: ctx} }
+
+// Context gives the context that p watches.
+func (p *Poller) Context() context.Context { return p.ctx }
+
+// pollEvery is the work between checks. A unit is some tens of nanoseconds.
+const pollEvery = 1 << 12
+
+// Spend records work, and checks the limits when enough has been done.
+func (p *Poller) Spend(work int) error {
+	if p.work += work; p.work < pollEvery {
+		return nil
+	}
+	return p.check()
+}
+
+func (p *Poller) check() error {
+	err := Check(p.ctx)
+	if err == nil {
+		p.work = 0
+	}
+	return err
+}

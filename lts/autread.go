@@ -1,0 +1,266 @@
+package lts
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"ccscheck/internal/diag"
+	"ccscheck/internal/limit"
+)
+
+// AutOptions adjusts [ReadAut].
+type AutOptions struct {
+	// Name is the file's name in error messages.
+	Name string
+	// Silent lists the labels that stand for tau beside "tau" itself. If it is nil, "i" does.
+	Silent []string
+}
+
+// maxAutLine bounds a line of an .aut file, in bytes.
+const maxAutLine = 1 << 24
+
+// ReadAut reads the Aldebaran format: a header `des (initial, transitions, states)`,
+// then one `(from, label, to)` a line. It gives the reachable part, as [Builder.Build] does.
+func ReadAut(ctx context.Context, r io.Reader, opts AutOptions) (*LTS, error) {
+	p := autReader{opts: opts, builder: NewBuilder(ctx), written: map[string]Label{}}
+	if opts.Silent == nil {
+		p.opts.Silent = []string{"i"}
+	}
+	lines := bufio.NewScanner(diag.Decode(r))
+	lines.Buffer(make([]byte, 1<<16), maxAutLine)
+	poll := limit.NewPoller(ctx)
+	for lines.Scan() {
+		p.line, p.at = lines.Bytes(), 0
+		p.lineNumber++
+		if err := p.readLine(); err != nil {
+			return nil, err
+		}
+		if err := poll.Spend(1); err != nil {
+			return nil, err
+		}
+	}
+	p.line, p.at = nil, 0
+	p.lineNumber++
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, p.errorf("the line is longer than the limit of %d MiB", maxAutLine>>20)
+	case err != nil:
+		return nil, err
+	case p.header.Line == 0:
+		return nil, p.errorf("the file is empty; wanted a header such as des (0, 2, 3)")
+	case p.read != p.transitions:
+		return nil, &diag.Error{Place: p.header, Message: fmt.Sprintf("the header promises %d transitions, but the file has %d", p.transitions, p.read)}
+	}
+	return p.builder.Build(State(p.initial))
+}
+
+type autReader struct {
+	opts    AutOptions
+	builder *Builder
+	written map[string]Label // by the text in the file
+
+	header                       diag.Place // of the count of transitions
+	initial, transitions, states uint64
+	read                         uint64
+
+	line           []byte
+	lineNumber, at int
+}
+
+func (p *autReader) readLine() error {
+	switch p.skipSpace(); {
+	case p.at == len(p.line):
+		return nil
+	case p.header.Line == 0:
+		return p.readHeader()
+	default:
+		return p.readTransition()
+	}
+}
+
+func (p *autReader) readHeader() (err error) {
+	if !bytes.HasPrefix(p.line[p.at:], []byte("des")) {
+		return p.unexpected("a header such as des (0, 2, 3)")
+	}
+	p.at += len("des")
+	if err := p.expect('('); err != nil {
+		return err
+	}
+	initialAt := p.at
+	if p.initial, err = p.number(','); err != nil {
+		return err
+	}
+	p.skipSpace()
+	p.header = p.place()
+	if p.transitions, err = p.number(','); err != nil {
+		return err
+	}
+	if p.states, err = p.number(')'); err != nil {
+		return err
+	}
+	if err := p.endOfLine(); err != nil {
+		return err
+	}
+	return p.checkState(p.initial, initialAt)
+}
+
+func (p *autReader) readTransition() error {
+	if err := p.expect('('); err != nil {
+		return err
+	}
+	from, err := p.state(',')
+	if err != nil {
+		return err
+	}
+	label, err := p.label()
+	if err != nil {
+		return err
+	}
+	to, err := p.state(')')
+	if err != nil {
+		return err
+	}
+	p.read++
+	p.builder.Add(from, label, to)
+	if p.builder.err != nil {
+		return p.builder.err
+	}
+	return p.endOfLine()
+}
+
+// label reads up to the last comma of the line, since a label may hold commas itself.
+func (p *autReader) label() (Label, error) {
+	p.skipSpace()
+	comma := bytes.LastIndexByte(p.line, ',')
+	if comma <= p.at {
+		return 0, p.unexpected("a label, a comma and a state")
+	}
+	written := p.line[p.at:comma]
+	label, ok := p.written[string(written)]
+	if !ok {
+		text, err := p.labelText(string(written))
+		if err != nil {
+			return 0, err
+		}
+		if !slices.Contains(p.opts.Silent, text) {
+			label = p.builder.Label(text)
+		}
+		p.written[string(written)] = label
+	}
+	p.at = comma + 1
+	return label, nil
+}
+
+func (p *autReader) labelText(written string) (string, error) {
+	text := strings.TrimSpace(written)
+	switch {
+	case !utf8.ValidString(text):
+		return "", p.errorf("the label is not UTF-8 text; save the file as UTF-8")
+	case strings.HasPrefix(text, "“") || strings.HasPrefix(text, "”") || strings.HasPrefix(text, "„"):
+		return "", p.errorf(`found a typographic quote; type a plain " in its place`)
+	case !strings.HasPrefix(text, `"`):
+		if strings.Count(text, "(") != strings.Count(text, ")") || strings.Contains(text, `"`) || joinsTransitions(text) {
+			return "", p.errorf("cannot tell where this label ends; quote it, and write one transition a line")
+		}
+		return text, nil
+	case len(text) < 2 || !strings.HasSuffix(text, `"`):
+		return "", p.errorf(`the label has no closing "`)
+	}
+	text = text[1 : len(text)-1]
+	if strings.Contains(text, `"`) && joinsTransitions(text) {
+		return "", p.errorf("cannot tell where this label ends; write one transition a line")
+	}
+	return unescapeAut.Replace(text), nil
+}
+
+// joinsTransitions reports whether a bracket closes before it opens, as in `a, 1) (1, b`.
+func joinsTransitions(text string) bool {
+	closes := strings.IndexByte(text, ')')
+	return closes >= 0 && !strings.Contains(text[:closes], "(")
+}
+
+func (p *autReader) state(closer byte) (State, error) {
+	at := p.at
+	n, err := p.number(closer)
+	if err == nil && (n >= p.states || n >= maxSize) {
+		err = p.checkState(n, at)
+	}
+	return State(n), err
+}
+
+func (p *autReader) checkState(n uint64, at int) error {
+	p.at = at
+	switch p.skipSpace(); {
+	case n >= p.states:
+		return p.errorf("there is no state %d: the header has %d states, numbered from 0", n, p.states)
+	case n >= maxSize:
+		return p.errorf("state %d is past the limit of %d states", n, uint64(maxSize))
+	}
+	return nil
+}
+
+// number reads a natural number and the punctuation after it.
+func (p *autReader) number(closer byte) (uint64, error) {
+	const maxDigits = 18
+	p.skipSpace()
+	var n uint64
+	end := p.at
+	for ; end < len(p.line) && p.line[end]-'0' <= 9; end++ {
+		n = n*10 + uint64(p.line[end]-'0')
+	}
+	switch {
+	case end == p.at:
+		return 0, p.unexpected("a number")
+	case end-p.at > maxDigits:
+		return 0, p.errorf("the number has more than %d digits", maxDigits)
+	}
+	p.at = end
+	return n, p.expect(closer)
+}
+
+func (p *autReader) expect(c byte) error {
+	if p.skipSpace(); p.at < len(p.line) && p.line[p.at] == c {
+		p.at++
+		return nil
+	}
+	if rest := p.line[p.at:]; c != '(' && bytes.HasPrefix(bytes.TrimLeft(rest, "0123456789"), []byte("/")) {
+		return p.errorf("probabilistic transition systems are not supported")
+	}
+	return p.unexpected(`"` + string(c) + `"`)
+}
+
+func (p *autReader) endOfLine() error {
+	if p.skipSpace(); p.at < len(p.line) {
+		return p.unexpected("the end of the line")
+	}
+	return nil
+}
+
+func (p *autReader) skipSpace() {
+	for p.at < len(p.line) && (p.line[p.at] == ' ' || p.line[p.at] == '\t') {
+		p.at++
+	}
+}
+
+func (p *autReader) unexpected(wanted string) error {
+	if p.at == len(p.line) {
+		return p.errorf("found the end of the line, wanted %s", wanted)
+	}
+	r, _ := utf8.DecodeRune(p.line[p.at:])
+	return p.errorf("found %q, wanted %s", string(r), wanted)
+}
+
+func (p *autReader) place() diag.Place {
+	return diag.Place{File: p.opts.Name, Line: p.lineNumber, Column: utf8.RuneCount(p.line[:p.at]) + 1, Text: string(p.line)}
+}
+
+func (p *autReader) errorf(format string, args ...any) error {
+	return &diag.Error{Place: p.place(), Message: fmt.Sprintf(format, args...)}
+}
