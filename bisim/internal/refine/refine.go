@@ -1,0 +1,224 @@
+// Package refine computes bisimilarities by partition refinement.
+package refine
+
+import (
+	"context"
+	"slices"
+
+	"ccscheck/internal/graph"
+	"ccscheck/internal/limit"
+	"ccscheck/lts"
+)
+
+// A Partition divides the states of a complete system into classes, which are
+// numbered in the order of their first states.
+type Partition struct {
+	Class []uint32
+	Count int
+
+	// The quotient takes the transitions of class c from the states sources.Out(c)
+	// of system, whose classes are in classOf.
+	system  *lts.Rows
+	classOf []uint32
+	sources graph.Graph
+	loops   loops
+}
+
+// loops says which silent steps within a class a quotient keeps.
+type loops uint8
+
+const (
+	keepAll  loops = iota
+	keepSelf       // those from a state to itself, which mark divergence
+	keepNone
+)
+
+// Strong gives the classes of strong bisimilarity.
+func Strong(ctx context.Context, system *lts.Rows) (*Partition, error) {
+	return bySignatures(ctx, system, nil, keepAll)
+}
+
+// Branching gives the classes of branching bisimilarity, which may also preserve divergence.
+func Branching(ctx context.Context, system *lts.Rows, divergence bool) (*Partition, error) {
+	kept := keepNone
+	if divergence {
+		kept = keepSelf
+	}
+	rank, count, err := SilentComponents(ctx, system)
+	if err != nil {
+		return nil, err
+	}
+	defer limit.Free(rank)
+	if count == system.States {
+		return bySignatures(ctx, system, rank, kept)
+	}
+	acyclic, err := Merge(ctx, system, rank, count)
+	if err != nil {
+		return nil, err
+	}
+	p, err := bySignatures(ctx, acyclic, identity(count), kept)
+	if err != nil {
+		return nil, err
+	}
+	return p.pulledBack(rank), nil
+}
+
+func identity(n int) []uint32 {
+	numbers := make([]uint32, n)
+	for i := range numbers {
+		numbers[i] = uint32(i)
+	}
+	return numbers
+}
+
+// SilentComponents numbers the cycles of silent steps, so that no silent step leads to a higher number.
+func SilentComponents(ctx context.Context, system *lts.Rows) (component []uint32, count int, err error) {
+	silent := graph.Graph{}
+	if silent.First, err = limit.Make[uint32](ctx, system.States+1); err != nil {
+		return nil, 0, err
+	}
+	defer func() { silent.Free() }()
+	for s := range lts.State(system.States) {
+		out := system.Out(s)
+		if silent.Targets, err = limit.Grow(ctx, silent.Targets, len(out)); err != nil {
+			return nil, 0, err
+		}
+		for _, e := range out {
+			if e.Label == lts.Tau {
+				silent.Targets = append(silent.Targets, uint32(e.To))
+			}
+		}
+		silent.First[s+1] = uint32(len(silent.Targets))
+	}
+	return silent.Components(ctx)
+}
+
+// Merge makes one state of each group of states. Silent steps within a group become a loop.
+func Merge(ctx context.Context, system *lts.Rows, group []uint32, groups int) (*lts.Rows, error) {
+	members, err := graph.Group(ctx, group, groups)
+	if err != nil {
+		return nil, err
+	}
+	defer members.Free()
+	return (&Partition{Count: groups, system: system, classOf: group, sources: members}).Quotient(ctx)
+}
+
+// pulledBack turns a partition of the images of some states into one of the states.
+func (p *Partition) pulledBack(image []uint32) *Partition {
+	class := make([]uint32, len(image))
+	for s, i := range image {
+		class[s] = p.Class[i]
+	}
+	number := renumber(class, p.Count)
+	for s, c := range p.classOf {
+		p.classOf[s] = number[c]
+	}
+	old := make([]uint32, p.Count)
+	for c, n := range number {
+		old[n] = uint32(c)
+	}
+	sources := graph.Graph{First: make([]uint32, 1, p.Count+1)}
+	for _, c := range old {
+		sources.Targets = append(sources.Targets, p.sources.Out(c)...)
+		sources.First = append(sources.First, uint32(len(sources.Targets)))
+	}
+	p.Class, p.sources = class, sources
+	return p
+}
+
+// renumber numbers the classes in the order of their first states, and gives the new number of each.
+func renumber(class []uint32, count int) []uint32 {
+	const unseen = ^uint32(0)
+	number := slices.Repeat([]uint32{unseen}, count)
+	var next uint32
+	for s, c := range class {
+		if number[c] == unseen {
+			number[c] = next
+			next++
+		}
+		class[s] = number[c]
+	}
+	return number
+}
+
+// Quotient gives the system with one state for each class. It may be the system itself.
+func (p *Partition) Quotient(ctx context.Context) (q *lts.Rows, err error) {
+	if p.unchanged() {
+		return p.system, nil
+	}
+	q = &lts.Rows{Labels: p.system.Labels, Initial: lts.State(p.classOf[p.system.Initial]), States: p.Count}
+	if q.First, err = limit.Make[uint32](ctx, p.Count+1); err != nil {
+		return nil, err
+	}
+	poll := limit.NewPoller(ctx)
+	var row []uint64
+	for c := range uint32(p.Count) {
+		row = row[:0]
+		tidy := 1 << 10
+		for _, s := range p.sources.Out(c) {
+			for _, e := range p.system.Out(lts.State(s)) {
+				if p.keeps(lts.State(s), e) {
+					row = append(row, element(e.Label, p.classOf[e.To]))
+				}
+			}
+			if len(row) > tidy {
+				row = sortSet(row)
+				tidy = max(tidy, 2*len(row))
+			}
+		}
+		row = sortSet(row)
+		if q.Edges, err = limit.Grow(ctx, q.Edges, len(row)); err != nil {
+			return nil, err
+		}
+		for _, x := range row {
+			q.Edges = append(q.Edges, lts.Edge{Label: lts.Label(x >> 32), To: lts.State(x)})
+		}
+		q.First[c+1] = uint32(len(q.Edges))
+		if err := poll.Spend(1 + len(row)); err != nil {
+			return nil, err
+		}
+	}
+	return q, nil
+}
+
+func (p *Partition) keeps(s lts.State, e lts.Edge) bool {
+	return e.Label != lts.Tau || p.loops == keepAll || p.classOf[e.To] != p.classOf[s] || p.loops == keepSelf && e.To == s
+}
+
+// unchanged reports whether the quotient would be the system, state for state.
+func (p *Partition) unchanged() bool {
+	for s, c := range p.classOf {
+		if uint32(s) != c || p.loops == keepNone && slices.Contains(p.system.Out(lts.State(s)), lts.Edge{Label: lts.Tau, To: lts.State(s)}) {
+			return false
+		}
+	}
+	return true
+}
+
+// element packs a label and a number so that they sort in that order.
+func element(label lts.Label, number uint32) uint64 { return uint64(label)<<32 | uint64(number) }
+
+// sortSet sorts and drops repeats, in place.
+func sortSet(set []uint64) []uint64 {
+	const short = 24
+	if len(set) > short {
+		slices.Sort(set)
+		return slices.Compact(set)
+	}
+	// Insertion by min and max has no branch that depends on the data.
+	for i := 1; i < len(set); i++ {
+		x := set[i]
+		for j, y := range set[:i] {
+			set[j], x = min(x, y), max(x, y)
+		}
+		set[i] = x
+	}
+	n := min(1, len(set))
+	for i := 1; i < len(set); i++ {
+		x, previous := set[i], set[n-1]
+		if set[n] = x; x != previous {
+			n++
+		}
+	}
+	return set[:n]
+}

@@ -1,0 +1,227 @@
+package refine
+
+// Weak bisimilarity is strong bisimilarity over weak steps: tau* for a silent one,
+// tau* a tau* for a visible one. It is coarser than branching bisimilarity, so the
+// system is first reduced by that, which also removes its silent cycles.
+//
+// The weak steps can be quadratic in number, and are never stored. A block B splits
+// the others into the states that have a weak a-step into B and those that do not
+// (Kanellakis and Smolka, "CCS expressions, finite state processes, and three problems
+// of equivalence", 1990), and those states are found by searching backwards from B.
+// One search serves 64 pairs of a label and a block, as the bits of a word. Space is
+// linear; time is O(n m) for each label at worst, on the reduced system.
+
+import (
+	"cmp"
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"ccscheck/internal/graph"
+	"ccscheck/internal/limit"
+	"ccscheck/lts"
+)
+
+// Weak gives the classes of weak bisimilarity.
+func Weak(ctx context.Context, system *lts.Rows) (*Partition, error) {
+	branching, err := Branching(ctx, system, false)
+	if err != nil {
+		return nil, err
+	}
+	reduced, err := branching.Quotient(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(reduced.Edges, func(e lts.Edge) bool { return e.Label == lts.Tau }) {
+		return &Partition{Class: branching.Class, Count: branching.Count, system: reduced, classOf: identity(reduced.States)}, nil
+	}
+	rank, count, err := SilentComponents(ctx, reduced)
+	if err != nil {
+		return nil, err
+	}
+	if reduced, err = Merge(ctx, reduced, rank, count); err != nil {
+		return nil, err
+	}
+	p, err := bySplitters(ctx, reduced)
+	if err != nil {
+		return nil, err
+	}
+	for s, c := range branching.Class {
+		branching.Class[s] = rank[c]
+	}
+	return p.pulledBack(branching.Class), nil
+}
+
+// A splitter refines a system whose silent steps lead to lower states.
+type splitter struct {
+	blocks
+	poll     *limit.Poller
+	incoming *predecessors
+	labels   []lts.Label  // of the steps in incoming.Targets
+	queue    [33][]uint32 // of blocks to split by, by the logarithm of their size
+	queued   *bitset.BitSet
+	pending  *bitset.BitSet
+	// A search gives each state that it reaches the bits of the splitters that the state can step into.
+	bits    []uint64
+	reached []lts.State
+}
+
+func bySplitters(ctx context.Context, system *lts.Rows) (*Partition, error) {
+	n := system.States
+	arena := limit.NewArena(ctx)
+	defer arena.Free()
+	w := &splitter{
+		blocks: newBlocks(arena, n), poll: limit.NewPoller(ctx), queued: bitset.New(uint(n)), pending: bitset.New(uint(n)),
+		bits: limit.Array[uint64](arena, n), labels: limit.Array[lts.Label](arena, len(system.Edges)),
+	}
+	var err error
+	if w.incoming, err = reverse(ctx, system); err != nil || arena.Err() != nil {
+		return nil, cmp.Or(err, arena.Err())
+	}
+	defer w.incoming.Free()
+	next := slices.Clone(w.incoming.First)
+	for _, e := range system.Edges {
+		if row := 2*uint32(e.To) + 1; e.Label != lts.Tau {
+			w.labels[next[row]] = e.Label
+			next[row]++
+		}
+	}
+	w.enqueue(0)
+	for batch := w.dequeue(); len(batch) > 0 && len(w.ranges) < n; batch = w.dequeue() {
+		if err := w.splitBy(batch); err != nil {
+			return nil, err
+		}
+	}
+	p := &Partition{Class: slices.Clone(w.of), Count: len(w.ranges), system: system, loops: keepNone}
+	p.classOf = p.Class
+	p.sources, err = graph.Group(ctx, p.Class, p.Count)
+	return p, err
+}
+
+func (w *splitter) enqueue(block uint32) {
+	if !w.queued.Test(uint(block)) {
+		w.queued.Set(uint(block))
+		size := bits.Len32(w.size(block))
+		w.queue[size] = append(w.queue[size], block)
+	}
+}
+
+// dequeue takes the smallest blocks first, so that the large rest of a block is not searched for each piece that leaves it.
+func (w *splitter) dequeue() []uint32 {
+	for size, waiting := range w.queue {
+		if len(waiting) == 0 {
+			continue
+		}
+		rest := max(0, len(waiting)-64)
+		w.queue[size] = waiting[:rest]
+		for _, block := range waiting[rest:] {
+			w.queued.Clear(uint(block))
+		}
+		return slices.Clone(waiting[rest:])
+	}
+	return nil
+}
+
+func (w *splitter) splitBy(batch []uint32) error {
+	for i, block := range batch {
+		for _, s := range w.states(block) {
+			w.seed(s, 1<<i)
+		}
+	}
+	if err := w.search(); err != nil {
+		return err
+	}
+	type step struct {
+		label lts.Label
+		from  lts.State
+		bits  uint64
+	}
+	var steps []step
+	for _, s := range w.reached {
+		for i := w.incoming.First[2*s+1]; i < w.incoming.First[2*s+2]; i++ {
+			steps = append(steps, step{w.labels[i], lts.State(w.incoming.Targets[i]), w.bits[s]})
+		}
+	}
+	w.separate()
+	slices.SortFunc(steps, func(a, b step) int { return int(a.label) - int(b.label) })
+	shift := 0
+	for i, st := range steps {
+		w.seed(st.from, st.bits<<shift)
+		if i+1 < len(steps) && steps[i+1].label == st.label {
+			continue
+		}
+		if shift += len(batch); i+1 < len(steps) && shift+len(batch) <= 64 {
+			continue
+		}
+		if err := w.search(); err != nil {
+			return err
+		}
+		w.separate()
+		if shift = 0; len(w.ranges) == len(w.of) {
+			break
+		}
+	}
+	return nil
+}
+
+func (w *splitter) seed(s lts.State, bits uint64) {
+	if w.bits[s] == 0 {
+		w.reached = append(w.reached, s)
+		w.pending.Set(uint(s))
+	}
+	w.bits[s] |= bits
+}
+
+// search hands bits backwards over silent steps. Going up through the states, each is final when it is met.
+func (w *splitter) search() error {
+	at := uint(slices.Min(w.reached))
+	for done := 0; done < len(w.reached); done++ {
+		at, _ = w.pending.NextSet(at)
+		w.pending.Clear(at)
+		sources, _ := w.incoming.of(lts.State(at))
+		for _, from := range sources {
+			w.seed(lts.State(from), w.bits[at])
+		}
+		if err := w.poll.Spend(1 + len(sources)/4); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// separate splits blocks by the bits of their states, and clears the bits.
+func (w *splitter) separate() {
+	var marked []lts.State
+	for _, s := range w.reached {
+		if w.size(w.of[s]) > 1 {
+			marked = append(marked, s)
+		}
+	}
+	slices.SortFunc(marked, func(a, b lts.State) int {
+		return cmp.Or(cmp.Compare(w.of[a], w.of[b]), cmp.Compare(w.bits[a], w.bits[b]))
+	})
+	for len(marked) > 0 {
+		block, n := w.of[marked[0]], 1
+		for n < len(marked) && w.of[marked[n]] == block && w.bits[marked[n]] == w.bits[marked[0]] {
+			n++
+		}
+		if uint32(n) < w.size(block) {
+			for _, s := range marked[:n] {
+				w.sendToEnd(s)
+			}
+			piece := w.add(w.ranges[block].end)
+			for _, s := range marked[:n] {
+				w.put(s, piece)
+			}
+			w.enqueue(piece)
+			w.enqueue(block)
+		}
+		marked = marked[n:]
+	}
+	for _, s := range w.reached {
+		w.bits[s] = 0
+	}
+	w.reached = w.reached[:0]
+}

@@ -1,0 +1,113 @@
+package mucalc
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Node is a subformula within one [Builder].
+type Node int32
+
+// The constant formulas, which every builder has.
+const (
+	True Node = iota
+	False
+)
+
+// constants is how many nodes, and equations, every formula starts with.
+const constants = 2
+
+type operator uint8
+
+const (
+	opAnd operator = iota
+	opOr
+	opBox
+	opDiamond
+	opFixpoint
+)
+
+type node struct {
+	op       operator
+	actions  int32  // of a modality
+	priority uint32 // of a fixpoint
+	parts    []Node
+}
+
+// A Builder puts together a formula without negation or data, as a graph that may share its parts.
+// Most programs get formulas from package ccs instead.
+type Builder struct {
+	nodes   []node
+	actions []Actions
+	index   map[string]int32 // of the action sets
+}
+
+// NewBuilder returns a builder that holds just the constants.
+func NewBuilder() *Builder {
+	return &Builder{nodes: []node{True: {op: opAnd}, False: {op: opOr}}, index: map[string]int32{}}
+}
+
+// Len gives the number of nodes so far.
+func (b *Builder) Len() int { return len(b.nodes) }
+
+func (b *Builder) add(n node) Node {
+	b.nodes = append(b.nodes, n)
+	return Node(len(b.nodes) - 1)
+}
+
+// And gives the conjunction of parts.
+func (b *Builder) And(parts ...Node) Node { return b.junction(opAnd, True, False, parts) }
+
+// Or gives the disjunction of parts.
+func (b *Builder) Or(parts ...Node) Node { return b.junction(opOr, False, True, parts) }
+
+func (b *Builder) junction(op operator, neutral, deciding Node, parts []Node) Node {
+	if slices.Contains(parts, deciding) {
+		return deciding
+	}
+	switch parts = slices.DeleteFunc(slices.Clone(parts), func(n Node) bool { return n == neutral }); len(parts) {
+	case 0:
+		return neutral
+	case 1:
+		return parts[0]
+	}
+	return b.add(node{op: op, parts: parts})
+}
+
+// Box gives the formula that body holds after every step in actions.
+func (b *Builder) Box(actions Actions, body Node) Node { return b.modality(opBox, True, actions, body) }
+
+// Diamond gives the formula that body holds after some step in actions.
+func (b *Builder) Diamond(actions Actions, body Node) Node {
+	return b.modality(opDiamond, False, actions, body)
+}
+
+func (b *Builder) modality(op operator, trivial Node, actions Actions, body Node) Node {
+	if body == trivial {
+		return trivial
+	}
+	key := fmt.Appendf(nil, "%t", actions.Except)
+	for _, p := range actions.Patterns {
+		key = fmt.Appendf(key, "%t%q%t%q%q%t%q", p.Literal, p.Text, p.Output, p.Channel, p.Indices, p.Values == nil, p.Values)
+	}
+	index, ok := b.index[string(key)]
+	if !ok {
+		index = int32(len(b.actions))
+		b.actions, b.index[string(key)] = append(b.actions, actions), index
+	}
+	return b.add(node{op: op, actions: index, parts: []Node{body}})
+}
+
+// Fixpoint gives a node that is both a fixpoint and its variable. [Builder.Define]
+// must give it a body. Depth is the number of binders around it: of two fixpoints
+// that depend on each other, the one with less depth is the outer one.
+func (b *Builder) Fixpoint(greatest bool, depth int) Node {
+	priority := 2 * uint32(depth)
+	if !greatest {
+		priority++
+	}
+	return b.add(node{op: opFixpoint, priority: priority})
+}
+
+// Define gives a fixpoint its body.
+func (b *Builder) Define(fixpoint, body Node) { b.nodes[fixpoint].parts = []Node{body} }

@@ -1,0 +1,111 @@
+package mucalc
+
+// A formula is stored as equations. Each is one conjunction or disjunction over
+// other equations, perhaps behind a modality of its own kind. Merging nodes in
+// this way keeps the game small: `nu X . P and [-]X` has one vertex for each state.
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"ccscheck/internal/graph"
+	"ccscheck/mucalc/internal/parity"
+)
+
+// A Formula is a closed formula of the modal mu-calculus without data.
+// It does not change once built, so goroutines may share it.
+type Formula struct {
+	// The first equations are True and False, with no operands.
+	equations []equation
+	root      int32
+	actions   []Actions
+}
+
+type equation struct {
+	parity.Class // the Refuter owns a conjunction
+	operands     []operand
+	// local says that each operand is a step to a constant, so one look at a state decides the equation.
+	local bool
+}
+
+// sameState marks an operand without a modality.
+const sameState = -1
+
+type operand struct {
+	actions  int32
+	equation int32
+}
+
+// Build gives the formula with this root.
+func (b *Builder) Build(ctx context.Context, root Node) (*Formula, error) {
+	m := merger{Builder: b, uses: make([]int32, len(b.nodes)), equationOf: map[Node]int32{}}
+	for _, n := range b.nodes {
+		if n.op == opFixpoint && n.parts == nil {
+			return nil, errors.New("mucalc: a fixpoint has no body")
+		}
+		for _, part := range n.parts {
+			m.uses[part]++
+		}
+	}
+	m.equation(True)
+	m.equation(False)
+	f := &Formula{root: m.equation(root), actions: b.actions}
+	dependencies := graph.Graph{First: []uint32{0}}
+	for i := 0; i < len(m.pending); i++ {
+		e := m.merge(m.pending[i])
+		for _, o := range e.operands {
+			dependencies.Targets = append(dependencies.Targets, uint32(o.equation))
+		}
+		f.equations, dependencies.First = append(f.equations, e), append(dependencies.First, uint32(len(dependencies.Targets)))
+	}
+	blocks, _, err := dependencies.Components(ctx)
+	for i, block := range blocks {
+		f.equations[i].Block = block
+	}
+	return f, err
+}
+
+type merger struct {
+	*Builder
+	uses       []int32
+	equationOf map[Node]int32
+	pending    []Node // by equation
+}
+
+func (m *merger) equation(n Node) int32 {
+	e, ok := m.equationOf[n]
+	if !ok {
+		e = int32(len(m.pending))
+		m.pending, m.equationOf[n] = append(m.pending, n), e
+	}
+	return e
+}
+
+func (m *merger) merge(top Node) equation {
+	e := equation{Class: parity.Class{Owner: parity.Refuter, Priority: parity.Neutral}}
+	body := top
+	if n := m.nodes[top]; n.op == opFixpoint {
+		e.Priority, body = n.priority, n.parts[0]
+	}
+	junction, modality := opAnd, opBox
+	if op := m.nodes[body].op; op == opOr || op == opDiamond {
+		e.Owner, junction, modality = parity.Prover, opOr, opDiamond
+	}
+	for stack := []Node{body}; len(stack) > 0; {
+		next := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		switch n := m.nodes[next]; {
+		case n.op == modality:
+			e.operands = append(e.operands, operand{n.actions, m.equation(n.parts[0])})
+		case n.op == junction && (next == top || m.uses[next] == 1):
+			for _, part := range slices.Backward(n.parts) {
+				stack = append(stack, part)
+			}
+		default:
+			e.operands = append(e.operands, operand{sameState, m.equation(next)})
+		}
+	}
+	e.local = !slices.ContainsFunc(e.operands, func(o operand) bool { return o.actions == sameState || o.equation >= constants })
+	return e
+}
