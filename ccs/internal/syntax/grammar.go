@@ -1,0 +1,355 @@
+package syntax
+
+// The grammar, as participle structs. It is left-factored, so the parser needs
+// no lookahead, and chains of operators are lists, so only brackets, `if` and
+// binders make it recurse. The lexer supplies the semicolons that may be left out.
+
+import "github.com/alecthomas/participle/v2/lexer"
+
+// A File is a sequence of statements.
+type File struct {
+	Statements []*Statement `parser:"(@@ ';')*"`
+}
+
+// A Statement has exactly one field set.
+type Statement struct {
+	Import *Quoted `parser:"  'import':Keyword @@"`
+	Const  *Const  `parser:"| 'const':Keyword @@"`
+	Enum   *Enum   `parser:"| 'enum':Keyword @@"`
+	Fun    *Fun    `parser:"| 'fun':Keyword @@"`
+	Chan   *Chan   `parser:"| 'chan':Keyword @@"`
+	Set    *Set    `parser:"| 'set':Keyword @@"`
+	Prop   *Prop   `parser:"| 'prop':Keyword @@"`
+	Claim  *Claim  `parser:"| @@"`
+	Agent  *Agent  `parser:"| 'agent':Keyword @@ | @@"`
+}
+
+// A Name starts in upper case: an agent, a set, a prop or a fixpoint variable.
+type Name struct {
+	Pos  lexer.Position
+	Text string `parser:"@Name"`
+}
+
+// An Ident names data.
+type Ident struct {
+	Pos  lexer.Position
+	Text string `parser:"@Ident"`
+}
+
+// A Word is a channel or a relation.
+type Word struct {
+	Pos  lexer.Position
+	Text string `parser:"@Word"`
+}
+
+// Quoted is a string literal, quotes included.
+type Quoted struct {
+	Pos lexer.Position
+	Raw string `parser:"@String"`
+}
+
+// Const is `const N = e`.
+type Const struct {
+	Name  *Ident `parser:"@@ '='"`
+	Value *Expr  `parser:"@@"`
+}
+
+// Enum is `enum Colour = {red, green}`.
+type Enum struct {
+	Name    *Ident   `parser:"@@ '=' '{'"`
+	Symbols []*Ident `parser:"(@@ (',' @@)*)? '}'"`
+}
+
+// Fun is `fun f(x) = e`.
+type Fun struct {
+	Name   *Ident   `parser:"@@"`
+	Params []*Ident `parser:"'(' (@@ (',' @@)*)? ')'"`
+	Body   *Expr    `parser:"'=' @@"`
+}
+
+// Chan is `chan put, get: D1, D2`.
+type Chan struct {
+	Names   []*Word `parser:"@@ (',' @@)* ':'"`
+	Domains []*Expr `parser:"@@ (',' @@)*"`
+}
+
+// Set is `set L = {...}`.
+type Set struct {
+	Name  *Name      `parser:"@@ '='"`
+	Value *ActionSet `parser:"@@"`
+}
+
+// Prop is `prop Name[i](A) = f`.
+type Prop struct {
+	Name   *Name    `parser:"@@"`
+	Data   []*Ident `parser:"('[' @@ (',' @@)* ']')?"`
+	Params []*Name  `parser:"('(' @@ (',' @@)* ')')?"`
+	Body   *Formula `parser:"'=' @@"`
+}
+
+// Agent is `P(x) = process`.
+type Agent struct {
+	Name   *Name    `parser:"@@"`
+	Params []*Ident `parser:"('(' @@ (',' @@)* ')')?"`
+	Body   *Process `parser:"'=' @@"`
+}
+
+// A Claim is a check or a refute.
+type Claim struct {
+	Pos, EndPos lexer.Position
+	Verb        string    `parser:"@('check':Keyword | 'refute':Keyword)"`
+	Title       *Quoted   `parser:"(@@ ':')?"`
+	Left        *Process  `parser:"@@"`
+	Question    *Question `parser:"@@"`
+}
+
+// A Question is what follows the first process of a claim.
+type Question struct {
+	Pos     lexer.Position
+	Formula *Formula `parser:"  '|=' @@"`
+	Op      string   `parser:"| @('~' | '~~' | '<=')"`
+	Right   *Process `parser:"  @@"`
+	By      *Word    `parser:"  ('by':Keyword @@)?"`
+}
+
+// A Process is a choice.
+type Process struct {
+	Pos, EndPos lexer.Position
+	Choices     []*Parallel `parser:"@@ ('+' @@)*"`
+}
+
+// Parallel is a composition.
+type Parallel struct {
+	Parts []*Prefixed `parser:"@@ ('|' @@)*"`
+}
+
+// Prefixed is a process behind any number of prefixes.
+type Prefixed struct {
+	Pos, EndPos lexer.Position
+	Prefixes    []*Prefix `parser:"(@@ '.')*"`
+	Rest        *Operand  `parser:"@@"`
+}
+
+// A Prefix is an action, or the head of a sum or a par.
+type Prefix struct {
+	Pos     lexer.Position
+	Tau     bool      `parser:"  @'tau':Keyword"`
+	Output  *Output   `parser:"| \"'\" @@"`
+	Input   *Input    `parser:"| @@"`
+	Over    string    `parser:"| @('sum':Keyword | 'par':Keyword)"`
+	Binders []*Binder `parser:"  @@ (',' @@)*"`
+}
+
+// A Port is a channel with its indices.
+type Port struct {
+	Channel *Word   `parser:"@@"`
+	Indices []*Expr `parser:"('[':Attached @@ (',' @@)* ']')?"`
+}
+
+// Output is an output after its quote.
+type Output struct {
+	Port   *Port   `parser:"@@"`
+	Values []*Expr `parser:"('(':Attached @@ (',' @@)* ')')?"`
+}
+
+// Input is an input with the variables that it binds.
+type Input struct {
+	Port      *Port       `parser:"@@"`
+	Variables []*Variable `parser:"('(':Attached @@ (',' @@)* ')')?"`
+}
+
+// Variable is `x` or `x: D`.
+type Variable struct {
+	EndPos lexer.Position
+	Name   *Ident `parser:"@@"`
+	Domain *Expr  `parser:"(':' @@)?"`
+}
+
+// Binder is `x in S`.
+type Binder struct {
+	Name *Ident `parser:"@@ 'in':Keyword"`
+	Over *Expr  `parser:"@@"`
+}
+
+// An Operand is a conditional, or an atom with its postfix operators.
+type Operand struct {
+	Pos     lexer.Position
+	If      *Expr      `parser:"  'if':Keyword @@ 'then':Keyword"`
+	Then    *Prefixed  `parser:"  @@"`
+	Else    *Prefixed  `parser:"  ('else':Keyword @@)?"`
+	Nil     bool       `parser:"| ( @('0':Int | 'nil':Keyword)"`
+	Group   *Process   `parser:"  | '(' @@ ')'"`
+	Agent   *Name      `parser:"  | @@"`
+	Args    []*Expr    `parser:"    ('(':Attached @@ (',' @@)* ')')? )"`
+	Postfix []*Postfix `parser:"  @@*"`
+}
+
+// Postfix is a restriction, a hiding or a relabelling.
+type Postfix struct {
+	Pos      lexer.Position
+	Restrict *ActionSet  `parser:"  '\\\\' @@"`
+	Hide     *ActionSet  `parser:"| '/' @@"`
+	Relabel  []*Renaming `parser:"| '[' @@ (',' @@)* ']'"`
+}
+
+// Renaming is `new/old`.
+type Renaming struct {
+	Tau bool  `parser:"(@'tau':Keyword"`
+	New *Port `parser:"| @@) '/'"`
+	Old *Port `parser:"@@"`
+}
+
+// An ActionSet is a name or a list in braces.
+type ActionSet struct {
+	Name    *Name     `parser:"  @@"`
+	Members []*Member `parser:"| '{' (@@ (',' @@)*)? '}'"`
+}
+
+// A Member is a set's name or an action. Its indices and values may be `_`.
+type Member struct {
+	Pos, EndPos lexer.Position
+	Set         *Name   `parser:"  @@"`
+	Text        *Quoted `parser:"| @@"`
+	Tau         bool    `parser:"| @'tau':Keyword"`
+	Output      *Output `parser:"| \"'\" @@"`
+	Input       *Output `parser:"| @@"`
+}
+
+// A Formula is a chain of implications.
+type Formula struct {
+	Pos, EndPos lexer.Position
+	Parts       []*Disjunction `parser:"@@ ('=>' @@)*"`
+}
+
+// A Disjunction is a chain of `or`.
+type Disjunction struct {
+	Parts []*Conjunction `parser:"@@ ('or':Keyword @@)*"`
+}
+
+// A Conjunction is a chain of `and`.
+type Conjunction struct {
+	Parts []*Modal `parser:"@@ ('and':Keyword @@)*"`
+}
+
+// Modal is an atom behind any number of negations and modalities.
+type Modal struct {
+	Pos, EndPos lexer.Position
+	Operators   []*Operator `parser:"@@*"`
+	Atom        *Atom       `parser:"@@"`
+}
+
+// An Operator is `not` or a modality. Only a weak modality may have no path.
+type Operator struct {
+	Not    bool   `parser:"  @'not':Keyword"`
+	Strong string `parser:"| @('<' | '[')"`
+	Path   *Path  `parser:"  @@ Closer"`
+	Weak   string `parser:"| @('<<' | '[[')"`
+	Steps  *Path  `parser:"  @@? Closer"`
+}
+
+// An Atom is a formula that no operator splits.
+type Atom struct {
+	Pos        lexer.Position
+	Constant   string      `parser:"  @('tt':Keyword | 'ff':Keyword)"`
+	Val        *Expr       `parser:"| 'val':Keyword '(' @@ ')'"`
+	Group      *Formula    `parser:"| '(' @@ ')'"`
+	Fixpoint   *Fixpoint   `parser:"| @@"`
+	Quantifier *Quantifier `parser:"| @@"`
+	Use        *Use        `parser:"| @@"`
+	Set        *ActionSet  `parser:"| @@"`
+}
+
+// Fixpoint is `nu X[n = 0] . f`.
+type Fixpoint struct {
+	Sign   string   `parser:"@('nu':Keyword | 'mu':Keyword)"`
+	Name   *Name    `parser:"@@"`
+	Params []*Const `parser:"('[':Attached @@ (',' @@)* ']')? '.'"`
+	Body   *Formula `parser:"@@"`
+}
+
+// Quantifier is `forall x in S . f`.
+type Quantifier struct {
+	Kind    string    `parser:"@('forall':Keyword | 'exists':Keyword)"`
+	Binders []*Binder `parser:"@@ (',' @@)* '.'"`
+	Body    *Formula  `parser:"@@"`
+}
+
+// Use is a prop, a parameter or a fixpoint variable, with its arguments.
+type Use struct {
+	Name *Name      `parser:"@@"`
+	Data []*Expr    `parser:"('[':Attached @@ (',' @@)* ']')?"`
+	Args []*Formula `parser:"('(':Attached @@ (',' @@)* ')')?"`
+}
+
+// A Path is a choice between sequences of steps.
+type Path struct {
+	Choices []*Sequence `parser:"@@ ('|' @@)*"`
+}
+
+// A Sequence is steps in a row.
+type Sequence struct {
+	Steps []*Step `parser:"@@ ('.' @@)*"`
+}
+
+// A Step is a list of actions or a group, with its `*` and `+`.
+type Step struct {
+	Group    *Path     `parser:"( '(' @@ ')'"`
+	Except   bool      `parser:"| @'-'"`
+	Excepted []*Member `parser:"  (@@ (',' @@)*)?"`
+	Members  []*Member `parser:"| @@ (',' @@)* )"`
+	Repeats  []string  `parser:"@('*' | '+')*"`
+}
+
+// An Expr is operands between binary operators. The resolver applies their precedence.
+type Expr struct {
+	Pos   lexer.Position
+	First *Unary    `parser:"@@"`
+	Rest  []*Binary `parser:"@@*"`
+}
+
+// Binary is an operator with its right operand.
+type Binary struct {
+	Pos   lexer.Position
+	Op    string `parser:"@(Operator | 'or':Keyword | 'and':Keyword | 'in':Keyword)"`
+	Right *Unary `parser:"@@"`
+}
+
+// Unary is a primary with its signs and indices.
+type Unary struct {
+	Signs   []*Sign  `parser:"@@*"`
+	Primary *Primary `parser:"@@"`
+	Indices []*Expr  `parser:"('[' @@ ']')*"`
+}
+
+// A Sign is `not` or `-`.
+type Sign struct {
+	Pos lexer.Position
+	Op  string `parser:"@('not':Keyword | '-')"`
+}
+
+// A Primary is an expression that no operator splits.
+type Primary struct {
+	Pos    lexer.Position
+	Int    string  `parser:"  @Int"`
+	Name   string  `parser:"| @Ident"`
+	Call   bool    `parser:"  (@'('"`
+	Args   []*Expr `parser:"  (@@ (',' @@)*)? ')')?"`
+	Group  *Expr   `parser:"| '(' @@ ')'"`
+	Bool   string  `parser:"| @('true':Keyword | 'false':Keyword)"`
+	String *Quoted `parser:"| @@"`
+	If     *Expr   `parser:"| 'if':Keyword @@ 'then':Keyword"`
+	Then   *Expr   `parser:"  @@ 'else':Keyword"`
+	Else   *Expr   `parser:"  @@"`
+	Open   string  `parser:"| @'['"`
+	List   *Items  `parser:"  @@? ']'"`
+	Brace  string  `parser:"| (@'{' | @'bag':Keyword '{')"`
+	Set    *Items  `parser:"  @@? '}'"`
+}
+
+// Items is the inside of a collection: a list of elements, or a comprehension.
+type Items struct {
+	First   *Expr     `parser:"@@"`
+	Binders []*Binder `parser:"( 'for':Keyword @@ (',' @@)*"`
+	Test    *Expr     `parser:"  ('if':Keyword @@)?"`
+	Rest    []*Expr   `parser:"| (',' @@)+ )?"`
+}

@@ -1,0 +1,151 @@
+// Package ccs reads models in value-passing CCS, and turns their agents into
+// transition systems and their formulas into the modal mu-calculus.
+//
+// [Load] gives a [Model]. [Model.Agent] and [Agent.Explore] give an LTS, which
+// package mucalc checks against a [Model.Formula] and package bisim compares
+// with another. docs/language.md defines the language.
+package ccs
+
+import (
+	"context"
+	"sync"
+
+	"ccscheck/bisim"
+	"ccscheck/ccs/internal/ground"
+	"ccscheck/ccs/internal/program"
+	"ccscheck/internal/diag"
+	"ccscheck/mucalc"
+)
+
+// An Error is a fault in a model, a formula or an .aut file. Find it with errors.As.
+//
+// Its fields File, Line, Column and Message say where and what. For a fault that
+// was found while exploring, Trace holds the labels of a shortest path to it.
+// Its text also shows the source line, with a caret.
+type Error = diag.Error
+
+// Options adjusts [Load] and [Parse].
+type Options struct {
+	// Constants replaces the expressions of the constants with these names, in
+	// imported files too. A name that is not among [Model.Constants] is an error
+	// unless SpareConstants is set.
+	Constants map[string]string
+	// SpareConstants lets Constants hold names that the model does not have.
+	SpareConstants bool
+}
+
+// A Model is a file with its imports, with every name and arity checked.
+// Its methods are safe for concurrent use.
+type Model struct {
+	program *program.Program
+
+	mutex  sync.Mutex
+	agents map[int]*Agent // by shape
+}
+
+// Load reads a model from a file, or the built-in model that example:NAME stands for.
+func Load(ctx context.Context, name string, opts Options) (*Model, error) {
+	file, err := readFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, file, opts)
+}
+
+// Parse is like [Load] for a text. Messages use the name, and imports are relative to it.
+func Parse(ctx context.Context, name, text string, opts Options) (*Model, error) {
+	file, err := newFile(name, text)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, file, opts)
+}
+
+func load(ctx context.Context, file program.File, opts Options) (*Model, error) {
+	p, err := program.Load(ctx, file, program.Options{
+		Import: importFile, Constants: opts.Constants, SpareConstants: opts.SpareConstants,
+		Relation: func(name string, refines bool) error {
+			return bisim.Options{By: bisim.Relation(name), Refines: refines}.Validate()
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Model{program: p, agents: map[int]*Agent{}}, nil
+}
+
+// Constants gives the names of the model's constants, sorted.
+func (m *Model) Constants() []string { return m.program.Constants() }
+
+// Agent gives the agent of a process expression, such as "Sys" or "Buffer(3) / {link}".
+// Equal expressions give the same pointer.
+func (m *Model) Agent(ctx context.Context, process string) (*Agent, error) {
+	body, err := m.program.Process(ctx, &diag.Source{Name: "(agent)", Text: process})
+	if err != nil {
+		return nil, err
+	}
+	return m.agent(body), nil
+}
+
+func (m *Model) agent(body *program.Body) *Agent {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.agents[body.Shape] == nil {
+		m.agents[body.Shape] = &Agent{body}
+	}
+	return m.agents[body.Shape]
+}
+
+// Formula expands a formula, which may use the model's props, sets and data.
+func (m *Model) Formula(ctx context.Context, text string) (*mucalc.Formula, error) {
+	property, err := m.program.Formula(ctx, &diag.Source{Name: "(formula)", Text: text})
+	if err != nil {
+		return nil, err
+	}
+	return ground.Formula(ctx, property)
+}
+
+// ParseFormula expands a formula for an LTS that has no model. It may use the
+// predefined props, and each name in its data stands for itself, as d1 in <r(d1)>tt.
+func ParseFormula(ctx context.Context, text string) (*mucalc.Formula, error) {
+	p, err := program.Load(ctx, program.File{Source: &diag.Source{}}, program.Options{OpenSymbols: true})
+	if err != nil {
+		return nil, err
+	}
+	return (&Model{program: p}).Formula(ctx, text)
+}
+
+// A Claim is a `check` or a `refute` statement.
+type Claim struct {
+	// Title is the claim's title or, without one, its text.
+	Title string
+	// Expected is true for `check` and false for `refute`.
+	Expected bool
+	Left     *Agent
+	// Right is nil if Left must satisfy [Claim.Formula]. Otherwise the two must be related as Comparison says.
+	Right      *Agent
+	Comparison bisim.Options
+
+	formula *program.Property
+}
+
+// Claims gives the claims of the model's own file, in source order.
+func (m *Model) Claims() []Claim {
+	claims := make([]Claim, len(m.program.Claims))
+	for i, c := range m.program.Claims {
+		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Left), formula: c.Formula}
+		if c.Right != nil {
+			claims[i].Right = m.agent(c.Right)
+			claims[i].Comparison = bisim.Options{By: bisim.Relation(c.Relation), Refines: c.Refines}
+		}
+	}
+	return claims
+}
+
+// Formula expands the formula of the claim. It gives nil for a claim that compares two agents.
+func (c Claim) Formula(ctx context.Context) (*mucalc.Formula, error) {
+	if c.formula == nil {
+		return nil, nil
+	}
+	return ground.Formula(ctx, c.formula)
+}
