@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ccscheck/internal/outfile"
+	"ccscheck/models"
+)
+
+func (a *app) examplesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "examples [DIR]",
+		Short: "List the built-in models, or copy them to a folder",
+		Long:  "List the built-in models, or copy them to DIR. Wherever a file is read, example:NAME names one.",
+		Example: `  ccscheck examples
+  ccscheck examples my-models`,
+		RunE: a.command(func(_ context.Context, args []string) error { return a.examples(args) }),
+	}
+}
+
+func (a *app) examples(args []string) error {
+	if len(args) > 1 {
+		return usageError{errors.New("examples takes at most one folder")}
+	}
+	files, err := fs.Glob(models.Files(), "*/*.ccs")
+	if err != nil {
+		return err
+	}
+	var report examplesReport
+	texts := make([][]byte, len(files))
+	for i, file := range files {
+		if texts[i], err = fs.ReadFile(models.Files(), file); err != nil {
+			return err
+		}
+		firstLine, _, _ := strings.Cut(string(texts[i]), "\n")
+		example := exampleReport{Name: "example:" + strings.TrimSuffix(file, ".ccs"), Summary: strings.TrimPrefix(firstLine, "// ")}
+		if len(args) == 1 {
+			example.Path = filepath.Join(args[0], filepath.FromSlash(file))
+		}
+		report.Examples = append(report.Examples, example)
+	}
+	if len(args) == 1 {
+		if err := copyExamples(report.Examples, texts); err != nil {
+			return err
+		}
+	}
+	switch {
+	case a.flags.json:
+		return printJSON(a.console, report)
+	case len(args) == 1:
+		a.printf("copied %s to %s", count(len(files), "model"), args[0])
+	default:
+		for _, example := range report.Examples {
+			a.printf("%-30s %s", example.Name, example.Summary)
+		}
+	}
+	return nil
+}
+
+// copyExamples writes nothing if that would replace a file with other content.
+func copyExamples(examples []exampleReport, texts [][]byte) error {
+	for i, example := range examples {
+		earlier, err := os.ReadFile(example.Path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if err == nil && !bytes.Equal(earlier, texts[i]) {
+			return fmt.Errorf("%s exists and differs from the built-in model; nothing was copied", example.Path)
+		}
+	}
+	for i, example := range examples {
+		if err := os.MkdirAll(filepath.Dir(example.Path), 0o777); err != nil {
+			return err
+		}
+		err := outfile.Write(example.Path, func(w io.Writer) error {
+			_, err := w.Write(texts[i])
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ccscheck/bisim"
+	"ccscheck/ccs"
+	"ccscheck/internal/limit"
+	"ccscheck/internal/outfile"
+	"ccscheck/lts"
+)
+
+type exploreFlags struct {
+	reduce, output string
+}
+
+var writers = map[string]func(*lts.LTS, context.Context, io.Writer) error{
+	".aut": (*lts.LTS).WriteAut,
+	".dot": (*lts.LTS).WriteDot,
+}
+
+func (a *app) exploreCommand() *cobra.Command {
+	var flags exploreFlags
+	command := &cobra.Command{
+		Use:   "explore FILE [P]",
+		Short: "Count, reduce or write the state space of an agent or a stored system",
+		Example: `  ccscheck explore example:bench/philosophers Sys -D N=8
+  ccscheck explore model.ccs Sys --reduce weak -o small.dot
+  ccscheck explore large.aut --reduce branching -o small.aut`,
+		RunE: a.command(func(ctx context.Context, args []string) error { return a.explore(ctx, args, flags) }),
+	}
+	command.Flags().StringVar(&flags.reduce, "reduce", "", "reduce by a `RELATION`: strong, branching, div-branching or weak")
+	command.Flags().StringVarP(&flags.output, "output", "o", "", "write the LTS to a `FILE`: .aut or .dot")
+	return command
+}
+
+func (f exploreFlags) check(args []string) error {
+	switch {
+	case (len(args) != 1 || !isStored(args[0])) && (len(args) != 2 || isStored(args[0])):
+		return errors.New("explore needs a model and an agent, or one .aut file")
+	case f.reduce != "" && !bisim.Relation(f.reduce).HasQuotient():
+		return fmt.Errorf("--reduce %s: wanted strong, branching, div-branching or weak", f.reduce)
+	case f.output != "" && writers[extension(f.output)] == nil:
+		return fmt.Errorf("-o %s: the name must end in .aut or .dot", f.output)
+	}
+	return nil
+}
+
+func (a *app) explore(ctx context.Context, args []string, flags exploreFlags) error {
+	if err := flags.check(args); err != nil {
+		return usageError{err}
+	}
+	size, err := a.stateSpace(ctx, args, flags)
+	if err != nil && !limit.Reached(err) {
+		return err
+	}
+	if stopped, ok := errors.AsType[*lts.StoppedError](err); ok {
+		size = stopped.Seen
+	}
+	if a.flags.json {
+		return errors.Join(err, printJSON(a.console, exploreReport{size.States, size.Transitions, size.Deadlocks, err == nil, bound(err)}))
+	}
+	counts := fmt.Sprintf("%s, %s, %s", count(size.States, "state"), count(size.Transitions, "transition"), count(size.Deadlocks, "deadlock"))
+	switch {
+	case err != nil:
+		a.printf("%s: %s so far", a.paint(yellow, "undecided"), counts)
+	case flags.reduce != "":
+		a.printf("%s, reduced by %s", counts, flags.reduce)
+	default:
+		a.printf("%s", counts)
+	}
+	if err != nil && flags.output != "" {
+		a.warnf("ccscheck: %s was not written", flags.output)
+	}
+	return err
+}
+
+// stateSpace explores, reduces and writes as the flags ask, and gives the size of the last LTS that it had.
+func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags) (size lts.Size, err error) {
+	var model *ccs.Model
+	if len(args) == 2 {
+		if model, err = a.loadModel(ctx, args[0]); err != nil {
+			return size, err
+		}
+	}
+	subject, err := a.subject(ctx, model, args[len(args)-1])
+	if err != nil {
+		return size, err
+	}
+	l := subject.Stored
+	if l == nil && flags == (exploreFlags{}) {
+		return subject.Agent.Count(ctx, a.exploreOptions())
+	} else if l == nil {
+		if l, err = subject.Agent.Explore(ctx, a.exploreOptions()); err != nil {
+			return size, err
+		}
+	}
+	if flags.reduce != "" {
+		reduced, err := bisim.Reduce(ctx, l, bisim.Options{By: bisim.Relation(flags.reduce)})
+		if err != nil {
+			return l.Size(), err
+		}
+		l = reduced
+	}
+	if flags.output == "" {
+		return l.Size(), nil
+	}
+	if isStored(flags.output) && slices.Contains(l.Labels(), "i") {
+		a.warnf("ccscheck: warning: the label i is silent in .aut files by default; read %s with --tau tau to keep it visible", flags.output)
+	}
+	return l.Size(), outfile.Write(flags.output, func(w io.Writer) error { return writers[extension(flags.output)](l, ctx, w) })
+}

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"ccscheck/ccs"
+	"ccscheck/internal/limit"
+	"ccscheck/lts"
+)
+
+// sharedFlags are those that every command takes.
+type sharedFlags struct {
+	defines   []string
+	json      bool
+	workers   int
+	maxStates int
+	maxMemory string
+	timeout   time.Duration
+	silent    []string
+
+	constants map[string]string
+	memory    uint64
+}
+
+func (f *sharedFlags) register(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringArrayVarP(&f.defines, "define", "D", nil, "replace a constant, as `NAME=EXPR`")
+	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+	flags.IntVar(&f.workers, "workers", 0, "explore on `N` threads (default: one for each core)")
+	flags.IntVar(&f.maxStates, "max-states", 0, "stop exploring an agent that has more than `N` states")
+	flags.StringVar(&f.maxMemory, "max-memory", "", "stop before using more than `SIZE`, such as 8GB (default: half the machine's)")
+	flags.DurationVar(&f.timeout, "timeout", 0, "stop the whole command after `DURATION`, such as 90s or 5m")
+	flags.StringSliceVar(&f.silent, "tau", nil, "the silent labels of .aut files, as a `LIST` (default: tau,i)")
+}
+
+// command makes a command's body, which runs within the bounds of the shared flags.
+func (a *app) command(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		if err := a.flags.parse(); err != nil {
+			return usageError{err}
+		}
+		ctx := lts.WithMaxMemory(command.Context(), a.flags.memory)
+		a.flags.memory = limit.Memory(ctx)
+		if a.flags.timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, a.flags.timeout)
+			defer cancel()
+		}
+		defer a.clearProgress()
+		return run(ctx, args)
+	}
+}
+
+func (f *sharedFlags) parse() (err error) {
+	if f.workers < 0 || f.maxStates < 0 || f.timeout < 0 {
+		return errors.New("--workers, --max-states and --timeout cannot be negative")
+	}
+	if f.maxMemory != "" {
+		if f.memory, err = humanize.ParseBytes(f.maxMemory); err != nil {
+			return fmt.Errorf("--max-memory %s: wanted a size such as 500MB or 8GiB", f.maxMemory)
+		}
+	}
+	f.constants = map[string]string{}
+	for _, define := range f.defines {
+		name, expr, ok := strings.Cut(define, "=")
+		if !ok {
+			return fmt.Errorf("-D %s: wanted NAME=EXPR, as in -D N=3", define)
+		}
+		f.constants[strings.TrimSpace(name)] = expr
+	}
+	return nil
+}
+
+func (a *app) exploreOptions() ccs.ExploreOptions {
+	return ccs.ExploreOptions{Workers: a.flags.workers, MaxStates: a.flags.maxStates, Progress: a.progress}
+}
+
+// bound gives the name that JSON has for the bound behind err.
+func bound(err error) string {
+	switch {
+	case err == nil:
+		return ""
+	case errors.Is(err, lts.ErrMaxStates):
+		return "max-states"
+	case errors.Is(err, lts.ErrMaxMemory):
+		return "max-memory"
+	case errors.Is(err, context.DeadlineExceeded):
+		return "timeout"
+	case errors.Is(err, context.Canceled):
+		return "interrupt"
+	default:
+		return "capacity"
+	}
+}
+
+// explain says which bound stopped the work, how far it got, and which flag to raise.
+func (f *sharedFlags) explain(err error) string {
+	reached := ""
+	if stopped, ok := errors.AsType[*lts.StoppedError](err); ok && stopped.Seen.States > 0 {
+		reached = " after " + sizeText(stopped.Seen)
+	}
+	switch bound(err) {
+	case "max-states":
+		return fmt.Sprintf("stopped%s; raise --max-states (now %d)", reached, f.maxStates)
+	case "max-memory":
+		return fmt.Sprintf("out of memory%s; raise --max-memory (now %s)", reached, humanize.Bytes(f.memory))
+	case "timeout":
+		return fmt.Sprintf("out of time%s; raise --timeout (now %s)", reached, f.timeout)
+	case "interrupt":
+		return "interrupted" + reached
+	default:
+		return fmt.Sprintf("stopped%s: %v", reached, lts.ErrCapacity)
+	}
+}

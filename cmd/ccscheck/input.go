@@ -1,0 +1,40 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ccscheck/ccs"
+	"ccscheck/internal/verify"
+	"ccscheck/lts"
+)
+
+func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+
+// isStored reports whether an argument names a stored LTS.
+func isStored(arg string) bool { return extension(arg) == ".aut" }
+
+func (a *app) loadModel(ctx context.Context, name string) (*ccs.Model, error) {
+	return ccs.Load(ctx, name, ccs.Options{Constants: a.flags.constants})
+}
+
+func (a *app) readStored(ctx context.Context, name string) (*lts.LTS, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	return lts.ReadAut(ctx, f, lts.AutOptions{Name: name, Silent: a.flags.silent})
+}
+
+// subject reads an argument that is an .aut file or, given a model, a process expression.
+func (a *app) subject(ctx context.Context, model *ccs.Model, arg string) (s verify.Subject, err error) {
+	if isStored(arg) {
+		s.Stored, err = a.readStored(ctx, arg)
+	} else {
+		s.Agent, err = model.Agent(ctx, arg)
+	}
+	return s, err
+}

@@ -1,0 +1,95 @@
+// Ccscheck is a model checker for value-passing CCS and the modal mu-calculus.
+// docs/commands.md describes its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"ccscheck/internal/limit"
+)
+
+// A status is an exit code. With several claims, the worst wins.
+type status int
+
+const (
+	passed    status = 0
+	failed    status = 1
+	badInput  status = 2
+	undecided status = 3
+)
+
+var severity = map[status]int{passed: 0, undecided: 1, failed: 2, badInput: 3}
+
+// An app holds what the commands share.
+type app struct {
+	*console
+	flags  sharedFlags
+	status status
+}
+
+func (a *app) note(s status) {
+	if severity[s] > severity[a.status] {
+		a.status = s
+	}
+}
+
+func main() {
+	// A closed pipe is then an error to report, and not a silent death.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	a := &app{console: newConsole(os.Stdout, os.Stderr)}
+	os.Exit(int(a.run(ctx, os.Args[1:])))
+}
+
+func (a *app) run(ctx context.Context, args []string) status {
+	root := &cobra.Command{
+		Use:   "ccscheck",
+		Short: "Check value-passing CCS models against mu-calculus formulas and against each other",
+		Long: `ccscheck expands agents into transition systems, checks formulas on them and decides equivalences.
+
+Exit status: 0 passed or related, 1 failed or not related, 2 bad input or usage, 3 undecided.`,
+		Example: `  ccscheck verify example:linda/thesis
+  ccscheck bisim example:bench/buffers Sys 'Queue([])' -D N=5
+  ccscheck explore example:bench/scheduler Sys -D N=10
+  ccscheck examples my-models`,
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	a.flags.register(root)
+	root.AddCommand(a.verifyCommand(), a.bisimCommand(), a.exploreCommand(), a.examplesCommand())
+	root.SetArgs(args)
+	root.SetOut(a.out)
+	root.SetErr(a.err)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil {
+		a.fail(err)
+		if _, ok := errors.AsType[usageError](err); ok {
+			a.warnf("Run '%s --help' for usage.", command.CommandPath())
+		}
+	}
+	if err := a.out.err; err != nil {
+		a.fail(err)
+	}
+	return a.status
+}
+
+// A usageError is a fault in the command line itself.
+type usageError struct{ error }
+
+// fail reports an error, or a bound that stopped the work.
+func (a *app) fail(err error) {
+	if limit.Reached(err) {
+		a.note(undecided)
+		a.warnf("ccscheck: undecided: %s", a.flags.explain(err))
+		return
+	}
+	a.note(badInput)
+	a.showError(err)
+}

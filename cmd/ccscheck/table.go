@@ -1,0 +1,117 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"ccscheck/internal/diag"
+	"ccscheck/internal/verify"
+	"ccscheck/lts"
+)
+
+// A table prints the outcomes of verify as they come. With --json it prints only why claims are undecided.
+type table struct {
+	*app
+	titleWidth int
+	manyFiles  bool
+	counts     map[status]int
+	rows       int
+	lastStop   string
+}
+
+const (
+	widestTitle  = 60  // that is padded to
+	longestTitle = 200 // that is shown
+	// detailIndent puts what belongs to a row under its verdict.
+	detailIndent = "        "
+)
+
+func newTable(a *app, sources []source) *table {
+	t := &table{app: a, titleWidth: len("claim"), manyFiles: len(sources) > 1, counts: map[status]int{}}
+	for _, s := range sources {
+		for _, c := range s.claims {
+			t.titleWidth = max(t.titleWidth, min(widestTitle, utf8.RuneCountInString(c.Title)))
+		}
+	}
+	return t
+}
+
+func (t *table) line(result, verdict, title, states, time string) string {
+	return fmt.Sprintf("%s  %-18s  %-*s  %10s  %9s", result, verdict, t.titleWidth, title, states, time)
+}
+
+func (t *table) startFile(s source) {
+	if t.flags.json || len(s.claims) == 0 {
+		return
+	}
+	if t.rows > 0 {
+		t.printf("")
+	}
+	if t.manyFiles {
+		t.printf("%s", diag.Printable(s.file))
+	}
+	t.printf("%s", t.paint(faint, t.line("result", "verdict", "claim", "states", "time")))
+}
+
+var results = map[status]struct {
+	word   string
+	colour colour
+}{passed: {"pass  ", green}, failed: {"FAIL  ", red}, undecided: {"?     ", yellow}, badInput: {"ERROR ", red}}
+
+func (t *table) row(c verify.Claim, o verify.Outcome) {
+	s := statusOf(c, o)
+	t.counts[s]++
+	t.rows++
+	title := diag.Printable(diag.Shorten(strings.Join(strings.Fields(c.Title), " "), longestTitle))
+	stop := ""
+	if o.Stop != nil {
+		stop = t.flags.explain(o.Stop)
+	}
+	if t.flags.json {
+		if stop != "" && stop != t.lastStop {
+			t.warnf("ccscheck: undecided: %s: %s", title, stop)
+		}
+		t.lastStop = stop
+		return
+	}
+	states := humanize.Comma(int64(o.Size().States))
+	if o.Size().States == 0 {
+		states = "-"
+	}
+	t.printf("%s", t.line(t.paint(results[s].colour, results[s].word), verdictText(c, o), title, states, timeText(o.Time)))
+	if stop != "" && stop != t.lastStop {
+		t.printf("%s%s", detailIndent, stop)
+	}
+	t.lastStop = stop
+}
+
+func verdictText(c verify.Claim, o verify.Outcome) string {
+	switch {
+	case o.Fault != nil:
+		return "error"
+	case o.Verdict == lts.False && !c.Expected:
+		return "false, as expected"
+	case o.Verdict == lts.True && !c.Expected:
+		return "true, unexpectedly"
+	default:
+		return o.Verdict.String()
+	}
+}
+
+func (t *table) finish() {
+	if t.flags.json || t.rows == 0 {
+		return
+	}
+	summary := fmt.Sprintf("%s: %d passed, %d failed", count(t.rows, "claim"), t.counts[passed], t.counts[failed])
+	if n := t.counts[undecided]; n > 0 {
+		summary += fmt.Sprintf(", %d undecided", n)
+	}
+	if n := t.counts[badInput]; n > 0 {
+		summary += ", " + count(n, "error")
+	}
+	t.printf("\n%s in %s", t.paint(results[t.status].colour, summary), timeText(time.Since(t.started)))
+}

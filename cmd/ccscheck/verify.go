@@ -1,0 +1,172 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ccscheck/ccs"
+	"ccscheck/internal/diag"
+	"ccscheck/internal/limit"
+	"ccscheck/internal/verify"
+	"ccscheck/lts"
+	"ccscheck/mucalc"
+)
+
+type verifyFlags struct {
+	only, agent, formula string
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	var flags verifyFlags
+	command := &cobra.Command{
+		Use:   "verify FILE...",
+		Short: "Decide every check and refute in some models, or one formula",
+		Example: `  ccscheck verify example:linda/thesis
+  ccscheck verify model.ccs -D N=4 --only 'deadlock|mutex'
+  ccscheck verify model.ccs --agent Sys --formula 'Never({crash})'
+  ccscheck verify stored.aut --formula DeadlockFree`,
+		RunE: a.command(func(ctx context.Context, files []string) error { return a.verify(ctx, files, flags) }),
+	}
+	command.Flags().StringVar(&flags.only, "only", "", "decide only the claims whose title matches `REGEXP`")
+	command.Flags().StringVar(&flags.agent, "agent", "", "the `PROCESS` to check --formula on")
+	command.Flags().StringVar(&flags.formula, "formula", "", "check this `FORMULA` in place of the file's claims")
+	return command
+}
+
+func (f verifyFlags) check(files []string) error {
+	switch {
+	case len(files) == 0:
+		return errors.New("verify needs a file, such as example:linda/thesis")
+	case f.formula == "" && f.agent != "":
+		return errors.New("--agent needs --formula")
+	case f.formula == "" && slices.ContainsFunc(files, isStored):
+		return errors.New("an .aut file has no claims; give one with --formula")
+	case f.formula != "" && f.only != "":
+		return errors.New("--only picks among a file's claims, and --formula replaces them; give one of the two")
+	}
+	for _, file := range files {
+		if f.formula != "" && isStored(file) != (f.agent == "") {
+			return errors.New("--formula needs either a model and --agent, or an .aut file alone")
+		}
+	}
+	return nil
+}
+
+// A source is the claims of one file.
+type source struct {
+	file   string
+	claims []verify.Claim
+}
+
+func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) error {
+	if err := flags.check(files); err != nil {
+		return usageError{err}
+	}
+	only, err := regexp.Compile(flags.only)
+	if err != nil {
+		return usageError{fmt.Errorf("--only: %w", err)}
+	}
+	report := verifyReport{Checks: []checkReport{}}
+	var sources []source
+	var constants []string
+	claims := 0
+	for _, file := range files {
+		s, model, err := a.readClaims(ctx, file, flags, len(files) > 1)
+		if err != nil {
+			a.fail(err)
+			report.Errors = append(report.Errors, errorText(err))
+			continue
+		}
+		if model != nil {
+			constants = append(constants, model.Constants()...)
+		}
+		if len(s.claims) == 0 {
+			a.warnf("ccscheck: warning: %s has no claims; add a check, or use --agent and --formula", file)
+		}
+		s.claims = slices.DeleteFunc(s.claims, func(c verify.Claim) bool { return !only.MatchString(c.Title) })
+		sources, claims = append(sources, s), claims+len(s.claims)
+	}
+	if report.Errors == nil {
+		for _, name := range slices.Sorted(maps.Keys(a.flags.constants)) {
+			if !slices.Contains(constants, name) {
+				return fmt.Errorf("no file has a constant %s%s", name, diag.Suggest(name, slices.Values(constants)))
+			}
+		}
+		if claims == 0 && flags.only != "" {
+			return fmt.Errorf("--only %s matches the title of no claim", flags.only)
+		}
+	}
+	a.decide(ctx, sources, &report)
+	if a.flags.json {
+		return printJSON(a.console, report)
+	}
+	return nil
+}
+
+// readClaims gives the claims of a file, or the one that the flags make.
+func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, oneOfMany bool) (s source, model *ccs.Model, err error) {
+	s.file = file
+	subject, parse := file, ccs.ParseFormula
+	if !isStored(file) {
+		if model, err = ccs.Load(ctx, file, ccs.Options{Constants: a.flags.constants, SpareConstants: oneOfMany}); err != nil {
+			return s, nil, err
+		}
+		if flags.formula == "" {
+			s.claims = verify.Claims(model)
+			return s, model, nil
+		}
+		subject, parse = flags.agent, model.Formula
+	}
+	claim := verify.Claim{Title: subject + " |= " + flags.formula, Expected: true}
+	formula, err := parse(ctx, flags.formula)
+	if err != nil && !limit.Reached(err) {
+		return s, nil, err
+	}
+	claim.Formula = func(context.Context) (*mucalc.Formula, error) { return formula, err }
+	left, subjectErr := a.subject(ctx, model, subject)
+	claim.Left = left
+	s.claims = []verify.Claim{claim}
+	return s, model, subjectErr
+}
+
+func (a *app) decide(ctx context.Context, sources []source, report *verifyReport) {
+	t := newTable(a, sources)
+	var shown error // claims about one agent meet the same fault
+	for _, s := range sources {
+		t.startFile(s)
+		for claim, outcome := range verify.Run(ctx, s.claims, verify.Options{Explore: a.exploreOptions()}) {
+			a.note(statusOf(claim, outcome))
+			if a.flags.json {
+				report.Checks = append(report.Checks, a.checkReport(s.file, claim, outcome))
+			}
+			t.row(claim, outcome)
+			if outcome.Fault != nil && !errors.Is(outcome.Fault, shown) {
+				shown = outcome.Fault
+				a.showError(shown)
+			}
+			if a.out.err != nil {
+				return
+			}
+		}
+	}
+	t.finish()
+}
+
+func statusOf(c verify.Claim, o verify.Outcome) status {
+	switch {
+	case o.Fault != nil:
+		return badInput
+	case o.Verdict == lts.Undecided:
+		return undecided
+	case o.Passed(c):
+		return passed
+	default:
+		return failed
+	}
+}
