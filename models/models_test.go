@@ -1,0 +1,83 @@
+package models_test
+
+import (
+	"io/fs"
+	"regexp"
+	"strings"
+	"testing"
+
+	"ccscheck/ccs"
+	"ccscheck/internal/verify"
+	"ccscheck/models"
+)
+
+// forEachModel runs a subtest for each built-in model, named as after "example:".
+func forEachModel(t *testing.T, test func(t *testing.T, name string)) {
+	files, err := fs.Glob(models.Files(), "*/*.ccs")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("found no models: %v", err)
+	}
+	for _, file := range files {
+		name := strings.TrimSuffix(file, ".ccs")
+		t.Run(name, func(t *testing.T) { test(t, name) })
+	}
+}
+
+// libraries are the models that only hold definitions for others.
+var libraries = map[string]bool{"linda/linda": true, "linda/lindad": true}
+
+func TestEveryClaimPasses(t *testing.T) {
+	forEachModel(t, func(t *testing.T, name string) {
+		model, err := ccs.Load(t.Context(), "example:"+name, ccs.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		claims := verify.Claims(model)
+		if len(claims) == 0 && !libraries[name] {
+			t.Error("the model has no claims")
+		}
+		for claim, o := range verify.Run(t.Context(), claims, verify.Options{}) {
+			if !o.Passed(claim) {
+				t.Errorf("%s: got %v, want %v (fault: %v, stop: %v)", claim.Title, o.Verdict, claim.Expected, o.Fault, o.Stop)
+			}
+		}
+	})
+}
+
+// `ccscheck examples` prints the first line of each model.
+func TestFirstLineIsASummary(t *testing.T) {
+	sentence := regexp.MustCompile(`^// [A-Z][^.]*\.$`)
+	forEachModel(t, func(t *testing.T, name string) {
+		text, err := fs.ReadFile(models.Files(), name+".ccs")
+		if err != nil {
+			t.Fatal(err)
+		}
+		line, _, _ := strings.Cut(string(text), "\n")
+		if !sentence.MatchString(line) || len(line) > 80 {
+			t.Errorf("got %q, want a comment of one sentence and at most 80 characters", line)
+		}
+	})
+}
+
+// The comments of some models offer a constant that puts a fault in.
+func TestFaultyVariantsFail(t *testing.T) {
+	for _, variant := range []struct{ model, constant, claim string }{
+		{"classic/peterson", "Polite", "mutual exclusion"},
+		{"bench/philosophers", "Fixed", "deadlock"},
+	} {
+		t.Run(variant.model, func(t *testing.T) {
+			opts := ccs.Options{Constants: map[string]string{variant.constant: "false"}}
+			model, err := ccs.Load(t.Context(), "example:"+variant.model, opts)
+			if err != nil {
+				t.Fatal(err)
+			}
+			verdicts := map[string]string{}
+			for claim, o := range verify.Run(t.Context(), verify.Claims(model), verify.Options{}) {
+				verdicts[claim.Title] = o.Verdict.String()
+			}
+			if got := verdicts[variant.claim]; got != "false" {
+				t.Errorf("%s: got %q, want false", variant.claim, got)
+			}
+		})
+	}
+}
