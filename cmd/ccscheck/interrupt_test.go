@@ -1,0 +1,69 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestInterruptLeavesClaimsUndecided(t *testing.T) {
+	model := filepath.Join(t.TempDir(), "counter.ccs")
+	text := `C(n) = up.C(n + 1);
+		check "first": 0 |= tt;
+		check "endless": C(0) |= DeadlockFree;
+		check "last": a.0 |= tt;`
+	if err := os.WriteFile(model, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	// On a busy machine the signal can come before the first state, so wait longer and try again.
+	progress := regexp.MustCompile(`interrupted after [\d,]+ states? and [\d,]+ transitions?`)
+	var output string
+	for pause := 50 * time.Millisecond; pause < 10*time.Second && !progress.MatchString(output); pause *= 2 {
+		output = interruptAfterFirstRow(t, model, pause)
+	}
+	for _, want := range []string{progress.String(), `\? +undecided +endless`, `\? +undecided +last`, `3 claims: 1 passed, 0 failed, 2 undecided`} {
+		if !regexp.MustCompile(want).MatchString(output) {
+			t.Errorf("no match for %s in:\n%s", want, output)
+		}
+	}
+}
+
+// interruptAfterFirstRow verifies a model, and gives what is printed after the first row.
+// That row shows that the command has begun to listen for the signal.
+func interruptAfterFirstRow(t *testing.T, model string, pause time.Duration) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "ccscheck", "verify", model)
+	pipe, err := command.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	stdout := bufio.NewReader(pipe)
+	for line := ""; !strings.HasPrefix(line, "pass"); {
+		if line, err = stdout.ReadString('\n'); err != nil {
+			t.Fatalf("no row was printed: %v", err)
+		}
+	}
+	time.Sleep(pause)
+	if err := command.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	rest, err := io.ReadAll(stdout)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := command.Wait(); command.ProcessState.ExitCode() != 3 {
+		t.Fatalf("got %v, want exit status 3:\n%s", err, rest)
+	}
+	return string(rest)
+}
