@@ -164,7 +164,7 @@ func TestHubsAndLongChains(t *testing.T) {
 
 func BenchmarkReduce(b *testing.B) {
 	for _, s := range shapes {
-		l := s.build(100_000)
+		l := s.build(40_000)
 		for _, by := range reductions {
 			b.Run(s.name+"/"+string(by), func(b *testing.B) {
 				for b.Loop() {

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// A plan says what to measure, and at which sizes.
+type plan struct {
+	name, caveat string
+	// patience is the time after which a command is not repeated.
+	patience time.Duration
+
+	growth        []growth
+	spin          []model
+	reductions    []reduction
+	claims        []claim
+	late          []model
+	scale         []scaling
+	largest       []model
+	compositional []claim
+}
+
+// A section makes one table.
+type section struct {
+	name    string
+	measure func(context.Context, *bench) table
+}
+
+func (p plan) sections() []section {
+	var all []section
+	for _, g := range p.growth {
+		all = append(all, section{"growth-" + g.name, g.measure})
+	}
+	return append(all,
+		sectionOf("spin", spinTable, p.spin),
+		sectionOf("reduce", reduceTable, p.reductions),
+		sectionOf("formulas", formulaTable, p.claims),
+		sectionOf("late", lateTable, p.late),
+		sectionOf("scale", scaleTable, p.scale),
+		sectionOf("largest", largestTable, p.largest),
+		sectionOf("compositional", compositionalTable, p.compositional),
+	)
+}
+
+func sectionOf[Job fmt.Stringer](name string, measure func(context.Context, *bench, []Job) table, jobs []Job) section {
+	return section{name, func(ctx context.Context, b *bench) table { return measure(ctx, b, jobs) }}
+}
+
+func quickPlan() plan {
+	return plan{
+		name:     "quick",
+		caveat:   "At these sizes starting a process is much of the cost; the targets are meant for -full.",
+		patience: 50 * time.Millisecond,
+		growth: []growth{
+			lindaGrowth("processes", "N=%d", 2, 1, 2, 3),
+			lindaGrowth("capacity", "Cap=%d", 4, 1, 2, 4, 8),
+			lindaGrowth("tuples", "Tuple=1..%d", 3, 1, 2, 3, 4),
+			familyGrowth(scheduler, 10, 4, 6, 8, 10, 12, 14),
+			familyGrowth(philosophers, 8, 4, 6, 8, 10),
+			familyGrowth(buffers, 10, 4, 6, 8, 10, 12),
+		},
+		spin: []model{scheduler.at(13), philosophers.at(10), buffers.at(11)},
+		reductions: []reduction{
+			{scheduler.at(10), strong}, {scheduler.at(10), branching}, {scheduler.at(10), weak},
+			{philosophers.at(8), strong}, {philosophers.at(8), branching}, {philosophers.at(6), weak},
+			{buffers.at(9), strong}, {buffers.at(9), branching}, {buffers.at(9), weak},
+		},
+		claims: []claim{
+			{scheduler.at(8), deadlock}, {scheduler.at(8), alternation},
+			{philosophers.at(7), deadlock}, {philosophers.at(7), alternation},
+			{buffers.at(7), deadlock}, {buffers.at(7), alternation},
+		},
+		late: []model{scheduler.at(13), philosophers.at(10), buffers.at(11), lindaD("N=%d").at(3)},
+		scale: []scaling{
+			{scheduler.at(12), 15}, {philosophers.at(9), 11}, {buffers.at(11), 13}, {lindaD("Cap=%d").at(4), 16},
+		},
+		compositional: []claim{{scheduler.at(12), equivalence}},
+	}
+}
+
+func fullPlan() plan {
+	return plan{
+		name:     "full",
+		patience: 2 * time.Second,
+		growth: []growth{
+			lindaGrowth("processes", "N=%d", 3, 1, 2, 3, 4),
+			lindaGrowth("capacity", "Cap=%d", 16, 1, 2, 4, 8, 16, 32, 48, 64),
+			lindaGrowth("tuples", "Tuple=1..%d", 8, 1, 2, 4, 6, 8, 12, 16),
+			familyGrowth(scheduler, 14, 4, 6, 8, 10, 12, 14, 16, 18),
+			familyGrowth(philosophers, 10, 4, 6, 8, 10, 12, 14),
+			familyGrowth(buffers, 12, 4, 6, 8, 10, 12, 14, 16),
+		},
+		spin: []model{scheduler.at(17), philosophers.at(13), buffers.at(14)},
+		// ltsconvert's weak reduction of the philosophers grows much faster than their graph.
+		reductions: []reduction{
+			{scheduler.at(15), strong}, {scheduler.at(15), branching}, {scheduler.at(14), weak},
+			{philosophers.at(11), strong}, {philosophers.at(11), branching}, {philosophers.at(8), weak},
+			{buffers.at(13), strong}, {buffers.at(13), branching}, {buffers.at(13), weak},
+		},
+		claims: []claim{
+			{scheduler.at(13), deadlock}, {scheduler.at(12), alternation},
+			{philosophers.at(10), deadlock}, {philosophers.at(10), alternation},
+			{buffers.at(11), deadlock}, {buffers.at(11), alternation},
+		},
+		late: []model{scheduler.at(17), philosophers.at(13), buffers.at(14), lindaD("N=%d").at(4)},
+		scale: []scaling{
+			{scheduler.at(16), 19}, {philosophers.at(12), 14}, {buffers.at(14), 16}, {lindaD("Cap=%d", "N=3").at(4), 16},
+		},
+		largest:       []model{scheduler.at(21)},
+		compositional: []claim{{scheduler.at(100), equivalence}},
+	}
+}
