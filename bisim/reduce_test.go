@@ -137,6 +137,9 @@ var shapes = []shape{
 	{"tau chain beside a chain", func(s, n int) []random.Step {
 		return []random.Step{step(s, "tau", min(s+1, n-1)), step(s, "b", n+s), step(n+s, "a", n+s+1)}
 	}, func(n int) [4]int { return [4]int{2*n + 1, 2*n + 1, 2*n + 1, 2*n + 1} }},
+	{"tau chain with a label for each state", func(s, n int) []random.Step {
+		return []random.Step{step(s, "tau", s+1), step(s, fmt.Sprint("a", s), n)}
+	}, func(n int) [4]int { return [4]int{n + 1, n + 1, n + 1, n + 1} }},
 }
 
 func (s shape) build(n int) *lts.LTS {

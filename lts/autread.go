@@ -174,7 +174,7 @@ func (p *autReader) labelText(written string) (string, error) {
 		return "", p.errorf(`the label has no closing "`)
 	}
 	text = text[1 : len(text)-1]
-	if strings.Contains(text, `"`) && joinsTransitions(text) {
+	if _, after, _ := strings.Cut(text, `"`); joinsTransitions(after) && strings.HasPrefix(strings.TrimSpace(after), ",") {
 		return "", p.errorf("cannot tell where this label ends; write one transition a line")
 	}
 	return unescapeAut.Replace(text), nil

@@ -14,6 +14,7 @@ package refine
 import (
 	"cmp"
 	"context"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -88,6 +89,7 @@ func bySplitters(ctx context.Context, system *lts.Rows) (*Partition, error) {
 			next[row]++
 		}
 	}
+	w.separateByInvariants(system)
 	w.enqueue(0)
 	for batch := w.dequeue(); len(batch) > 0 && len(w.ranges) < n; batch = w.dequeue() {
 		if err := w.splitBy(batch); err != nil {
@@ -193,35 +195,100 @@ func (w *splitter) search() error {
 
 // separate splits blocks by the bits of their states, and clears the bits.
 func (w *splitter) separate() {
-	var marked []lts.State
+	type key struct {
+		block uint32
+		bits  uint64
+	}
+	numbers := map[key]uint32{}
+	var sizes []uint32
+	var last key
+	var number uint32
+	marked := w.reached[:0]
 	for _, s := range w.reached {
-		if w.size(w.of[s]) > 1 {
-			marked = append(marked, s)
+		if k := (key{w.of[s], w.bits[s]}); w.size(k.block) > 1 {
+			if k != last {
+				var known bool
+				if number, known = numbers[k]; !known {
+					number, numbers[k], sizes = uint32(len(sizes)), uint32(len(sizes)), append(sizes, 0)
+				}
+			}
+			sizes[number]++
+			last, w.bits[s], marked = k, uint64(number), append(marked, s)
+		} else {
+			w.bits[s] = 0
 		}
 	}
-	slices.SortFunc(marked, func(a, b lts.State) int {
-		return cmp.Or(cmp.Compare(w.of[a], w.of[b]), cmp.Compare(w.bits[a], w.bits[b]))
-	})
-	for len(marked) > 0 {
-		block, n := w.of[marked[0]], 1
-		for n < len(marked) && w.of[marked[n]] == block && w.bits[marked[n]] == w.bits[marked[0]] {
-			n++
-		}
-		if uint32(n) < w.size(block) {
-			for _, s := range marked[:n] {
-				w.sendToEnd(s)
-			}
-			piece := w.add(w.ranges[block].end)
-			for _, s := range marked[:n] {
-				w.put(s, piece)
-			}
-			w.enqueue(piece)
-			w.enqueue(block)
-		}
-		marked = marked[n:]
+	// Sort the states by group, so that each group can leave its block in one go.
+	ends, sorted := make([]uint32, len(sizes)), make([]lts.State, len(marked))
+	for i := 1; i < len(sizes); i++ {
+		ends[i] = ends[i-1] + sizes[i-1]
 	}
-	for _, s := range w.reached {
+	for _, s := range marked {
+		sorted[ends[w.bits[s]]] = s
+		ends[w.bits[s]]++
 		w.bits[s] = 0
 	}
+	for i, end := range ends {
+		w.splitOff(sorted[end-sizes[i] : end])
+	}
 	w.reached = w.reached[:0]
+}
+
+// splitOff makes a block of some states of one block, unless they are all of it.
+func (w *splitter) splitOff(states []lts.State) {
+	block := w.of[states[0]]
+	if uint32(len(states)) == w.size(block) {
+		return
+	}
+	for _, s := range states {
+		w.sendToEnd(s)
+	}
+	piece := w.add(w.ranges[block].end)
+	for _, s := range states {
+		w.put(s, piece)
+	}
+	w.enqueue(piece)
+	w.enqueue(block)
+}
+
+// separateByInvariants splits by two numbers that weakly bisimilar states share and
+// that take linear time: the length of the longest weak trace, and the latest label
+// that can follow silent steps, with labels ordered by the first state that has them.
+// These tell apart the states of long chains, where searching would be quadratic.
+func (w *splitter) separateByInvariants(system *lts.Rows) {
+	const endless = math.MaxUint32
+	longest, open := make([]uint32, system.States), make([]uint32, system.States)
+	var finished []lts.State
+	for s := range lts.State(system.States) {
+		if open[s] = uint32(len(system.Out(s))); open[s] == 0 {
+			finished = append(finished, s)
+		}
+	}
+	for i := 0; i < len(finished); i++ {
+		silent, visible := w.incoming.of(finished[i])
+		for steps, sources := range [][]uint32{silent, visible} {
+			for _, from := range sources {
+				longest[from] = max(longest[from], longest[finished[i]]+uint32(steps))
+				if open[from]--; open[from] == 0 {
+					finished = append(finished, lts.State(from))
+				}
+			}
+		}
+	}
+	order, latest := make([]uint32, len(system.Labels)), make([]uint32, system.States)
+	for s := range lts.State(system.States) {
+		for _, e := range system.Out(s) {
+			if e.Label == lts.Tau {
+				latest[s] = max(latest[s], latest[e.To])
+			} else {
+				order[e.Label] = cmp.Or(order[e.Label], uint32(s)+1)
+				latest[s] = max(latest[s], order[e.Label])
+			}
+		}
+		if open[s] > 0 {
+			longest[s] = endless
+		}
+		w.bits[s], w.reached = uint64(longest[s])<<32|uint64(latest[s]+1), append(w.reached, s)
+	}
+	w.separate()
 }
