@@ -32,7 +32,7 @@ func hash(key Key) uint64 {
 }
 
 // probeWidth is how many slots are fetched together, so that their cache misses overlap.
-const probeWidth = 64
+const probeWidth = 256
 
 type table struct {
 	keys    []Key // by state number; the spare capacity holds the keys of claims
@@ -158,21 +158,24 @@ func (t *table) probe(b *block, r *round) {
 			hashes[i] = h
 			fetched[i] = atomic.LoadUint32(&entries[h>>shift])
 		}
-		// Settle the successors that sit in their home slot, without a branch
-		// that would hold up the loads of their keys.
-		n := 0
-		for i, key := range targets {
-			number := fetched[i]&mask - 1
-			if (fetched[i]^uint32(hashes[i]))&^mask != 0 {
-				number = ^uint32(0)
+		// Find each successor's likely number first, so that no branch holds up the loads of the keys.
+		mine := uint32(len(t.keys) + b.offset + base)
+		for i := range targets {
+			entry, tag := fetched[i], uint32(hashes[i])&^mask
+			for slot := uint32(hashes[i] >> shift); entry&^mask != tag && entry != 0; {
+				slot = (slot + 1) & mask
+				entry = atomic.LoadUint32(&entries[slot])
 			}
-			mine := uint32(len(t.keys) + b.offset + base + i)
-			if number >= mine {
+			number := entry&mask - 1
+			if number >= mine+uint32(i) {
 				number = 0
 			}
 			numbers[i] = lts.State(number)
+		}
+		n := 0
+		for i, key := range targets {
 			open[n%probeWidth] = uint8(i)
-			if keys[number] != key {
+			if keys[numbers[i]] != key {
 				n++
 			}
 		}
