@@ -108,40 +108,59 @@ type channel struct {
 	name   string
 }
 
-// learn adds the labels that are new, and reports whether there were any.
-func (a *alphabet) learn(labels []string) bool {
+// learn adds the labels that are new.
+func (a *alphabet) learn(labels []string) {
 	if a.byText == nil {
 		a.byText, a.byChannel = map[string]uint{}, map[channel][]uint{}
 	}
-	known := len(a.parsed)
-	for _, text := range labels[known:] {
+	for _, text := range labels[len(a.parsed):] {
 		label, number := parseLabel(text), uint(len(a.parsed))
 		a.parsed, a.byText[text] = append(a.parsed, label), number
 		if key := (channel{label.Output, label.Channel}); key.name != "" {
 			a.byChannel[key] = append(a.byChannel[key], number)
 		}
 	}
-	return len(labels) > known
 }
 
-// extend adds to members the labels of the set, from the given number up.
-func (a *alphabet) extend(members *bitset.BitSet, set Actions, from uint) {
+// eachMember calls visit with the labels of a set, from the given number up.
+func (a *alphabet) eachMember(set Actions, from uint, visit func(uint)) {
+	var matched bitset.BitSet
+	for i := range set.Patterns {
+		a.eachMatch(&set.Patterns[i], from, func(label uint) { matched.Set(label - from) })
+	}
 	if set.Except {
-		members.FlipRange(from, uint(len(a.parsed)))
+		matched.FlipRange(0, uint(len(a.parsed))-from)
 	}
-	for _, p := range set.Patterns {
-		if p.Literal {
-			if number, ok := a.byText[p.Text]; ok && number >= from {
-				members.SetTo(number, !set.Except)
-			}
-			continue
+	for label := range matched.EachSet() {
+		visit(from + label)
+	}
+}
+
+func (a *alphabet) eachMatch(p *Pattern, from uint, visit func(uint)) {
+	if p.Literal {
+		if label, ok := a.byText[p.Text]; ok && label >= from {
+			visit(label)
 		}
-		candidates := a.byChannel[channel{p.Output, p.Channel}]
-		start, _ := slices.BinarySearch(candidates, from)
-		for _, number := range candidates[start:] {
-			if p.matches(&a.parsed[number]) {
-				members.SetTo(number, !set.Except)
-			}
+		return
+	}
+	candidates := a.byChannel[channel{p.Output, p.Channel}]
+	start, _ := slices.BinarySearch(candidates, from)
+	for _, label := range candidates[start:] {
+		if p.matches(&a.parsed[label]) {
+			visit(label)
 		}
 	}
+}
+
+// Unmatched gives the indices of the patterns that match none of the labels.
+func Unmatched(patterns []Pattern, labels []string) (indices []int) {
+	var a alphabet
+	a.learn(labels)
+	for i := range patterns {
+		matched := false
+		if a.eachMatch(&patterns[i], 0, func(uint) { matched = true }); !matched {
+			indices = append(indices, i)
+		}
+	}
+	return indices
 }

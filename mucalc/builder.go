@@ -25,6 +25,7 @@ const (
 	opBox
 	opDiamond
 	opFixpoint
+	opNote
 )
 
 type node struct {
@@ -32,6 +33,9 @@ type node struct {
 	actions  int32  // of a modality
 	priority uint32 // of a fixpoint
 	parts    []Node
+	// A note stands for its one part. Plain is the first node below it that is not a note.
+	note  func() Note
+	plain Node
 }
 
 // A Builder puts together a formula without negation or data, as a graph that may share its parts.
@@ -62,10 +66,10 @@ func (b *Builder) And(parts ...Node) Node { return b.junction(opAnd, True, False
 func (b *Builder) Or(parts ...Node) Node { return b.junction(opOr, False, True, parts) }
 
 func (b *Builder) junction(op operator, neutral, deciding Node, parts []Node) Node {
-	if slices.Contains(parts, deciding) {
-		return deciding
+	if i := slices.IndexFunc(parts, func(n Node) bool { return b.Plain(n) == deciding }); i >= 0 {
+		return parts[i]
 	}
-	switch parts = slices.DeleteFunc(slices.Clone(parts), func(n Node) bool { return n == neutral }); len(parts) {
+	switch parts = slices.DeleteFunc(slices.Clone(parts), func(n Node) bool { return b.Plain(n) == neutral }); len(parts) {
 	case 0:
 		return neutral
 	case 1:
@@ -83,7 +87,7 @@ func (b *Builder) Diamond(actions Actions, body Node) Node {
 }
 
 func (b *Builder) modality(op operator, trivial Node, actions Actions, body Node) Node {
-	if body == trivial {
+	if b.Plain(body) == trivial {
 		return trivial
 	}
 	key := fmt.Appendf(nil, "%t", actions.Except)
@@ -111,3 +115,27 @@ func (b *Builder) Fixpoint(greatest bool, depth int) Node {
 
 // Define gives a fixpoint its body.
 func (b *Builder) Define(fixpoint, body Node) { b.nodes[fixpoint].parts = []Node{body} }
+
+// A Note names a part of a formula in its author's terms.
+type Note struct {
+	// Text is the part as it was written, and Position is its file:line:column.
+	Text, Position string
+	// Values holds the variables of the quantifiers around the part, outermost first.
+	Values []Binding
+}
+
+// A Binding is a variable with its value.
+type Binding struct{ Name, Value string }
+
+// Note gives a node that means the same as n. Evidence that passes through it carries the note.
+func (b *Builder) Note(n Node, note func() Note) Node {
+	return b.add(node{op: opNote, parts: []Node{n}, note: note, plain: b.Plain(n)})
+}
+
+// Plain gives n without the notes at its top.
+func (b *Builder) Plain(n Node) Node {
+	if b.nodes[n].op == opNote {
+		return b.nodes[n].plain
+	}
+	return n
+}

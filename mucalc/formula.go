@@ -18,7 +18,7 @@ import (
 type Formula struct {
 	// The first equations are True and False, with no operands.
 	equations []equation
-	root      int32
+	root      operand
 	actions   []Actions
 }
 
@@ -35,6 +35,13 @@ const sameState = -1
 type operand struct {
 	actions  int32
 	equation int32
+	notes    *noteList // on the way to it
+}
+
+// A noteList holds the last note first.
+type noteList struct {
+	note   func() Note
+	before *noteList
 }
 
 // Build gives the formula with this root.
@@ -45,12 +52,14 @@ func (b *Builder) Build(ctx context.Context, root Node) (*Formula, error) {
 			return nil, errors.New("mucalc: a fixpoint has no body")
 		}
 		for _, part := range n.parts {
-			m.uses[part]++
+			if n.op != opNote {
+				m.uses[b.Plain(part)]++
+			}
 		}
 	}
 	m.equation(True)
 	m.equation(False)
-	f := &Formula{root: m.equation(root), actions: b.actions}
+	f := &Formula{root: m.operand(sameState, noted{node: root}), actions: b.actions}
 	dependencies := graph.Graph{First: []uint32{0}}
 	for i := 0; i < len(m.pending); i++ {
 		e := m.merge(m.pending[i])
@@ -82,6 +91,25 @@ func (m *merger) equation(n Node) int32 {
 	return e
 }
 
+// A noted node has the notes that lead to it.
+type noted struct {
+	node  Node
+	notes *noteList
+}
+
+// strip moves the notes at the top of a node to its list.
+func (m *merger) strip(n noted) noted {
+	for m.nodes[n.node].op == opNote {
+		n = noted{m.nodes[n.node].parts[0], &noteList{m.nodes[n.node].note, n.notes}}
+	}
+	return n
+}
+
+func (m *merger) operand(actions int32, to noted) operand {
+	to = m.strip(to)
+	return operand{actions, m.equation(to.node), to.notes}
+}
+
 func (m *merger) merge(top Node) equation {
 	e := equation{Class: parity.Class{Owner: parity.Refuter, Priority: parity.Neutral}}
 	body := top
@@ -89,21 +117,21 @@ func (m *merger) merge(top Node) equation {
 		e.Priority, body = n.priority, n.parts[0]
 	}
 	junction, modality := opAnd, opBox
-	if op := m.nodes[body].op; op == opOr || op == opDiamond {
+	if op := m.nodes[m.Plain(body)].op; op == opOr || op == opDiamond {
 		e.Owner, junction, modality = parity.Prover, opOr, opDiamond
 	}
-	for stack := []Node{body}; len(stack) > 0; {
-		next := stack[len(stack)-1]
+	for stack := []noted{{node: body}}; len(stack) > 0; {
+		next := m.strip(stack[len(stack)-1])
 		stack = stack[:len(stack)-1]
-		switch n := m.nodes[next]; {
+		switch n := m.nodes[next.node]; {
 		case n.op == modality:
-			e.operands = append(e.operands, operand{n.actions, m.equation(n.parts[0])})
-		case n.op == junction && (next == top || m.uses[next] == 1):
+			e.operands = append(e.operands, m.operand(n.actions, noted{n.parts[0], next.notes}))
+		case n.op == junction && (next.node == top || next.node >= constants && m.uses[next.node] == 1):
 			for _, part := range slices.Backward(n.parts) {
-				stack = append(stack, part)
+				stack = append(stack, noted{part, next.notes})
 			}
 		default:
-			e.operands = append(e.operands, operand{sameState, m.equation(next)})
+			e.operands = append(e.operands, m.operand(sameState, next))
 		}
 	}
 	e.local = !slices.ContainsFunc(e.operands, func(o operand) bool { return o.actions == sameState || o.equation >= constants })

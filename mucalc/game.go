@@ -57,7 +57,7 @@ func newGame(ctx context.Context, l *lts.LTS, f *Formula) (*game, error) {
 	var labels alphabet
 	labels.learn(l.Labels())
 	for i, set := range f.actions {
-		labels.extend(&g.members[i], set, 0)
+		labels.eachMember(set, 0, func(label uint) { g.members[i].Set(label) })
 		if err := poll.Spend(len(l.Labels())); err != nil {
 			return nil, err
 		}
@@ -68,7 +68,7 @@ func newGame(ctx context.Context, l *lts.LTS, f *Formula) (*game, error) {
 	g.Classes = append(g.Classes, f.equations[False].Class)
 	g.ClassOf = []uint32{uint32(True), uint32(False), uint32(len(f.equations))}
 	g.First = make([]uint32, unknown+2)
-	g.root = g.vertex(f.root, l.Initial())
+	g.root = g.vertex(f.root.equation, l.Initial())
 	for v := unknown + 1; v < len(g.ClassOf); v++ {
 		e, s := &f.equations[g.ClassOf[v]], g.stateOf[v]
 		if err := poll.Spend(1 + len(e.operands)*len(l.Out(s))/8); err != nil {
@@ -135,14 +135,22 @@ func (g *game) localWinner(e *equation, s lts.State) parity.Player {
 	if int(s) >= g.lts.Explored() && len(e.operands) > 0 {
 		return parity.Nobody
 	}
-	for _, o := range e.operands {
+	if operand, _ := g.localWin(e, s); operand >= 0 {
+		return e.Owner
+	}
+	return e.Owner.Opponent()
+}
+
+// localWin gives the operand and the step by which the owner wins a local equation, or -1.
+func (g *game) localWin(e *equation, s lts.State) (int, lts.Edge) {
+	for i, o := range e.operands {
 		for _, edge := range g.lts.Out(s) {
 			if g.members[o.actions].Test(uint(edge.Label)) {
-				return e.Owner
+				return i, edge
 			}
 		}
 	}
-	return e.Owner.Opponent()
+	return -1, lts.Edge{}
 }
 
 // sparseShare is the share of the states, as one in this many, at which an index becomes dense.
@@ -178,9 +186,12 @@ func (g *game) vertex(equation int32, s lts.State) uint32 {
 	return v
 }
 
-// solve solves the game with the unknown vertex given to a player.
-func (g *game) solve(ctx context.Context, unknownWinner parity.Player) (parity.Solution, error) {
+// solve solves the game, whole or as far as the root needs, with the unknown vertex given to a player.
+func (g *game) solve(ctx context.Context, unknownWinner parity.Player, whole bool) (parity.Solution, error) {
 	g.Classes[g.ClassOf[unknown]].Owner = unknownWinner.Opponent()
+	if whole {
+		return parity.Solve(ctx, g.Game, parity.Everything)
+	}
 	return parity.Solve(ctx, g.Game, g.root)
 }
 

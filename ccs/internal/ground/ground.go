@@ -25,6 +25,7 @@ type grounder struct {
 	values  value.Table
 	// pos is the latest place in the user's own text, for a refusal.
 	pos     diag.Pos
+	notes   int
 	pending []instance
 	closed  map[closedUse]mucalc.Node
 }
@@ -36,6 +37,9 @@ type scope struct {
 	bindings *binding
 	depth    int // the number of binders around
 	negated  bool
+	// For notes: the values of the quantifiers around, and whether the text is the prelude's.
+	quantified *quantified
+	predefined bool
 }
 
 // A binding is one evaluation of a binder, with the instances that it has so far.
@@ -87,7 +91,7 @@ func constant(holds bool) mucalc.Node {
 }
 
 func (g *grounder) expand(formula program.Formula, s scope) (mucalc.Node, error) {
-	if g.Len() > MaxNodes {
+	if g.Len()-g.notes > MaxNodes {
 		return 0, diag.Errorf(g.pos, "the formula expands past the limit of 1,000,000 operators; "+
 			"if a fixpoint counts, bound it with a condition on its left, as in val(n < 9) and X[n + 1]")
 	}
@@ -132,16 +136,21 @@ func (g *grounder) expand(formula program.Formula, s scope) (mucalc.Node, error)
 // A gatherer collects the operands of a conjunction or a disjunction.
 type gatherer struct {
 	and   bool
+	noted bool
 	parts []mucalc.Node
 }
 
 // add expands one more operand, and reports whether the connective is still open.
 func (c *gatherer) add(g *grounder, part program.Part, s scope) (bool, error) {
 	n, err := g.expand(part.Formula, s)
-	if n != constant(c.and) {
-		c.parts = append(c.parts, n)
+	if err != nil || g.Plain(n) == constant(c.and) {
+		return true, err
 	}
-	return n != constant(!c.and), err
+	if c.noted {
+		n = g.note(n, part, s)
+	}
+	c.parts = append(c.parts, n)
+	return g.Plain(n) != constant(!c.and), nil
 }
 
 func (g *grounder) join(and bool, parts ...mucalc.Node) mucalc.Node {
@@ -153,6 +162,7 @@ func (g *grounder) join(and bool, parts ...mucalc.Node) mucalc.Node {
 
 func (g *grounder) junction(f *program.Junction, s scope) (mucalc.Node, error) {
 	c := gatherer{and: f.And != s.negated}
+	c.noted = c.and && !s.predefined
 	for _, part := range f.Parts {
 		if open, err := c.add(g, part, s); err != nil {
 			return 0, err
@@ -164,8 +174,14 @@ func (g *grounder) junction(f *program.Junction, s scope) (mucalc.Node, error) {
 }
 
 func (g *grounder) quantifier(f *program.Quantifier, s scope) (mucalc.Node, error) {
-	c := gatherer{and: f.All != s.negated}
-	_, err := g.machine.Each(f.Binders, s.env, func() (bool, error) { return c.add(g, f.Body, s) })
+	c := gatherer{and: f.All != s.negated, noted: true}
+	_, err := g.machine.Each(f.Binders, s.env, func() (bool, error) {
+		inner := s
+		for _, b := range f.Binders {
+			inner.quantified = &quantified{b.Name, s.env[b.Slot], inner.quantified}
+		}
+		return c.add(g, f.Body, inner)
+	})
 	return g.join(c.and, c.parts...), err
 }
 
@@ -199,7 +215,7 @@ func (g *grounder) use(f *program.Use, s scope) (mucalc.Node, error) {
 	if err != nil {
 		return 0, err
 	}
-	inner := scope{env: env, depth: s.depth, negated: s.negated}
+	inner := scope{env: env, depth: s.depth, negated: s.negated, predefined: f.Prop.Predefined}
 	if len(f.Args) > 0 {
 		s.env = slices.Clone(s.env)
 		for _, arg := range f.Args {

@@ -98,7 +98,7 @@ func (w *walk) once(actions mucalc.Actions, then mucalc.Node) mucalc.Node {
 
 // silently puts any number of taus before a formula.
 func (w *walk) silently(then mucalc.Node) mucalc.Node {
-	if then == mucalc.True || then == mucalc.False {
+	if plain := w.Plain(then); plain == mucalc.True || plain == mucalc.False {
 		return then
 	}
 	x := w.Fixpoint(w.box, innermost)

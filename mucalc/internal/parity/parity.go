@@ -78,6 +78,9 @@ type solver struct {
 	local []uint32 // scratch numbers for splitting
 }
 
+// Everything, as the root, asks for the winner of every vertex.
+const Everything = math.MaxUint32
+
 // Solve solves as much of g as the root needs.
 func Solve(ctx context.Context, g Game, root uint32) (Solution, error) {
 	n := g.Vertices()
@@ -95,11 +98,18 @@ func Solve(ctx context.Context, g Game, root uint32) (Solution, error) {
 		}
 	}
 	blocks := 0
+	entered := uint32(n) // no edge enters a vertex below this
+	for _, to := range g.Targets {
+		entered = min(entered, to)
+	}
 	for v := range uint32(n) {
 		class := g.class(v)
 		s.local[v], blocks = class.Block, max(blocks, int(class.Block)+1)
 		if s.open[v] = uint32(len(g.Out(v))); s.open[v] == 0 {
-			s.decide(v, class.Owner.Opponent())
+			// Often nothing else is ever propagated, and then the edges need not be reversed.
+			if s.Winner[v] = class.Owner.Opponent(); v >= entered {
+				s.queue = append(s.queue, v)
+			}
 		}
 	}
 	byBlock, err := graph.Group(ctx, s.local, blocks)
@@ -156,7 +166,7 @@ func (s *solver) propagate(level uint32) (err error) {
 
 // solve decides the parts on a stack. The open successors of each part lie in it or in a part above it.
 func (s *solver) solve(stack [][]uint32, level uint32) error {
-	for level > 0 || s.Winner[s.root] == Nobody {
+	for level > 0 || s.root == Everything || s.Winner[s.root] == Nobody {
 		if err := s.propagate(level); err != nil || len(stack) == 0 {
 			return err
 		}

@@ -1,0 +1,214 @@
+package mucalc
+
+// Some formulas need no stored transitions. In a safety formula only the Refuter
+// ever has a real choice, and every cycle is the Prover's; so it fails exactly if a
+// position in which the Prover is stuck can be reached. A reachability formula is
+// the same with the players swapped. The monitor marks each state with the
+// equations that are reached there, one bit each, as the search goes by.
+
+import (
+	"math/bits"
+
+	"ccscheck/lts"
+	"ccscheck/mucalc/internal/parity"
+)
+
+// A Monitor decides a safety or reachability formula from a stream of transitions.
+// It needs 8 bytes for each state. States must be numbered from 0, the initial one.
+type Monitor struct {
+	formula *Formula
+	seeker  parity.Player
+	bitOf   []uint64 // by equation; those that are decided where they are used have none
+	marked  []int32  // the equation of each bit
+
+	alphabet alphabet
+	sets     []uint64 // by label: the action sets that hold it
+	plans    map[situation]*watch
+	last     *watch
+
+	marks   []uint64 // by state
+	visited lts.State
+	again   []lts.State
+	found   bool
+	foundAt lts.State
+}
+
+// A situation is the equations reached at a state, and the action sets in which it has a step.
+type situation struct{ marks, enabled uint64 }
+
+// A watch is what to do in a situation.
+type watch struct {
+	situation
+	found bool
+	steps []markStep
+}
+
+// A markStep passes a mark over the steps in some action sets.
+type markStep struct{ sets, mark uint64 }
+
+// NewMonitor gives a monitor for f, or nil if f is not of such a form, or has
+// more than 64 action sets or 64 equations that look further than one step.
+func NewMonitor(f *Formula) *Monitor {
+	m := &Monitor{formula: f, bitOf: make([]uint64, len(f.equations)), plans: map[situation]*watch{}, last: &watch{}}
+	for _, e := range f.equations {
+		for _, o := range e.operands {
+			if o.equation >= constants && (o.actions != sameState || !f.equations[o.equation].local) {
+				m.giveBit(o.equation)
+			}
+		}
+	}
+	m.giveBit(f.root.equation)
+	if len(m.marked) > 64 || len(f.actions) > 64 {
+		return nil
+	}
+	m.marks = []uint64{m.bitOf[f.root.equation]}
+	for _, m.seeker = range []parity.Player{parity.Refuter, parity.Prover} {
+		if m.fits() {
+			return m
+		}
+	}
+	return nil
+}
+
+func (m *Monitor) giveBit(equation int32) {
+	if m.bitOf[equation] == 0 {
+		m.bitOf[equation], m.marked = 1<<len(m.marked), append(m.marked, equation)
+	}
+}
+
+// fits reports whether the seeker has all the choices, and loses every cycle.
+func (m *Monitor) fits() bool {
+	for _, e := range m.formula.equations {
+		if e.local {
+			continue
+		}
+		if e.Priority != parity.Neutral && parity.Favoured(e.Priority) == m.seeker {
+			return false
+		}
+		open := 0
+		for _, o := range e.operands {
+			if o.actions == sameState && !m.formula.equations[o.equation].local {
+				open++
+			} else if o.actions != sameState && o.equation >= constants {
+				open += 2
+			}
+		}
+		if e.Owner != m.seeker && open > 1 {
+			return false
+		}
+	}
+	return true
+}
+
+// Visit takes all the transitions of a state. States must come in ascending order,
+// except those that [Monitor.Again] asks for. Labels holds the texts known so far.
+func (m *Monitor) Visit(labels []string, s lts.State, edges []lts.Edge) {
+	if len(labels) > len(m.sets) {
+		m.learn(labels)
+	}
+	if m.visited = max(m.visited, s+1); m.found || int(s) >= len(m.marks) || m.marks[s] == 0 {
+		return
+	}
+	now := situation{marks: m.marks[s]}
+	for _, e := range edges {
+		now.enabled |= m.sets[e.Label]
+	}
+	if m.last.situation != now {
+		if m.last = m.plans[now]; m.last == nil {
+			m.last = m.plan(now)
+		}
+	}
+	if m.last.found {
+		m.found, m.foundAt = true, s
+		return
+	}
+	for _, step := range m.last.steps {
+		for _, e := range edges {
+			if m.sets[e.Label]&step.sets != 0 && (int(e.To) >= len(m.marks) || m.marks[e.To]&step.mark == 0) {
+				m.mark(e.To, step.mark)
+			}
+		}
+	}
+}
+
+func (m *Monitor) mark(s lts.State, mark uint64) {
+	for int(s) >= len(m.marks) {
+		m.marks = append(m.marks, 0)
+	}
+	if m.marks[s] |= mark; s < m.visited {
+		m.again = append(m.again, s)
+	}
+}
+
+func (m *Monitor) learn(labels []string) {
+	known := uint(len(m.sets))
+	m.alphabet.learn(labels)
+	m.sets = append(m.sets, make([]uint64, len(labels)-len(m.sets))...)
+	for i, set := range m.formula.actions {
+		m.alphabet.eachMember(set, known, func(label uint) { m.sets[label] |= 1 << i })
+	}
+}
+
+// plan follows the operands that stay in the state.
+func (m *Monitor) plan(now situation) *watch {
+	w := &watch{situation: now}
+	for todo, done := now.marks, uint64(0); todo != 0; todo &^= done {
+		bit := bits.TrailingZeros64(todo)
+		done |= 1 << bit
+		e := &m.formula.equations[m.marked[bit]]
+		var next uint64
+		var steps []markStep
+		ownerWins, open := false, false
+		for _, o := range e.operands {
+			switch to := &m.formula.equations[o.equation]; {
+			case o.actions != sameState && o.equation < constants:
+				ownerWins = ownerWins || now.enabled>>o.actions&1 == 1
+			case o.actions != sameState:
+				steps, open = append(steps, markStep{1 << o.actions, m.bitOf[o.equation]}), true
+			case to.local:
+				ownerWins = ownerWins || now.winner(to) == e.Owner
+			default:
+				next, open = next|m.bitOf[o.equation], true
+			}
+		}
+		if e.Owner == m.seeker && ownerWins || e.Owner != m.seeker && !ownerWins && !open {
+			w.found = true
+		} else if !ownerWins {
+			todo, w.steps = todo|next, append(w.steps, steps...)
+		}
+	}
+	m.plans[now] = w
+	return w
+}
+
+// winner decides a local equation.
+func (s situation) winner(e *equation) parity.Player {
+	for _, o := range e.operands {
+		if s.enabled>>o.actions&1 == 1 {
+			return e.Owner
+		}
+	}
+	return e.Owner.Opponent()
+}
+
+// Again gives a state that has been visited and must be visited once more, if there is one.
+func (m *Monitor) Again() (lts.State, bool) {
+	if m.found || len(m.again) == 0 {
+		return 0, false
+	}
+	s := m.again[len(m.again)-1]
+	m.again = m.again[:len(m.again)-1]
+	return s, true
+}
+
+// Verdict gives what is certain so far. If one state settled it, that state is given too.
+func (m *Monitor) Verdict() (verdict lts.Verdict, at lts.State, settledThere bool) {
+	if m.found {
+		return verdictFor(m.seeker), m.foundAt, true
+	}
+	// Marks reach no further than the slice, so the states beyond it cannot matter.
+	if len(m.again) == 0 && int(m.visited) >= len(m.marks) {
+		return verdictFor(m.seeker.Opponent()), 0, false
+	}
+	return lts.Undecided, 0, false
+}
