@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 
 	"ccscheck/bisim/internal/refine"
@@ -21,6 +20,10 @@ type Options struct {
 	// Refines asks whether the left side refines the right one by a preorder:
 	// the right can do what the left does. Otherwise both directions must hold.
 	Refines bool
+	// Explain asks for evidence of a false verdict. Certify has a separate checker validate
+	// the relation behind a true one; if it rejects it, Compare returns an error, and has a bug.
+	// Neither changes a verdict.
+	Explain, Certify bool
 }
 
 func (o Options) relation() Relation { return cmp.Or(o.By, Weak) }
@@ -28,30 +31,55 @@ func (o Options) relation() Relation { return cmp.Or(o.By, Weak) }
 // A Result is the answer of [Compare].
 type Result struct {
 	Verdict lts.Verdict
+	// Evidence is nil unless it was asked for, the verdict is false, and it was made before any bound was reached.
+	Evidence *Evidence
+	// Certified is false unless that was asked for, the verdict is true, and it was done before any bound was reached.
+	Certified bool
+}
+
+// Evidence tells two systems apart.
+type Evidence struct {
+	// Formula holds of the left side and not of the right, and sees only what the
+	// relation sees. For a bisimilarity it has the least depth of modalities.
+	Formula string
+	// Reversed says that the left side refines the right by a preorder, and only the
+	// other direction fails. Formula is then the negation of that direction's.
+	Reversed bool
+	// For the relations on traces, Trace is not nil. It is a shortest trace of the left
+	// side, or of the right if Reversed, that the other lacks; or after which it can
+	// refuse all of Refusal, if that is not nil, or diverge, and the other cannot.
+	Trace    []string
+	Refusal  []string
+	Diverges bool
 }
 
 // Compare decides whether the initial states of two systems are related.
 // Labels with the same text are the same action.
+//
+// If a system is not complete, the verdict is Undecided unless it holds whatever the frontier does.
 func Compare(ctx context.Context, left, right *lts.LTS, opts Options) (Result, error) {
 	if err := opts.Validate(); err != nil {
 		return Result{}, err
 	}
-	if !left.Complete() || !right.Complete() {
-		return Result{Verdict: lts.Undecided}, nil
-	}
-	both, err := union(ctx, left, right)
+	c, err := newComparison(ctx, left, right, opts)
 	if err != nil {
 		return Result{}, err
 	}
-	defer limit.Free(both.Edges)
-	p, err := partition(ctx, both, opts.relation())
-	if err != nil {
+	defer limit.Free(c.both.Edges)
+	var result Result
+	if result.Verdict, err = c.decide(); err != nil {
 		return Result{}, err
 	}
-	if p.Class[left.Initial()] == p.Class[left.States()+int(right.Initial())] {
-		return Result{Verdict: lts.True}, nil
+	if result.Verdict == lts.False && opts.Explain {
+		result.Evidence, err = c.explain()
+	} else if result.Verdict == lts.True && opts.Certify {
+		err = c.proof.Check(ctx)
+		result.Certified = err == nil
 	}
-	return Result{Verdict: lts.False}, nil
+	if err != nil && !limit.Reached(err) {
+		return Result{}, err
+	}
+	return result, nil
 }
 
 // Reduce gives the quotient of a complete system: it is equivalent, and has one
@@ -83,36 +111,4 @@ func partition(ctx context.Context, system *lts.Rows, by Relation) (*refine.Part
 	default:
 		return refine.Strong(ctx, system)
 	}
-}
-
-// union puts two systems side by side. The states of the right one come after those of the left.
-func union(ctx context.Context, left, right *lts.LTS) (*lts.Rows, error) {
-	states, transitions := left.States()+right.States(), left.Transitions()+right.Transitions()
-	if uint64(max(states, transitions)) >= math.MaxUint32-2 {
-		return nil, lts.ErrCapacity
-	}
-	arena := limit.NewArena(ctx)
-	first, edges := limit.Array[uint32](arena, states+1), limit.Array[lts.Edge](arena, transitions)
-	if arena.Err() != nil {
-		return nil, arena.Err()
-	}
-	both := &lts.Rows{Initial: left.Initial(), States: states, First: first[:1], Edges: edges[:0]}
-	numbers := map[string]lts.Label{}
-	for _, side := range []*lts.LTS{left, right} {
-		labels := make([]lts.Label, len(side.Labels()))
-		for i, text := range side.Labels() {
-			if _, ok := numbers[text]; !ok {
-				numbers[text], both.Labels = lts.Label(len(both.Labels)), append(both.Labels, text)
-			}
-			labels[i] = numbers[text]
-		}
-		offset := lts.State(len(both.First) - 1)
-		for s := range lts.State(side.States()) {
-			for _, e := range side.Out(s) {
-				both.Edges = append(both.Edges, lts.Edge{Label: labels[e.Label], To: offset + e.To})
-			}
-			both.First = append(both.First, uint32(len(both.Edges)))
-		}
-	}
-	return both, nil
 }

@@ -13,18 +13,55 @@ type Relation string
 
 // The equivalences.
 const (
-	Strong    Relation = "strong"
-	Branching Relation = "branching"
+	Strong Relation = "strong"
 	// DivBranching is branching bisimilarity that also preserves divergence.
 	DivBranching Relation = "div-branching"
-	Weak         Relation = "weak"
+	Branching    Relation = "branching"
+	// Congruence is Milner's observation congruence.
+	Congruence Relation = "congruence"
+	Weak       Relation = "weak"
 )
 
-// Relations lists every relation.
-func Relations() []Relation { return []Relation{Strong, DivBranching, Branching, Weak} }
+// The preorders.
+const (
+	ReadySimulation Relation = "ready-simulation"
+	Simulation      Relation = "simulation"
+	WeakSimulation  Relation = "weak-simulation"
+	// Trace counts tau as an action.
+	Trace               Relation = "trace"
+	FailuresDivergences Relation = "failures-divergences"
+	// Failures compares weak traces and stable failures.
+	Failures  Relation = "failures"
+	WeakTrace Relation = "weak-trace"
+)
+
+var (
+	equivalences = []Relation{Strong, DivBranching, Branching, Congruence, Weak}
+	preorders    = []Relation{ReadySimulation, Simulation, WeakSimulation, Trace, FailuresDivergences, Failures, WeakTrace}
+)
+
+// Relations lists every relation: the equivalences, and then the preorders.
+func Relations() []Relation { return slices.Concat(equivalences, preorders) }
 
 // IsPreorder reports whether r has a direction, so that one side can refine the other.
-func (r Relation) IsPreorder() bool { return false }
+func (r Relation) IsPreorder() bool { return slices.Contains(preorders, r) }
+
+// base gives a bisimilarity that implies r, by which both sides can be reduced first.
+func (r Relation) base() Relation {
+	switch r {
+	case Strong, Simulation, ReadySimulation, Trace:
+		return Strong
+	case DivBranching, Failures, FailuresDivergences:
+		return DivBranching
+	default:
+		return Branching
+	}
+}
+
+// comparesTraces reports whether r looks at what follows each trace, and not at branching.
+func (r Relation) comparesTraces() bool {
+	return r == Trace || r == WeakTrace || r == Failures || r == FailuresDivergences
+}
 
 // HasQuotient reports whether [Reduce] takes r.
 func (r Relation) HasQuotient() bool {

@@ -69,9 +69,9 @@ func (p plain) diverges(state int, within set) bool {
 // answers reports whether t can answer a step, given for each state those related to it.
 func (p plain) answers(by bisim.Relation, related []set, s random.Step, t int) bool {
 	switch by {
-	case bisim.Strong:
+	case bisim.Strong, bisim.Simulation, bisim.ReadySimulation:
 		return p.after(1<<t, s.Label)&related[s.To] != 0
-	case bisim.Weak:
+	case bisim.Weak, bisim.WeakSimulation:
 		return p.weaklyAfter(1<<t, s.Label)&related[s.To] != 0
 	default:
 		return s.Label == "tau" && related[s.To].has(t) || p.after(p.silently(1<<t, ^set(0))&related[s.From], s.Label)&related[s.To] != 0
@@ -85,7 +85,8 @@ func (p plain) greatest(by bisim.Relation, symmetric bool) []set {
 		changed = false
 		for s, steps := range p.steps {
 			for t := range p.steps {
-				if related[s].has(t) && slices.ContainsFunc(steps, func(step random.Step) bool { return !p.answers(by, related, step, t) }) {
+				unanswered := func(step random.Step) bool { return !p.answers(by, related, step, t) }
+				if related[s].has(t) && (slices.ContainsFunc(steps, unanswered) || by == bisim.ReadySimulation && !slices.Equal(p.offers(s), p.offers(t))) {
 					related[s], changed = related[s]&^(1<<t), true
 					if symmetric {
 						related[t] &^= 1 << s
@@ -110,4 +111,93 @@ func (p plain) bisimilar(by bisim.Relation) []set {
 		}
 	}
 	return marked.greatest(bisim.Branching, true)
+}
+
+func (p plain) offers(state int) (labels []string) {
+	for _, s := range p.steps[state] {
+		labels = append(labels, s.Label)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(labels)))
+}
+
+func (p plain) some(states set, test func(int) bool) bool {
+	for s := range p.steps {
+		if states.has(s) && test(s) {
+			return true
+		}
+	}
+	return false
+}
+
+// includes walks the subset constructions of both sides in step, and compares what each trace allows.
+func (p plain) includes(by bisim.Relation, left, right int) bool {
+	after, labels := p.weaklyAfter, []string{"a", "b"}
+	start := [2]set{after(1<<left, "tau"), after(1<<right, "tau")}
+	if by == bisim.Trace {
+		after, labels, start = p.after, append(labels, "tau"), [2]set{1 << left, 1 << right}
+	}
+	diverges := func(s int) bool { return by == bisim.FailuresDivergences && p.diverges(s, ^set(0)) }
+	seen := map[[2]set]bool{start: true}
+	for queue := [][2]set{start}; len(queue) > 0; queue = queue[1:] {
+		l, r := queue[0][0], queue[0][1]
+		if l == 0 || p.some(r, diverges) {
+			continue
+		}
+		if r == 0 || p.some(l, diverges) {
+			return false
+		}
+		for _, refused := range [][]string{{"tau"}, {"tau", "a"}, {"tau", "b"}, {"tau", "a", "b"}} {
+			refuses := func(s int) bool {
+				return !slices.ContainsFunc(p.offers(s), func(label string) bool { return slices.Contains(refused, label) })
+			}
+			if (by == bisim.Failures || by == bisim.FailuresDivergences) && p.some(l, refuses) && !p.some(r, refuses) {
+				return false
+			}
+		}
+		for _, label := range labels {
+			if next := [2]set{after(l, label), after(r, label)}; !seen[next] {
+				seen[next], queue = true, append(queue, next)
+			}
+		}
+	}
+	return true
+}
+
+// refines decides one direction of any relation.
+func (p plain) refines(by bisim.Relation, left, right int) bool {
+	switch by {
+	case bisim.Simulation, bisim.ReadySimulation, bisim.WeakSimulation:
+		return p.greatest(by, false)[left].has(right)
+	case bisim.Trace, bisim.WeakTrace, bisim.Failures, bisim.FailuresDivergences:
+		return p.includes(by, left, right)
+	case bisim.Congruence:
+		weak := p.bisimilar(bisim.Weak)
+		return !slices.ContainsFunc(p.steps[left], func(s random.Step) bool {
+			if s.Label == "tau" {
+				return p.weaklyAfter(p.after(1<<right, "tau"), "tau")&weak[s.To] == 0
+			}
+			return !p.answers(bisim.Weak, weak, s, right)
+		})
+	default:
+		return p.bisimilar(by)[left].has(right)
+	}
+}
+
+// leastDepth gives the first level at which two states differ in their strong or weak moves.
+func (p plain) leastDepth(by bisim.Relation, left, right int) (depth int) {
+	after := map[bisim.Relation]func(set, string) set{bisim.Strong: p.after, bisim.Weak: p.weaklyAfter}[by]
+	for alike := slices.Repeat([]set{^set(0)}, len(p.steps)); alike[left].has(right); depth++ {
+		next := slices.Clone(alike)
+		for s := range p.steps {
+			for t := range p.steps {
+				for _, label := range []string{"tau", "a", "b"} {
+					if answers := after(1<<t, label); p.some(after(1<<s, label), func(end int) bool { return answers&alike[end] == 0 }) {
+						next[s], next[t] = next[s]&^(1<<t), next[t]&^(1<<s)
+					}
+				}
+			}
+		}
+		alike = next
+	}
+	return depth
 }
