@@ -20,6 +20,8 @@ func Decode(r io.Reader) io.Reader {
 type Source struct {
 	Name string
 	Text string
+
+	marks []mark // of a [Translation]
 }
 
 // A Pos is a byte offset in a source. The zero Pos is nowhere.
@@ -38,8 +40,9 @@ type Place struct {
 }
 
 // Place finds the line and column of p. It scans the text up to p.
+// For a position in a [Translation], it gives the place in the original.
 func (p Pos) Place() Place {
-	if p.Source == nil {
+	if p = p.original(); p.Source == nil {
 		return Place{}
 	}
 	text := p.Source.Text
