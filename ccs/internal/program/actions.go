@@ -10,6 +10,9 @@ import (
 	"ccscheck/internal/diag"
 )
 
+// maxMembers bounds one union of action sets, and the declared sets of a model together.
+const maxMembers = 1_000_000
+
 // An ActionSet is a union of members.
 type ActionSet struct {
 	members []member
@@ -50,24 +53,35 @@ type namedSet struct {
 
 // Patterns evaluates a set. Inside a prop, param gives the sets that were passed to it.
 func (m *Machine) Patterns(set *ActionSet, env Env, param func(int) ([]Pattern, error)) ([]Pattern, error) {
+	if len(set.members) == 1 {
+		return m.member(set.members[0], env, param)
+	}
+	// Without this, sets that are built from sets would double at each level.
+	seen := make(map[string]bool, len(set.members))
 	var all []Pattern
+	visited := 0
 	for _, member := range set.members {
 		patterns, err := m.member(member, env, param)
-		if err != nil || len(set.members) == 1 {
-			return patterns, err
+		if err != nil {
+			return nil, err
 		}
-		all = append(all, patterns...)
-	}
-	// Sets that are built from sets would otherwise double at each level.
-	seen := make(map[string]bool, len(all))
-	kept := all[:0]
-	for _, p := range all {
-		if key := p.String(); !seen[key] {
-			seen[key] = true
-			kept = append(kept, p)
+		if visited += len(patterns); m.declared+visited > maxMembers {
+			return nil, diag.Errorf(member.pos, "the action sets, written out, have more than the limit of 1,000,000 members")
+		}
+		for _, p := range patterns {
+			if key := p.String(); !seen[key] {
+				seen[key] = true
+				all = append(all, p)
+			}
+		}
+		if err := m.Spend(4 * len(patterns)); err != nil {
+			return nil, err
 		}
 	}
-	return kept, m.Spend(len(all))
+	if m.declaring {
+		m.declared += visited
+	}
+	return all, nil
 }
 
 func (m *Machine) member(member member, env Env, param func(int) ([]Pattern, error)) (patterns []Pattern, err error) {
@@ -82,6 +96,9 @@ func (m *Machine) member(member member, env Env, param func(int) ([]Pattern, err
 		return member.named.get(m, member.pos)
 	}
 	p := member.pattern
+	if len(member.indices)+len(member.values) == 0 {
+		return []Pattern{p}, nil
+	}
 	if p.Indices, err = m.EvalAll(member.indices, env, 0); err != nil {
 		return nil, err
 	}
@@ -156,15 +173,22 @@ func (w *walker) actionSet(s *syntax.ActionSet) *ActionSet {
 }
 
 func (w *walker) members(list []*syntax.Member) *ActionSet {
-	set := &ActionSet{make([]member, len(list))}
-	for i, written := range list {
-		m := &set.members[i]
-		m.pos = w.unit.Pos(written.Pos)
+	set := &ActionSet{make([]member, 0, len(list))}
+	for _, written := range list {
+		if w.halted(0) {
+			break
+		}
+		m := &member{pos: w.unit.Pos(written.Pos)}
 		switch action := written.Input; {
 		case written.Set != nil:
 			w.setName(m, written.Set)
 		case written.Tau:
 			m.pattern = Pattern{Literal: true, Text: "tau"}
+		case written.Text != nil && w.unit.label != nil:
+			for _, m.pattern = range w.unit.label(written.Text.Text()) {
+				set.members = append(set.members, *m)
+			}
+			continue
 		case written.Text != nil:
 			m.pattern = Pattern{Literal: true, Text: written.Text.Text()}
 		default:
@@ -176,6 +200,7 @@ func (w *walker) members(list []*syntax.Member) *ActionSet {
 		}
 		m.pattern.Pos = m.pos
 		w.note(m.pattern.String())
+		set.members = append(set.members, *m)
 	}
 	w.note("set", len(list))
 	return set

@@ -15,7 +15,28 @@ import (
 // maxFaults is how many faults one run reports.
 const maxFaults = 10
 
-func (p *Program) full() bool { return len(p.faults) >= maxFaults }
+func (p *Program) full() bool { return len(p.faults) >= maxFaults || p.stop != nil }
+
+// halted counts some work, and reports whether there is no use in resolving further.
+func (p *Program) halted(work int) bool {
+	if p.stop == nil {
+		p.stop = p.poll.Spend(16 * (1 + work))
+	}
+	return p.full()
+}
+
+func (p *Program) fault(e *diag.Error) {
+	if !p.full() {
+		p.faults = append(p.faults, e)
+	}
+}
+
+// refuse ends the resolving at a limit.
+func (p *Program) refuse(err error) {
+	if p.stop == nil {
+		p.stop = err
+	}
+}
 
 // errorf records a fault. It returns an expression that is never evaluated.
 func (w *walker) errorf(at lexer.Position, format string, args ...any) Expr {
@@ -51,8 +72,11 @@ func (w *walker) arity(at lexer.Position, what, noun string, wanted, found int, 
 
 // takeFaults gives the faults so far as one error, by file and then by position, and forgets them.
 func (p *Program) takeFaults() error {
-	faults := p.faults
-	p.faults = nil
+	faults, stop := p.faults, p.stop
+	p.faults, p.stop = nil, nil
+	if stop != nil {
+		return stop
+	}
 	files := make([]string, len(faults))
 	for i, f := range faults {
 		files[i] = f.File

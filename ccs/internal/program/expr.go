@@ -7,6 +7,7 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"ccscheck/ccs/internal/parsing"
 	"ccscheck/ccs/internal/syntax"
 	"ccscheck/ccs/internal/value"
 	"ccscheck/internal/diag"
@@ -37,7 +38,7 @@ type chain struct {
 }
 
 func (w *walker) expr(e *syntax.Expr) Expr {
-	compiled := w.climb(&chain{e.First.Signs, e.First, e.Rest}, levelOr, 0)
+	compiled := w.climb(&chain{e.First.Signs, e.First, e.Rest}, levelOr)
 	compiled.Pos = w.unit.Pos(e.Pos)
 	return compiled
 }
@@ -52,9 +53,8 @@ func (w *walker) exprs(list []*syntax.Expr) []Expr {
 }
 
 // climb compiles the operators of at least the given level at the start of c.
-// It is inside the given number of signs.
-func (w *walker) climb(c *chain, least, signs int) Expr {
-	left := w.signed(c, signs)
+func (w *walker) climb(c *chain, least int) Expr {
+	left := w.signed(c)
 	for previous := 0; len(c.rest) > 0 && levels[c.rest[0].Op] >= least; {
 		op := c.rest[0]
 		level := levels[op.Op]
@@ -62,23 +62,26 @@ func (w *walker) climb(c *chain, least, signs int) Expr {
 			w.errorf(op.Pos, "%q cannot follow another operator of its kind; add parentheses, or join two comparisons with `and`", op.Op)
 		}
 		*c = chain{op.Right.Signs, op.Right, c.rest[1:]}
-		left, previous = w.binary(op, left, w.climb(c, level+1, signs)), level
+		left, previous = w.binary(op, left, w.climb(c, level+1)), level
 		w.note(op.Op)
 	}
 	return left
 }
 
-func (w *walker) signed(c *chain, signs int) Expr {
+func (w *walker) signed(c *chain) Expr {
 	if len(c.signs) == 0 {
 		return w.indexed(c.operand)
 	}
 	sign := c.signs[0]
 	pos := w.unit.Pos(sign.Pos)
-	if c.signs = c.signs[1:]; signs > syntax.MaxNesting {
-		return w.errorf(sign.Pos, "nesting is deeper than the limit of 5,000")
+	if c.signs = c.signs[1:]; w.signs >= parsing.MaxNesting {
+		w.refuse(parsing.TooDeep(pos))
+		return Expr{}
 	}
+	w.signs++
+	defer func() { w.signs-- }()
 	if sign.Op == "not" {
-		operand := w.climb(c, levelNot, signs+1)
+		operand := w.climb(c, levelNot)
 		w.note("not")
 		return Expr{pos, func(m *Machine, env Env) (value.Value, error) {
 			holds, err := m.Test(operand, env)
@@ -88,7 +91,7 @@ func (w *walker) signed(c *chain, signs int) Expr {
 	if digits := c.operand.Primary.Int; digits != "" && len(c.signs) == 0 && len(c.operand.Indices) == 0 {
 		return w.integer(sign.Pos, "-"+digits) // the least integer has no positive twin
 	}
-	operand := w.climb(c, levelSign, signs+1)
+	operand := w.climb(c, levelSign)
 	w.note("negate")
 	return Expr{pos, func(m *Machine, env Env) (value.Value, error) {
 		v, err := m.Eval(operand, env)
@@ -162,6 +165,8 @@ func (w *walker) integer(at lexer.Position, digits string) Expr {
 
 func (w *walker) primary(p *syntax.Primary) Expr {
 	switch {
+	case w.halted(0):
+		return Expr{}
 	case p.Int != "":
 		return w.integer(p.Pos, p.Int)
 	case p.Bool != "":
@@ -206,7 +211,10 @@ func (w *walker) name(p *syntax.Primary) Expr {
 		return w.errorf(p.Pos, "_ matches any value in a modality or a set, and has no value of its own")
 	}
 	if v := w.variables[p.Name]; v != nil {
-		slot := w.scope.slotOf(v)
+		slot := w.scope.slotOf(v, &w.captures)
+		if w.captures > maxCaptures {
+			w.refuse(diag.Errorf(pos, "variables are carried past prefixes more often than the limit of 2,000,000 times"))
+		}
 		w.unit.uses[p.Pos.Offset] = v
 		w.note("variable", slot)
 		return Expr{pos, func(_ *Machine, env Env) (value.Value, error) { return env[slot], nil }}

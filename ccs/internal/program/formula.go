@@ -18,8 +18,9 @@ type Property struct {
 	data   int
 	params []param
 	// define resolves the body. It runs at the first use, since the caller needs the kinds of the parameters.
-	define func()
-	busy   bool
+	define   func()
+	busy     bool
+	equation bool
 }
 
 // A Formula is one of the forms below.

@@ -3,6 +3,7 @@ package program
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,27 +14,59 @@ import (
 	"ccscheck/internal/limit"
 )
 
+// maxImports bounds a chain of imports.
+const maxImports = 1000
+
+// maxFailed is how many separate claims may have faults before the whole file is refused.
+const maxFailed = 100
+
 // A Program is a model with every name bound. Its methods are safe for concurrent use.
 type Program struct {
 	Claims []Claim
+	// Warnings are those of the files that were read.
+	Warnings []*diag.Error
 
-	mutex    sync.Mutex
-	agents   map[string]*agentDefinition
-	sets     map[string]*namedSet
-	props    map[string]*Property
-	channels map[string]*Channel
-	data     map[string]*datum
-	shapes   map[string]int
+	mutex     sync.Mutex
+	agents    map[string]*agentDefinition
+	sets      map[string]*namedSet
+	props     map[string]*Property
+	channels  map[string]*Channel
+	data      map[string]*datum
+	shapes    map[string]int
+	templates map[string]bool
 
 	openSymbols bool // an unknown name in data is a new symbol
-	faults      []*diag.Error
-	nesting     int // of the formula being resolved, through the props that it uses
+	silentT     bool
+
+	// The state of one run of the resolver:
+	poll     *limit.Poller
+	faults   []*diag.Error
+	stop     error // the limit that ended it
+	captures int
+	nesting  int // of the formula being resolved, through the props that it uses
 }
 
 // A File is a source with an identity, which is the same however the file was named.
 type File struct {
 	Source   *diag.Source
 	Identity string
+
+	// The rest is for a file that was translated from another tool's format.
+	Warnings []*diag.Error
+	// Separate holds claims that follow those of Source.
+	Separate []SeparateClaim
+	// Templates names the agents with parameters, of which Source holds only instances.
+	Templates []string
+	// SilentT says that t means tau in the expressions that are later asked of the model.
+	SilentT bool
+}
+
+// A SeparateClaim stands alone: its props are its own, and a fault in it spares the model and the other claims.
+type SeparateClaim struct {
+	Title string
+	// Source holds the claim with its props. It is nil if there is a Fault.
+	Source *diag.Source
+	Fault  error
 }
 
 // Options holds what [Load] needs beside the text.
@@ -54,12 +87,15 @@ type Options struct {
 // all definitions are resolved, and only then is anything evaluated.
 type loader struct {
 	*Program
-	ctx      context.Context
-	opts     Options
-	read     map[string]bool
-	given    map[string]givenConstant
-	define   []func()
-	evaluate []func(*Machine) error
+	ctx       context.Context
+	opts      Options
+	read      map[string]bool
+	failed    int // separate claims
+	tokens    int // in the files so far
+	equations []equation
+	given     map[string]givenConstant
+	define    []func()
+	evaluate  []func(*Machine) error
 }
 
 type givenConstant struct {
@@ -67,12 +103,13 @@ type givenConstant struct {
 	expr *syntax.Expr
 }
 
-func newUnit(u *syntax.Unit) *unit { return &unit{u, map[int]*variable{}} }
+func newUnit(u *syntax.Unit) *unit { return &unit{Unit: u, uses: map[int]*variable{}} }
 
 func newLoader(ctx context.Context, opts Options, props map[string]*Property) *loader {
 	return &loader{ctx: ctx, opts: opts, read: map[string]bool{}, given: map[string]givenConstant{}, Program: &Program{
 		agents: map[string]*agentDefinition{}, sets: map[string]*namedSet{}, props: props, channels: map[string]*Channel{},
-		data: map[string]*datum{}, shapes: map[string]int{}, openSymbols: opts.OpenSymbols,
+		data: map[string]*datum{}, shapes: map[string]int{}, templates: map[string]bool{},
+		openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx),
 	}}
 }
 
@@ -106,11 +143,17 @@ func Load(ctx context.Context, main File, opts Options) (*Program, error) {
 	if err := l.load(main); err != nil {
 		return nil, err
 	}
+	for _, separate := range main.Separate {
+		if err := l.separate(separate); err != nil {
+			return nil, err
+		}
+	}
 	return l.Program, nil
 }
 
 func (l *loader) load(main File) error {
-	if err := l.declare(main, true); err != nil {
+	l.silentT = main.SilentT
+	if err := l.declareFile(main, 0); err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.given)) {
@@ -118,17 +161,26 @@ func (l *loader) load(main File) error {
 			return fmt.Errorf("%s has no constant %s%s", main.Source.Name, name, diag.Suggest(name, slices.Values(l.Constants())))
 		}
 	}
-	m := NewMachine(l.ctx)
-	for _, define := range l.define {
-		define()
-		if err := m.Spend(64); err != nil {
-			return err
-		}
+	return l.resolve()
+}
+
+// resolve defines and evaluates what has been declared since it last ran.
+func (l *loader) resolve() error {
+	if err := l.formBlocks(); err != nil {
+		return err
+	}
+	define, evaluate := l.define, l.evaluate
+	l.define, l.evaluate = nil, nil
+	for i := 0; i < len(define) && !l.halted(0); i++ {
+		define[i]()
+		define[i] = nil // frees its syntax tree
 	}
 	if err := l.takeFaults(); err != nil {
 		return err
 	}
-	for _, evaluate := range l.evaluate {
+	m := NewMachine(l.ctx)
+	m.declaring = true
+	for _, evaluate := range evaluate {
 		if err := evaluate(m); err != nil {
 			return err
 		}
@@ -136,25 +188,87 @@ func (l *loader) load(main File) error {
 	return nil
 }
 
-func (l *loader) declare(file File, withClaims bool) error {
+func (l *loader) separate(c SeparateClaim) error {
+	known := len(l.Claims)
+	if c.Fault == nil {
+		tree, u, err := l.parse(c.Source)
+		if err != nil {
+			return err
+		}
+		u.props = map[string]*Property{}
+		if err := l.declare(File{}, u, tree, 0); err != nil {
+			return err
+		}
+		c.Fault = l.resolve()
+	}
+	if limit.Reached(c.Fault) {
+		return c.Fault
+	}
+	if c.Fault != nil {
+		stuck, err := l.Process(l.ctx, &diag.Source{Text: "0"})
+		if err != nil {
+			return err
+		}
+		l.Claims = append(l.Claims[:known], Claim{Expected: true, Left: stuck, Fault: c.Fault})
+		if l.failed++; l.failed > maxFailed {
+			return c.Fault
+		}
+	}
+	l.Claims[known].Title = c.Title
+	return nil
+}
+
+func (l *loader) parse(source *diag.Source) (*syntax.File, *unit, error) {
+	tree, parsed, err := syntax.ParseFile(l.ctx, source, syntax.Options{Spent: l.tokens})
+	if err != nil {
+		return nil, nil, err
+	}
+	l.tokens += parsed.Tokens()
+	return tree, newUnit(parsed), nil
+}
+
+// declareFile declares the names of a file that is the given number of imports away from the main one.
+func (l *loader) declareFile(file File, depth int) error {
 	l.read[file.Identity] = true
-	tree, parsed, err := syntax.ParseFile(l.ctx, file.Source)
+	l.Warnings = append(l.Warnings, file.Warnings...)
+	for _, name := range file.Templates {
+		l.templates[name] = true
+	}
+	tree, u, err := l.parse(file.Source)
 	if err != nil {
 		return err
 	}
-	u := newUnit(parsed)
+	return l.declare(file, u, tree, depth)
+}
+
+func (l *loader) declareImport(from File, name string, at diag.Pos, depth int) error {
+	if depth >= maxImports {
+		return diag.Errorf(at, "imports are nested deeper than the limit of 1,000")
+	}
+	imported, err := l.opts.Import(from, name)
+	if _, placed := errors.AsType[*diag.Error](err); placed || limit.Reached(err) {
+		return err
+	}
+	if err != nil {
+		return diag.Errorf(at, "cannot import: %v", err)
+	}
+	if l.read[imported.Identity] {
+		return nil
+	}
+	return l.declareFile(imported, depth+1)
+}
+
+func (l *loader) declare(file File, u *unit, tree *syntax.File, depth int) error {
 	for _, s := range tree.Statements {
 		switch {
+		case l.halted(0):
+			return nil
 		case s.Import != nil:
-			imported, err := l.opts.Import(file, s.Import.Text())
-			if err != nil {
-				return diag.Errorf(u.Pos(s.Import.Pos), "cannot import: %v", err)
+			if err := l.declareImport(file, s.Import.Text(), u.Pos(s.Import.Pos), depth); err != nil {
+				return err
 			}
-			if !l.read[imported.Identity] {
-				if err := l.declare(imported, false); err != nil {
-					return err
-				}
-			}
+		case s.Equation != nil:
+			l.declareEquation(u, s.Equation)
 		case s.Const != nil:
 			l.declareConst(u, s.Const)
 		case s.Enum != nil:
@@ -169,7 +283,7 @@ func (l *loader) declare(file File, withClaims bool) error {
 			l.declareProp(u, s.Prop)
 		case s.Agent != nil:
 			l.declareAgent(u, s.Agent)
-		case withClaims:
+		case depth == 0:
 			l.define = append(l.define, func() { l.Claims = append(l.Claims, l.claim(u, s.Claim)) })
 		}
 	}
@@ -205,42 +319,4 @@ func (l *loader) claim(u *unit, c *syntax.Claim) Claim {
 		claim.Relation = "strong"
 	}
 	return claim
-}
-
-// Constants gives the names that [Options.Constants] can replace, sorted.
-func (p *Program) Constants() []string {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	var names []string
-	for name, d := range p.data {
-		if d.settable {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
-}
-
-// Process resolves a process expression among the definitions of p.
-func (p *Program) Process(ctx context.Context, source *diag.Source) (*Body, error) {
-	tree, u, err := syntax.ParseProcess(ctx, source)
-	if err != nil {
-		return nil, err
-	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	body := p.body(newUnit(u), nil, tree)
-	return body, p.takeFaults()
-}
-
-// Formula resolves a formula among the definitions of p.
-func (p *Program) Formula(ctx context.Context, source *diag.Source) (*Property, error) {
-	tree, u, err := syntax.ParseFormula(ctx, source)
-	if err != nil {
-		return nil, err
-	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	property := p.newWalker(newUnit(u)).property(&Property{Pos: u.Pos(tree.Pos)}, tree)
-	return property, p.takeFaults()
 }

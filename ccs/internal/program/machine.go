@@ -36,6 +36,9 @@ type Binder struct {
 type Machine struct {
 	*limit.Poller
 	depth, calls int
+	// While it is declaring, that is loading a model, it counts the members of all action sets.
+	declaring bool
+	declared  int
 }
 
 // NewMachine returns a machine that stops when ctx does.

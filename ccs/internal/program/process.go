@@ -54,12 +54,15 @@ func (w *walker) compose(pos diag.Pos, op string, parts []Proc) Proc {
 
 // prefixed resolves p from one of its prefixes on.
 func (w *walker) prefixed(p *syntax.Prefixed, from int) Proc {
+	if w.halted(0) {
+		return Nil{}
+	}
 	if from == len(p.Prefixes) {
 		return w.operand(p.Rest)
 	}
 	first := p.Prefixes[from]
 	if w.prefixes >= maxPrefixes {
-		w.errorf(first.Pos, "the chain of prefixes is longer than the limit of 100,000")
+		w.refuse(diag.Errorf(w.unit.Pos(first.Pos), "the chain of prefixes is longer than the limit of 100,000"))
 		return Nil{}
 	}
 	w.prefixes++
@@ -157,9 +160,14 @@ func (w *walker) operand(o *syntax.Operand) Proc {
 }
 
 func (w *walker) callAgent(o *syntax.Operand) Proc {
-	name, args := o.Agent.Text, w.exprs(o.Args)
-	w.note(name)
+	name := o.Agent.Text
 	agent := w.agents[name]
+	if agent == nil && w.templates[name] {
+		w.errorf(o.Pos, "only its Workbench script can give arguments to %s; define an agent there that does", name)
+		return Nil{}
+	}
+	args := w.exprs(o.Args)
+	w.note(name)
 	if agent == nil {
 		w.errorf(o.Pos, "unknown agent %s%s", name, w.suggest(name, maps.Keys(w.agents)))
 		return Nil{}

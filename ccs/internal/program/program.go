@@ -33,6 +33,10 @@ type span struct {
 type unit struct {
 	*syntax.Unit
 	uses map[int]*variable
+	// props, if not nil, holds the unit's props, which no other unit sees.
+	props map[string]*Property
+	// label, if not nil, says which labels a string step stands for.
+	label func(text string) []Pattern
 }
 
 // Text gives the source of b, with the captured values in place of their variables.
@@ -183,4 +187,6 @@ type Claim struct {
 	Right    *Body
 	Relation string
 	Refines  bool
+	// Fault, if not nil, is why a [SeparateClaim] could not be read. Left is then 0, and only Title is set beside it.
+	Fault error
 }

@@ -5,7 +5,7 @@ package program
 // counting those inside the props that it is passed to.
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
 	"ccscheck/ccs/internal/syntax"
@@ -38,6 +38,8 @@ type polarity struct {
 type boundFixpoint struct {
 	*Fixpoint
 	at polarity
+	// member is the hidden argument that picks an equation from a block.
+	member []Expr
 }
 
 type formulaScope struct {
@@ -49,10 +51,7 @@ type formulaScope struct {
 
 func (l *loader) declareProp(u *unit, p *syntax.Prop) {
 	prop := &Property{Name: p.Name.Text, Pos: u.Pos(p.Name.Pos), data: len(p.Data), params: make([]param, len(p.Params))}
-	if first := l.props[prop.Name]; first != nil && !first.Predefined {
-		l.twice("prop", prop.Name, first.Pos, prop.Pos)
-	}
-	l.props[prop.Name] = prop
+	l.addProp(u, prop)
 	prop.define = func() {
 		prop.define, prop.busy = nil, true
 		w := l.newWalker(u)
@@ -67,12 +66,26 @@ func (l *loader) declareProp(u *unit, p *syntax.Prop) {
 		w.property(prop, p.Body)
 		prop.busy = false
 	}
+}
+
+func (l *loader) addProp(u *unit, prop *Property) {
+	table := l.props
+	if u.props != nil {
+		table = u.props
+	}
+	if first := table[prop.Name]; first != nil && !first.Predefined {
+		l.twice("prop", prop.Name, first.Pos, prop.Pos)
+	}
+	table[prop.Name] = prop
 	l.define = append(l.define, func() {
 		if prop.define != nil {
 			prop.define()
 		}
 	})
 }
+
+// prop gives the prop that a name in u stands for, or nil.
+func (p *Program) prop(u *unit, name string) *Property { return cmp.Or(u.props[name], p.props[name]) }
 
 func (w *walker) property(prop *Property, f *syntax.Formula) *Property {
 	w.formulas.property, w.formulas.fixpoints = prop, map[string]*boundFixpoint{}
@@ -116,8 +129,11 @@ func join(and bool, parts []Part) Part {
 }
 
 func (w *walker) modal(m *syntax.Modal) Formula {
+	if w.halted(len(m.Operators)) {
+		return Constant(false)
+	}
 	if w.nesting+len(m.Operators) >= maxOperators {
-		w.errorf(m.Pos, "the formula is nested deeper than the limit of 100,000 operators")
+		w.refuse(diag.Errorf(w.unit.Pos(m.Pos), "the formula, with the props that it uses, is nested deeper than the limit of 100,000 operators"))
 		return Constant(false)
 	}
 	outside := w.formulas.polarity
@@ -198,7 +214,7 @@ func (w *walker) fixpoint(f *syntax.Fixpoint) Formula {
 		fix.Params = append(fix.Params, v.slot)
 	}
 	shadowed := w.formulas.fixpoints[name]
-	w.formulas.fixpoints[name] = &boundFixpoint{fix, w.formulas.polarity}
+	w.formulas.fixpoints[name] = &boundFixpoint{Fixpoint: fix, at: w.formulas.polarity}
 	fix.Body = w.formula(f.Body)
 	if w.formulas.fixpoints[name] = shadowed; shadowed == nil {
 		delete(w.formulas.fixpoints, name)
@@ -210,25 +226,27 @@ func (w *walker) fixpoint(f *syntax.Fixpoint) Formula {
 func (w *walker) use(u *syntax.Use) Formula {
 	name, at := u.Name.Text, u.Name.Pos
 	if bound := w.formulas.fixpoints[name]; bound != nil {
-		w.arity(at, "variable "+name, "data argument", len(bound.Params), len(u.Data), bound.Pos)
+		w.arity(at, "variable "+name, "data argument", len(bound.Params)-len(bound.member), len(u.Data), bound.Pos)
 		w.arity(at, "variable "+name, "argument", 0, len(u.Args), bound.Pos)
 		if bound.at != w.formulas.polarity {
 			w.errorf(at, "%s is under an odd number of negations, so its fixpoint has no meaning; the left of => counts as one, and so does a negation inside a prop", name)
 		}
-		return &Recur{w.unit.Pos(at), bound.Fixpoint, w.exprs(u.Data)}
+		return &Recur{w.unit.Pos(at), bound.Fixpoint, append(w.exprs(u.Data), bound.member...)}
 	}
 	if index, ok := w.formulas.params[name]; ok {
 		w.arity(at, "parameter "+name, "argument", 0, len(u.Data)+len(u.Args), diag.Pos{})
 		w.useParam(index, u.Name, formulaParam)
 		return Param(index)
 	}
-	prop := w.props[name]
+	prop := w.prop(w.unit, name)
 	switch {
 	case prop == nil && w.sets[name] != nil:
 		w.errorf(at, "found the action set %s, wanted a formula", name)
 	case prop == nil:
-		known := slices.AppendSeq(slices.Collect(maps.Keys(w.props)), keysOf(w.formulas.fixpoints, w.formulas.params))
+		known := slices.AppendSeq(slices.Collect(keysOf(w.props, w.unit.props)), keysOf(w.formulas.fixpoints, w.formulas.params))
 		w.errorf(at, "unknown prop or fixpoint variable %s%s", name, w.suggest(name, slices.Values(known)))
+	case prop.busy && prop.equation:
+		w.errorf(at, "the equation of %s uses itself through a prop; make that prop an equation too", name)
 	case prop.busy:
 		w.errorf(at, "the prop %s uses itself; write recursion with nu or mu", name)
 	default:
@@ -267,7 +285,7 @@ func (w *walker) argument(p param, arg *syntax.Formula) Argument {
 	set := asSet(arg)
 	if p.kind == unusedParam && set != nil && set.Name != nil {
 		name := set.Name.Text
-		if _, isParam := w.formulas.params[name]; isParam || w.formulas.fixpoints[name] != nil || w.props[name] != nil && w.sets[name] != nil {
+		if _, isParam := w.formulas.params[name]; isParam || w.formulas.fixpoints[name] != nil || w.prop(w.unit, name) != nil && w.sets[name] != nil {
 			return Argument{}
 		}
 		if w.sets[name] == nil {

@@ -13,6 +13,9 @@ import (
 	"ccscheck/ccs/internal/syntax"
 )
 
+// maxCaptures bounds the captures of a model. A chain of n inputs whose values are all used at its end has n²/2.
+const maxCaptures = 2_000_000
+
 type variable struct {
 	name    string
 	home    *scope
@@ -32,7 +35,8 @@ type scope struct {
 }
 
 // slotOf gives the slot of v in s, capturing it in each scope on the way from its home.
-func (s *scope) slotOf(v *variable) int {
+// It adds the new captures to a count.
+func (s *scope) slotOf(v *variable, count *int) int {
 	if v.home == s {
 		return v.slot
 	}
@@ -43,9 +47,10 @@ func (s *scope) slotOf(v *variable) int {
 		}
 		slot = s.slots
 		s.slots++
+		*count++
 		s.captured[v] = slot
 		s.captures, s.inner = append(s.captures, v), append(s.inner, slot)
-		s.outer = append(s.outer, s.parent.slotOf(v))
+		s.outer = append(s.outer, s.parent.slotOf(v, count))
 	}
 	return slot
 }
@@ -58,6 +63,7 @@ type walker struct {
 	variables map[string]*variable
 	formulas  formulaScope
 	prefixes  int // the length of the chain of prefixes around this point
+	signs     int // and the number of `not` and `-`
 }
 
 func (p *Program) newWalker(u *unit) *walker {

@@ -3,15 +3,13 @@ package syntax
 // Turns the parser's errors into "found this, wanted that".
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
 )
 
@@ -29,22 +27,14 @@ var descriptions = map[string]string{
 	"Question": `"|=", "~", "~~" or "<="`, `";"`: `an operator or ";"`, `"."`: `"."`,
 }
 
-func (l *scanner) explain(err error, start mode, whole string) error {
-	unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err)
-	if !ok {
-		var at int
-		if positioned, ok := errors.AsType[participle.Error](err); ok {
-			at = positioned.Position().Offset
-		}
-		return l.errorf(at, "a list has more than the limit of %d parts", participle.MaxIterations)
-	}
-	token := unexpected.Unexpected
+func (r *reader) explain(mismatch *parsing.Mismatch, whole string) error {
+	l, start, token := r.scanner, r.start, mismatch.Token
 	index := slices.Index(l.tokens, token)
 	if index < 0 {
 		index = len(l.tokens)
 	}
 	// Scan again up to the token, to see what is open there.
-	again := newScanner(l.source, start)
+	again := r.newScanner()
 	for more := true; more && len(again.tokens) < index; {
 		if again.at += skipBlank(again.rest(), again.top().mode != inData && again.top().mode != inModality); again.rest() == "" {
 			break
@@ -53,7 +43,7 @@ func (l *scanner) explain(err error, start mode, whole string) error {
 	}
 	open := again.top()
 
-	wanted := firstExpected(unexpected.Message())
+	wanted := mismatch.Wanted
 	closes := open.closer != "" && (wanted == "<closer>" || wanted == `"`+open.closer+`"`)
 	switch {
 	case closes:
@@ -69,28 +59,17 @@ func (l *scanner) explain(err error, start mode, whole string) error {
 	at, found := token.Pos.Offset, "the end of the text"
 	if at < len(l.source.Text) {
 		if token.Pos.Line == supplied {
-			token = l.tokens[index+1]
+			token.Value = wordAt(l.source.Text[at:], false)
 		}
 		found = fmt.Sprintf("%q", diag.Shorten(token.Value, 40))
 	} else if last := again.previous(); index > 0 {
 		at = last.Pos.Offset + len(last.Value)
 	}
-	fault := diag.Errorf(diag.Pos{Source: l.source, Offset: at}, "found %s, wanted %s%s", found, wanted, hint(again, token, wanted))
-	if closes && fault.Line != (diag.Pos{Source: l.source, Offset: open.opened}).Place().Line {
-		fault.Also(diag.Pos{Source: l.source, Offset: open.opened}, "it would close this")
+	fault := diag.Errorf(l.pos(at), "found %s, wanted %s%s", found, wanted, hint(again, token, wanted))
+	if closes && fault.Line != l.pos(open.opened).Place().Line {
+		fault.Also(l.pos(open.opened), "it would close this")
 	}
 	return fault
-}
-
-// firstExpected takes the first item from the grammar text in participle's message.
-func firstExpected(message string) string {
-	const marker = " (expected "
-	at := strings.LastIndex(message, marker)
-	if at < 0 || !strings.HasSuffix(message, ")") {
-		return ""
-	}
-	item, _, _ := strings.Cut(strings.TrimLeft(message[at+len(marker):len(message)-1], "("), " ")
-	return item
 }
 
 // hint names the likely cause of a common slip. The scanner stands just before the token.
@@ -98,6 +77,8 @@ func hint(l *scanner, token lexer.Token, wanted string) string {
 	previous, m := l.previous(), l.top().mode
 	afterName := previous.Type == tokenName || previous.Type == tokenWord
 	switch {
+	case m == inStatement && token.Value == "proc":
+		return "; a file for the Workbench of the New Century has only proc and set definitions, without semicolons"
 	case m == inStatement && token.Type == tokenWord:
 		if near := diag.Suggest(token.Value, maps.Keys(statementModes)); near != "" {
 			return near
@@ -117,8 +98,8 @@ func hint(l *scanner, token lexer.Token, wanted string) string {
 		return `; equality is "=="`
 	case (m == inData || m == inFormula) && token.Value == "|":
 		return `; disjunction is "or"`
-	case token.Value == "tau":
-		return "; tau is not a channel"
+	case token.Type == tokenTau:
+		return "; " + token.Value + " is the silent action, not a channel"
 	}
 	return ""
 }

@@ -4,7 +4,11 @@ package syntax
 // no lookahead, and chains of operators are lists, so only brackets, `if` and
 // binders make it recurse. The lexer supplies the semicolons that may be left out.
 
-import "github.com/alecthomas/participle/v2/lexer"
+import (
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"ccscheck/ccs/internal/parsing"
+)
 
 // A File is a sequence of statements.
 type File struct {
@@ -13,31 +17,35 @@ type File struct {
 
 // A Statement has exactly one field set.
 type Statement struct {
-	Import *Quoted `parser:"  'import':Keyword @@"`
-	Const  *Const  `parser:"| 'const':Keyword @@"`
-	Enum   *Enum   `parser:"| 'enum':Keyword @@"`
-	Fun    *Fun    `parser:"| 'fun':Keyword @@"`
-	Chan   *Chan   `parser:"| 'chan':Keyword @@"`
-	Set    *Set    `parser:"| 'set':Keyword @@"`
-	Prop   *Prop   `parser:"| 'prop':Keyword @@"`
-	Claim  *Claim  `parser:"| @@"`
-	Agent  *Agent  `parser:"| 'agent':Keyword @@ | @@"`
+	Import   *Quoted   `parser:"  'import':Keyword @@"`
+	Const    *Const    `parser:"| 'const':Keyword @@"`
+	Enum     *Enum     `parser:"| 'enum':Keyword @@"`
+	Fun      *Fun      `parser:"| 'fun':Keyword @@"`
+	Chan     *Chan     `parser:"| 'chan':Keyword @@"`
+	Set      *Set      `parser:"| 'set':Keyword @@"`
+	Prop     *Prop     `parser:"| 'prop':Keyword @@"`
+	Equation *Equation `parser:"| @@"`
+	Claim    *Claim    `parser:"| @@"`
+	Agent    *Agent    `parser:"| 'agent':Keyword @@ | @@"`
 }
 
 // A Name starts in upper case: an agent, a set, a prop or a fixpoint variable.
 type Name struct {
+	parsing.Guard
 	Pos  lexer.Position
 	Text string `parser:"@Name"`
 }
 
 // An Ident names data.
 type Ident struct {
+	parsing.Guard
 	Pos  lexer.Position
 	Text string `parser:"@Ident"`
 }
 
 // A Word is a channel or a relation.
 type Word struct {
+	parsing.Guard
 	Pos  lexer.Position
 	Text string `parser:"@Word"`
 }
@@ -87,6 +95,14 @@ type Prop struct {
 	Body   *Formula `parser:"'=' @@"`
 }
 
+// Equation is `X max= f` or `X min= f`. The sign is in any letter case.
+type Equation struct {
+	Pos  lexer.Position
+	Name string   `parser:"@Equation"`
+	Sign string   `parser:"@(Word | Name) '='"`
+	Body *Formula `parser:"@@"`
+}
+
 // Agent is `P(x) = process`.
 type Agent struct {
 	Name   *Name    `parser:"@@"`
@@ -132,8 +148,9 @@ type Prefixed struct {
 
 // A Prefix is an action, or the head of a sum or a par.
 type Prefix struct {
+	parsing.Guard
 	Pos     lexer.Position
-	Tau     bool      `parser:"  @'tau':Keyword"`
+	Tau     bool      `parser:"  @Tau"`
 	Output  *Output   `parser:"| \"'\" @@"`
 	Input   *Input    `parser:"| @@"`
 	Over    string    `parser:"| @('sum':Keyword | 'par':Keyword)"`
@@ -173,6 +190,7 @@ type Binder struct {
 
 // An Operand is a conditional, or an atom with its postfix operators.
 type Operand struct {
+	parsing.Guard
 	Pos     lexer.Position
 	If      *Expr      `parser:"  'if':Keyword @@ 'then':Keyword"`
 	Then    *Prefixed  `parser:"  @@"`
@@ -186,6 +204,7 @@ type Operand struct {
 
 // Postfix is a restriction, a hiding or a relabelling.
 type Postfix struct {
+	parsing.Guard
 	Pos      lexer.Position
 	Restrict *ActionSet  `parser:"  '\\\\' @@"`
 	Hide     *ActionSet  `parser:"| '/' @@"`
@@ -194,7 +213,7 @@ type Postfix struct {
 
 // Renaming is `new/old`.
 type Renaming struct {
-	Tau bool  `parser:"(@'tau':Keyword"`
+	Tau bool  `parser:"(@Tau"`
 	New *Port `parser:"| @@) '/'"`
 	Old *Port `parser:"@@"`
 }
@@ -207,10 +226,11 @@ type ActionSet struct {
 
 // A Member is a set's name or an action. Its indices and values may be `_`.
 type Member struct {
+	parsing.Guard
 	Pos, EndPos lexer.Position
 	Set         *Name   `parser:"  @@"`
 	Text        *Quoted `parser:"| @@"`
-	Tau         bool    `parser:"| @'tau':Keyword"`
+	Tau         bool    `parser:"| @Tau"`
 	Output      *Output `parser:"| \"'\" @@"`
 	Input       *Output `parser:"| @@"`
 }
@@ -240,6 +260,7 @@ type Modal struct {
 
 // An Operator is `not` or a modality. Only a weak modality may have no path.
 type Operator struct {
+	parsing.Guard
 	Not    bool   `parser:"  @'not':Keyword"`
 	Strong string `parser:"| @('<' | '[')"`
 	Path   *Path  `parser:"  @@ Closer"`
@@ -249,6 +270,7 @@ type Operator struct {
 
 // An Atom is a formula that no operator splits.
 type Atom struct {
+	parsing.Guard
 	Pos        lexer.Position
 	Constant   string      `parser:"  @('tt':Keyword | 'ff':Keyword)"`
 	Val        *Expr       `parser:"| 'val':Keyword '(' @@ ')'"`
@@ -293,6 +315,7 @@ type Sequence struct {
 
 // A Step is a list of actions or a group, with its `*` and `+`.
 type Step struct {
+	parsing.Guard
 	Group    *Path     `parser:"( '(' @@ ')'"`
 	Except   bool      `parser:"| @'-'"`
 	Excepted []*Member `parser:"  (@@ (',' @@)*)?"`
@@ -323,12 +346,14 @@ type Unary struct {
 
 // A Sign is `not` or `-`.
 type Sign struct {
+	parsing.Guard
 	Pos lexer.Position
 	Op  string `parser:"@('not':Keyword | '-')"`
 }
 
 // A Primary is an expression that no operator splits.
 type Primary struct {
+	parsing.Guard
 	Pos    lexer.Position
 	Int    string  `parser:"  @Int"`
 	Name   string  `parser:"| @Ident"`

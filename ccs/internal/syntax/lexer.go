@@ -13,11 +13,9 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
 )
-
-// MaxNesting bounds the brackets, conditionals and binders around a token.
-const MaxNesting = 5000
 
 const (
 	tokenKeyword  lexer.TokenType = -2 - iota
@@ -30,11 +28,14 @@ const (
 	tokenOperator                 // a binary operator in data
 	tokenAttached                 // a bracket that follows a name without a space
 	tokenCloser                   // the end of a modality
+	tokenTau                      // the silent action
+	tokenEquation                 // the name that an equation defines
 )
 
 var symbols = map[string]lexer.TokenType{
 	"EOF": lexer.EOF, "Keyword": tokenKeyword, "Name": tokenName, "Word": tokenWord, "Ident": tokenIdent, "Int": tokenInt,
 	"String": tokenString, "Punct": tokenPunct, "Operator": tokenOperator, "Attached": tokenAttached, "Closer": tokenCloser,
+	"Tau": tokenTau, "Equation": tokenEquation,
 }
 
 type mode uint8
@@ -70,17 +71,17 @@ type frame struct {
 	open int
 }
 
-// A scanner is a lexer.Lexer.
+// A scanner turns a source into tokens.
 type scanner struct {
 	source *diag.Source
 	at     int
 	stack  []frame
 	depth  int
 	tokens []lexer.Token
-	next   int
 
 	statements bool   // the text is a file, not one expression
 	statement  string // the first keyword of the statement; "agent" if it has none
+	silentT    bool   // t is another name for tau
 	operand    bool   // an operand has just ended
 }
 
@@ -163,8 +164,8 @@ func (l *scanner) scanToken() (bool, error) {
 			return false, l.strayCharacter()
 		}
 	}
-	if l.depth > MaxNesting {
-		return false, l.errorf(l.previous().Pos.Offset, "nesting is deeper than the limit of 5,000")
+	if l.depth > parsing.MaxNesting {
+		return false, parsing.TooDeep(l.pos(l.previous().Pos.Offset))
 	}
 	return true, nil
 }
@@ -181,8 +182,8 @@ func (l *scanner) scanWord(word string) {
 		l.endStatement()
 	case upper:
 		l.emit(tokenName, word, true)
-	case word == "tau":
-		l.emit(tokenKeyword, word, false)
+	case word == "tau" || word == "t" && l.silentT:
+		l.emit(tokenTau, word, false)
 	case m == inProcess:
 		l.processWord(word)
 	case m == inFormula && slices.Contains(formulaKeywords, word):
@@ -198,6 +199,9 @@ func (l *scanner) statementWord(word string, upper bool) {
 	case known:
 		l.statement, l.top().mode = word, m
 		l.emit(tokenKeyword, word, false)
+	case upper && equationFollows(l.rest()[len(word):]):
+		l.statement, l.top().mode = "prop", inFormula
+		l.emit(tokenEquation, word, false)
 	case upper:
 		l.statement, l.top().mode = "agent", inProcess
 		l.emit(tokenName, word, true)
@@ -323,13 +327,4 @@ func (l *scanner) enter(text string, attached bool) {
 	default:
 		l.push(inModality, closer)
 	}
-}
-
-// Next hands the tokens to the parser.
-func (l *scanner) Next() (lexer.Token, error) {
-	if l.next == len(l.tokens) {
-		return lexer.EOFToken(lexer.Position{Offset: len(l.source.Text)}), nil
-	}
-	l.next++
-	return l.tokens[l.next-1], nil
 }

@@ -4,14 +4,12 @@ package syntax
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
 	"ccscheck/internal/limit"
 )
@@ -46,72 +44,106 @@ func (u *Unit) Text(from, to int, replace func(offset int, token string) string)
 	return text.String()
 }
 
-// ParseFile parses a whole model.
-func ParseFile(ctx context.Context, source *diag.Source) (*File, *Unit, error) {
-	return parse[File](ctx, source, inStatement, "a statement")
+// Tokens gives the number of tokens in the source.
+func (u *Unit) Tokens() int { return len(u.spans) }
+
+// Options adjusts a parse.
+type Options struct {
+	// SilentT makes t another name for tau, as in the Workbench of the New Century.
+	SilentT bool
+	// Spent is how many of [parsing.MaxTokens] other files have taken.
+	Spent int
+}
+
+// ParseFile parses a whole model. It holds the tokens of one statement at a time.
+func ParseFile(ctx context.Context, source *diag.Source, opts Options) (*File, *Unit, error) {
+	r, file := newReader(ctx, source, inStatement, opts), &File{}
+	for r.at < len(source.Text) || r.top().mode != inStatement {
+		part, err := parse[File](r, "a statement")
+		if err != nil {
+			return nil, nil, err
+		}
+		file.Statements = append(file.Statements, part.Statements...)
+	}
+	return file, r.unit, nil
 }
 
 // ParseProcess parses a source that is one process.
-func ParseProcess(ctx context.Context, source *diag.Source) (*Process, *Unit, error) {
-	return parse[Process](ctx, source, inProcess, "a process")
+func ParseProcess(ctx context.Context, source *diag.Source, opts Options) (*Process, *Unit, error) {
+	r := newReader(ctx, source, inProcess, opts)
+	tree, err := parse[Process](r, "a process")
+	return tree, r.unit, err
 }
 
 // ParseFormula parses a source that is one formula.
-func ParseFormula(ctx context.Context, source *diag.Source) (*Formula, *Unit, error) {
-	return parse[Formula](ctx, source, inFormula, "a formula")
+func ParseFormula(ctx context.Context, source *diag.Source, opts Options) (*Formula, *Unit, error) {
+	r := newReader(ctx, source, inFormula, opts)
+	tree, err := parse[Formula](r, "a formula")
+	return tree, r.unit, err
 }
 
 // ParseExpr parses a source that is one data expression.
 func ParseExpr(ctx context.Context, source *diag.Source) (*Expr, *Unit, error) {
-	return parse[Expr](ctx, source, inData, "an expression")
+	r := newReader(ctx, source, inData, Options{})
+	tree, err := parse[Expr](r, "an expression")
+	return tree, r.unit, err
 }
 
-// definition tells participle the token types. The tokens come from parse, which knows the starting mode.
-type definition struct{}
+var grammar = &parsing.Grammar[File]{Symbols: symbols}
 
-func (definition) Symbols() map[string]lexer.TokenType { return symbols }
-
-func (definition) Lex(string, io.Reader) (lexer.Lexer, error) {
-	return nil, errors.New("syntax: the lexer needs a starting mode")
+// A reader feeds a source to the parser.
+type reader struct {
+	*scanner
+	Options
+	start mode
+	from  int // the offset at which the scanner's tokens begin
+	poll  *limit.Poller
+	unit  *Unit
 }
 
-var grammar = sync.OnceValue(func() *participle.Parser[File] {
-	return participle.MustBuild[File](participle.Lexer(definition{}), participle.UseLookahead(0))
-})
+func newReader(ctx context.Context, source *diag.Source, start mode, opts Options) *reader {
+	r := &reader{Options: opts, start: start, poll: limit.NewPoller(ctx), unit: &Unit{Source: source}}
+	r.scanner = r.newScanner()
+	return r
+}
 
-func parse[Tree File | Process | Formula | Expr](ctx context.Context, source *diag.Source, start mode, wanted string) (*Tree, *Unit, error) {
-	l := newScanner(source, start)
-	poll := limit.NewPoller(ctx)
+func (r *reader) newScanner() *scanner {
+	return &scanner{source: r.unit.Source, at: r.from, stack: []frame{{mode: r.start}}, statements: r.start == inStatement, silentT: r.SilentT}
+}
+
+// scan reads the tokens of the next statement or, outside a file, all of them.
+func (r *reader) scan() error {
+	r.from, r.tokens = r.at, r.tokens[:0]
 	for more := true; more; {
 		var err error
-		if more, err = l.scanToken(); err != nil {
-			return nil, nil, err
+		if more, err = r.scanToken(); err != nil {
+			return err
 		}
-		if err := poll.Spend(1); err != nil {
-			return nil, nil, err
+		if r.Spent+r.unit.Tokens()+len(r.tokens) > parsing.MaxTokens {
+			return parsing.TooLong(r.pos(r.previous().Pos.Offset))
+		}
+		if err := r.poll.Spend(16); err != nil {
+			return err
+		}
+		if r.statements && r.previous().Value == ";" {
+			break
 		}
 	}
-	tokens, err := lexer.Upgrade(l)
-	if err != nil {
-		return nil, nil, err
-	}
-	parser, err := participle.ParserForProduction[Tree](grammar())
-	if err != nil {
-		return nil, nil, err
-	}
-	tree, err := parser.ParseFromLexer(tokens)
-	if err != nil {
-		return nil, nil, l.explain(err, start, wanted)
-	}
-	unit := &Unit{Source: source, spans: make([]span, 0, len(l.tokens))}
-	for _, t := range l.tokens {
+	for _, t := range r.tokens {
 		if t.Pos.Line != supplied {
-			unit.spans = append(unit.spans, span{int32(t.Pos.Offset), int32(t.Pos.Offset + len(t.Value))})
+			r.unit.spans = append(r.unit.spans, span{int32(t.Pos.Offset), int32(t.Pos.Offset + len(t.Value))})
 		}
 	}
-	return tree, unit, nil
+	return nil
 }
 
-func newScanner(source *diag.Source, start mode) *scanner {
-	return &scanner{source: source, stack: []frame{{mode: start}}, statements: start == inStatement}
+func parse[Tree File | Process | Formula | Expr](r *reader, wanted string) (*Tree, error) {
+	if err := r.scan(); err != nil {
+		return nil, err
+	}
+	tree, err := parsing.Parse[Tree](r.poll.Context(), grammar, r.tokens, len(r.source.Text))
+	if mismatch, ok := errors.AsType[*parsing.Mismatch](err); ok {
+		return nil, r.explain(mismatch, wanted)
+	}
+	return tree, err
 }

@@ -8,13 +8,16 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
 )
 
 func (l *scanner) rest() string { return l.source.Text[l.at:] }
 
+func (l *scanner) pos(at int) diag.Pos { return diag.Pos{Source: l.source, Offset: at} }
+
 func (l *scanner) errorf(at int, format string, args ...any) error {
-	return diag.Errorf(diag.Pos{Source: l.source, Offset: at}, format, args...)
+	return diag.Errorf(l.pos(at), format, args...)
 }
 
 // skipBlank gives the length of the spaces and comments that text starts with.
@@ -72,6 +75,10 @@ func stringEnd(text string) int {
 func (l *scanner) stringLiteral() (string, error) {
 	raw := l.rest()[:stringEnd(l.rest())]
 	if raw == "" {
+		line, _, _ := strings.Cut(l.rest(), "\n")
+		if at := strings.IndexAny(line, "’”“‘"); at >= 0 {
+			return "", l.errorf(l.at+at, "%s", parsing.Misprint(line[at:]))
+		}
 		return "", l.errorf(l.at, "the string has no closing %c on its line", l.rest()[0])
 	}
 	if !utf8.ValidString(raw) {
@@ -94,54 +101,66 @@ var unescape = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\"`, `"`)
 func (q *Quoted) Text() string { return unescape.Replace(q.Raw[1 : len(q.Raw)-1]) }
 
 // prefixFollows reports whether text, which follows a word, is any attached
-// brackets and then a dot. That makes the word a channel.
+// indices and values and then a dot. That makes the word a channel.
 func prefixFollows(text string) bool {
-	depth := 0
-	for text != "" && (depth > 0 || text[0] == '(' || text[0] == '[') {
-		size := max(1, skipBlank(text, false))
-		switch text[0] {
-		case '(', '[', '{':
-			depth++
-		case ')', ']', '}':
-			depth--
-		case '"', '\'':
-			size = max(1, stringEnd(text))
-		case ';':
-			return false
+	for _, open := range []string{"[", "("} {
+		if strings.HasPrefix(text, open) {
+			text = afterBrackets(text)
 		}
-		text = text[size:]
 	}
 	text = text[skipBlank(text, true):]
 	return strings.HasPrefix(text, ".") && !strings.HasPrefix(text, "..")
 }
 
-// lookalikes are what word processors and slides put in place of the language's characters.
-var lookalikes = map[rune]struct{ name, plain string }{
-	'‘': {"quote", "'"}, '’': {"quote", "'"}, '‚': {"quote", "'"}, '′': {"prime", "'"}, '´': {"accent", "'"},
-	'“': {"quote", `"`}, '”': {"quote", `"`}, '„': {"quote", `"`},
-	'–': {"dash", "-"}, '—': {"dash", "-"}, '−': {"minus", "-"}, '…': {"ellipsis", ".."}, '·': {"dot", "."},
-	'∣': {"bar", "|"}, '∖': {"backslash", `\`}, '⟨': {"bracket", "<"}, '⟩': {"bracket", ">"},
-	'≤': {"sign", "<="}, '≥': {"sign", ">="}, '≠': {"sign", "!="}, '≈': {"sign", "~~"}, '∼': {"sign", "~"}, '⊨': {"sign", "|="},
-	'∧': {"sign", "and"}, '∨': {"sign", "or"}, '¬': {"sign", "not"}, '⇒': {"arrow", "=>"},
+// afterBrackets gives what follows the bracket that closes the one that text starts with, or "".
+func afterBrackets(text string) string {
+	for depth := 0; text != ""; {
+		size := max(1, skipBlank(text, false))
+		switch text[0] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			if depth--; depth == 0 {
+				return text[1:]
+			}
+		case '"', '\'':
+			size = stringEnd(text)
+		}
+		if size == 0 || text[0] == ';' || size == 1 && strings.HasPrefix(text, "/*") {
+			break
+		}
+		text = text[size:]
+	}
+	return ""
 }
 
 // strayCharacter explains a character that starts no token.
 func (l *scanner) strayCharacter() error {
-	r, size := utf8.DecodeRuneInString(l.rest())
-	if like, ok := lookalikes[r]; ok {
-		return l.errorf(l.at, "found the typographic %s %c; type a plain %s in its place", like.name, r, like.plain)
-	}
-	switch {
-	case r == utf8.RuneError && size == 1:
-		return l.errorf(l.at, "found a byte that is not UTF-8 text; save the file as UTF-8")
+	message := parsing.Misprint(l.rest())
+	switch r, _ := utf8.DecodeRuneInString(l.rest()); {
+	case message != "":
+	case signs[r] != "":
+		message = fmt.Sprintf("found the typographic sign %c; type a plain %s in its place", r, signs[r])
 	case r == '&':
-		return l.errorf(l.at, `found "&"; write "and"`)
+		message = `found "&"; write "and"`
 	case r == '!':
-		return l.errorf(l.at, `found "!"; write "not" to negate, and 'a for an output`)
+		message = `found "!"; write "not" to negate, and 'a for an output`
+	default:
+		message = fmt.Sprintf("found %q, which is not part of the language", string(r))
 	}
-	found := fmt.Sprintf("%q", string(r))
-	if !unicode.IsPrint(r) {
-		found = fmt.Sprintf("the invisible character %U", r)
+	return l.errorf(l.at, "%s", message)
+}
+
+// signs are the mathematical signs that the language spells out.
+var signs = map[rune]string{'≤': "<=", '≥': ">=", '≠': "!=", '≈': "~~", '⊨': "|=", '∧': "and", '∨': "or", '¬': "not"}
+
+// equationFollows reports whether text, which follows a name, starts with max= or min= in any letter case.
+func equationFollows(text string) bool {
+	text = text[skipBlank(text, true):]
+	sign := wordAt(text, false)
+	if !strings.EqualFold(sign, "max") && !strings.EqualFold(sign, "min") {
+		return false
 	}
-	return l.errorf(l.at, "found %s, which is not part of the language", found)
+	text = text[len(sign):]
+	return strings.HasPrefix(text[skipBlank(text, true):], "=")
 }
