@@ -1,6 +1,8 @@
 package ccs
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,40 +20,95 @@ import (
 
 const examplePrefix = "example:"
 
-// maxFileSize bounds a model's file, in bytes.
+// maxFileSize bounds the bytes of a file, or of a model with its imports.
 const maxFileSize = 32 << 20
 
-// readFile reads a file, or the built-in model that example:NAME stands for.
-func readFile(name string) (program.File, error) {
+// A fileReader reads the files of one model.
+type fileReader struct {
+	ctx      context.Context
+	size     int
+	imported map[string]program.File // translated, by identity
+}
+
+func newFileReader(ctx context.Context) *fileReader {
+	return &fileReader{ctx: ctx, imported: map[string]program.File{}}
+}
+
+// read reads a file, or the built-in model that example:NAME stands for.
+func (r *fileReader) read(name string) (program.File, error) {
 	if example, ok := strings.CutPrefix(name, examplePrefix); ok {
 		return readExample(example)
 	}
-	f, err := os.Open(name)
-	if err != nil {
-		return program.File{}, err
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return program.File{}, fmt.Errorf("%s is a folder; name a file in it", name)
 	}
-	defer func() { _ = f.Close() }() // it was only read
-	text, err := io.ReadAll(io.LimitReader(diag.Decode(f), maxFileSize+1))
-	if err != nil {
-		return program.File{}, err
+	// A pipe or a terminal can block for ever, both when it is opened and when it is read.
+	type result struct {
+		text string
+		err  error
 	}
-	return newFile(name, string(text))
+	done := make(chan result, 1)
+	go func() {
+		text, err := readText(r.ctx, name)
+		done <- result{text, err}
+	}()
+	select {
+	case <-r.ctx.Done():
+		return program.File{}, r.ctx.Err()
+	case read := <-done:
+		if err := cmp.Or(r.ctx.Err(), read.err); err != nil {
+			return program.File{}, err
+		}
+		return r.newFile(name, read.text)
+	}
 }
 
-func newFile(name, text string) (program.File, error) {
-	source := &diag.Source{Name: name, Text: text}
-	if len(text) > maxFileSize {
-		return program.File{}, diag.Errorf(diag.Pos{Source: source}, "the file is larger than the limit of %d MiB", maxFileSize>>20)
+func readText(ctx context.Context, name string) (string, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return "", err
 	}
-	// A name that cannot be resolved, such as a pipe's, is its own identity.
-	identity := name
+	release := func() { _ = f.Close() } // it was only read
+	defer release()
+	defer context.AfterFunc(ctx, release)()
+	return decode(f)
+}
+
+func decode(r io.Reader) (string, error) {
+	var text strings.Builder
+	_, err := io.Copy(&text, io.LimitReader(diag.Decode(r), maxFileSize+1))
+	return text.String(), err
+}
+
+func (r *fileReader) newFile(name, text string) (program.File, error) {
+	if r.size += len(text); r.size > maxFileSize {
+		what := "the file"
+		if len(text) <= maxFileSize {
+			what = "the model, with this file,"
+		}
+		return program.File{}, &diag.Error{
+			Place:   diag.Place{File: name},
+			Message: fmt.Sprintf("%s is larger than the limit of %d MiB", what, maxFileSize>>20),
+		}
+	}
+	return program.File{Source: &diag.Source{Name: name, Text: text}, Identity: identity(name)}, nil
+}
+
+// identity is the same however a file is named. A name that cannot be resolved, such as a pipe's, is its own.
+func identity(name string) string {
+	if strings.HasPrefix(name, examplePrefix) {
+		return name
+	}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved
+	}
 	if absolute, err := filepath.Abs(name); err == nil {
-		identity = absolute
+		name = absolute
 	}
-	if resolved, err := filepath.EvalSymlinks(identity); err == nil {
-		identity = resolved
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved
 	}
-	return program.File{Source: source, Identity: identity}, nil
+	return name
 }
 
 func readExample(name string) (program.File, error) {
@@ -76,18 +133,47 @@ func readExample(name string) (program.File, error) {
 	return program.File{}, fmt.Errorf("there is no built-in model %s%s", name, hint)
 }
 
-// importFile reads the file that an import names, relative to the importing one.
-func importFile(from program.File, name string) (program.File, error) {
-	folder, fromExample := strings.CutPrefix(from.Source.Name, examplePrefix)
+// near gives the path of the file that another one names.
+func near(from program.File, name string) (string, error) {
+	own, fromExample := strings.CutPrefix(from.Source.Name, examplePrefix)
+	folder, _ := filepath.Split(own)
 	switch {
 	case name == "":
-		return program.File{}, errors.New("the file name is empty")
+		return "", errors.New("the file name is empty")
 	case strings.HasPrefix(name, examplePrefix) || filepath.IsAbs(name):
-		return readFile(name)
+		return name, nil
 	case fromExample:
-		return readExample(path.Join(path.Dir(folder), name))
+		return examplePrefix + path.Join(path.Dir(own), name), nil
+	case own == "/dev/stdin" || folder == "/dev/fd/" || folder == "/proc/self/fd/":
+		folder = "" // a stream has no folder, so the working one serves
 	}
 	// Joining would clean the path, and that is wrong for ".." after a linked folder.
-	folder, _ = filepath.Split(folder)
-	return readFile(folder + filepath.FromSlash(name))
+	return folder + filepath.FromSlash(name), nil
+}
+
+// readNear reads the file that another one names, relative to it.
+func (r *fileReader) readNear(from program.File, name string) (program.File, error) {
+	name, err := near(from, name)
+	if err != nil {
+		return program.File{}, err
+	}
+	return r.read(name)
+}
+
+// importFile reads and translates the file that an import names, the first time that one does.
+func (r *fileReader) importFile(from program.File, name string) (program.File, error) {
+	name, err := near(from, name)
+	if err := cmp.Or(err, refuseNonModel(name)); err != nil {
+		return program.File{}, err
+	}
+	id := identity(name)
+	file, known := r.imported[id]
+	if known {
+		return file, nil
+	}
+	if file, err = r.read(name); err == nil {
+		file, err = r.translate(file)
+	}
+	r.imported[id] = file
+	return file, err
 }

@@ -7,7 +7,9 @@
 package ccs
 
 import (
+	"cmp"
 	"context"
+	"strings"
 	"sync"
 
 	"ccscheck/bisim"
@@ -44,26 +46,42 @@ type Model struct {
 }
 
 // Load reads a model from a file, or the built-in model that example:NAME stands for.
+//
+// A file named *.caal is a project of CAAL, and one named *.cwb a script of the
+// Edinburgh Concurrency Workbench. One whose definitions start with `proc` is
+// for the Workbench of the New Century. docs/moving.md describes them.
 func Load(ctx context.Context, name string, opts Options) (*Model, error) {
-	file, err := readFile(name)
-	if err != nil {
+	r := newFileReader(ctx)
+	file, err := r.read(name)
+	if err := cmp.Or(refuseNonModel(name), err); err != nil {
 		return nil, err
 	}
-	return load(ctx, file, opts)
+	return r.load(file, opts)
 }
 
-// Parse is like [Load] for a text. Messages use the name, and imports are relative to it.
+// Parse is like [Load] for a text. Messages use the name, its extension gives
+// the format, and imports are relative to it.
 func Parse(ctx context.Context, name, text string, opts Options) (*Model, error) {
-	file, err := newFile(name, text)
+	text, err := decode(strings.NewReader(text))
+	if err := cmp.Or(refuseNonModel(name), err); err != nil {
+		return nil, err
+	}
+	r := newFileReader(ctx)
+	file, err := r.newFile(name, text)
 	if err != nil {
 		return nil, err
 	}
-	return load(ctx, file, opts)
+	return r.load(file, opts)
 }
 
-func load(ctx context.Context, file program.File, opts Options) (*Model, error) {
-	p, err := program.Load(ctx, file, program.Options{
-		Import: importFile, Constants: opts.Constants, SpareConstants: opts.SpareConstants,
+func (r *fileReader) load(file program.File, opts Options) (*Model, error) {
+	file, err := r.translate(file)
+	if err != nil {
+		return nil, err
+	}
+	r.imported[file.Identity] = file
+	p, err := program.Load(r.ctx, file, program.Options{
+		Import: r.importFile, Constants: opts.Constants, SpareConstants: opts.SpareConstants,
 		Relation: func(name string, refines bool) error {
 			return bisim.Options{By: bisim.Relation(name), Refines: refines}.Validate()
 		},
@@ -98,21 +116,22 @@ func (m *Model) agent(body *program.Body) *Agent {
 
 // Formula expands a formula, which may use the model's props, sets and data.
 func (m *Model) Formula(ctx context.Context, text string) (*mucalc.Formula, error) {
-	property, err := m.program.Formula(ctx, &diag.Source{Name: "(formula)", Text: text})
-	if err != nil {
-		return nil, err
-	}
-	return ground.Formula(ctx, property)
+	return m.formula(ctx, &diag.Source{Name: "(formula)", Text: text}, nil)
 }
 
 // ParseFormula expands a formula for an LTS that has no model. It may use the
 // predefined props, and each name in its data stands for itself, as d1 in <r(d1)>tt.
 func ParseFormula(ctx context.Context, text string) (*mucalc.Formula, error) {
-	p, err := program.Load(ctx, program.File{Source: &diag.Source{}}, program.Options{OpenSymbols: true})
+	m, err := emptyModel(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return (&Model{program: p}).Formula(ctx, text)
+	return m.Formula(ctx, text)
+}
+
+func emptyModel(ctx context.Context) (*Model, error) {
+	p, err := program.Load(ctx, program.File{Source: &diag.Source{}}, program.Options{OpenSymbols: true})
+	return &Model{program: p}, err
 }
 
 // A Claim is a `check` or a `refute` statement.
@@ -127,13 +146,14 @@ type Claim struct {
 	Comparison bisim.Options
 
 	formula *program.Property
+	fault   error
 }
 
 // Claims gives the claims of the model's own file, in source order.
 func (m *Model) Claims() []Claim {
 	claims := make([]Claim, len(m.program.Claims))
 	for i, c := range m.program.Claims {
-		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Left), formula: c.Formula}
+		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Left), formula: c.Formula, fault: c.Fault}
 		if c.Right != nil {
 			claims[i].Right = m.agent(c.Right)
 			claims[i].Comparison = bisim.Options{By: bisim.Relation(c.Relation), Refines: c.Refines}
@@ -143,9 +163,12 @@ func (m *Model) Claims() []Claim {
 }
 
 // Formula expands the formula of the claim. It gives nil for a claim that compares two agents.
+//
+// A property of a CAAL project that cannot be read does not spoil the rest. It is
+// a claim about the agent 0, and this method gives its error.
 func (c Claim) Formula(ctx context.Context) (*mucalc.Formula, error) {
 	if c.formula == nil {
-		return nil, nil
+		return nil, c.fault
 	}
 	return ground.Formula(ctx, c.formula)
 }
