@@ -255,10 +255,15 @@ type operator struct {
 
 // A modality is the inside of a box or a diamond.
 type modality struct {
-	Pos    lexer.Position
-	Except bool      `parser:"@'-'?"`
-	Set    *name     `parser:"( @@"`
-	List   []*action `parser:"| @@ (',' @@)* )?"`
+	Pos     lexer.Position
+	Except  bool     `parser:"  @'-'"`
+	Outside *members `parser:"  @@?"`
+	Inside  *members `parser:"| @@"`
+}
+
+type members struct {
+	Set  *name     `parser:"  @@"`
+	List []*action `parser:"| @@ (',' @@)*"`
 }
 
 type atom struct {
@@ -278,8 +283,8 @@ type propArgument struct {
 	Formula *formula  `parser:"  @@"`
 	Except  bool      `parser:"| @'-'"`
 	Set     *name     `parser:"  ( @@"`
-	Outside *modality `parser:"  | '{' @@ '}'"`
+	Outside *members  `parser:"  | '{' @@? '}'"`
 	But     *action   `parser:"  | @@ )?"`
-	Braced  *modality `parser:"| '{' @@ '}'"`
+	Braced  *modality `parser:"| '{' @@? '}'"`
 	Action  *action   `parser:"| @@"`
 }

@@ -4,6 +4,7 @@ package cwb
 // as a set. What a set cannot say about a modality is part of the instance.
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -75,7 +76,7 @@ func (w *writer) modal(m *modal) {
 
 // step gives the inside of a modality.
 func (w *writer) step(m *modality, weak bool) string {
-	set, at := w.modalSet(m), w.text.Pos(m.Pos)
+	set, at := w.modality(m), w.text.Pos(m.Pos)
 	switch {
 	case weak && set.tau:
 		w.fail(at, "a weak modality cannot have tau; write eps for any number of silent steps")
@@ -87,13 +88,14 @@ func (w *writer) step(m *modality, weak bool) string {
 	if set.except {
 		return "-" + set.members
 	}
-	if set.members == "" {
-		w.fail(at, "found an empty modality, wanted actions or a set")
-	}
 	return set.members
 }
 
-func (w *writer) modalSet(m *modality) (set modalSet) {
+func (w *writer) modality(m *modality) modalSet {
+	return w.modalSet(m.Except, cmp.Or(m.Inside, m.Outside, &members{}))
+}
+
+func (w *writer) modalSet(except bool, m *members) (set modalSet) {
 	passed, isParam := modalSet{}, false
 	if len(m.List) == 1 {
 		passed, isParam = w.modalities[m.List[0].Text]
@@ -118,7 +120,7 @@ func (w *writer) modalSet(m *modality) (set modalSet) {
 		}
 		set.members = strings.Join(members, ", ")
 	}
-	set.except = set.except != m.Except
+	set.except = set.except != except
 	return set
 }
 
@@ -201,22 +203,22 @@ func (w *writer) use(a *atom, at diag.Pos) {
 }
 
 func (w *writer) modalArgument(a *propArgument) modalSet {
-	m := &modality{Except: a.Except, Set: a.Set}
+	m := &members{Set: a.Set}
 	switch f := a.Formula; {
 	case f != nil && (f.First.Atom.Prop == nil || len(f.Rest)+len(f.First.Operators)+len(f.First.Atom.Args) > 0):
 		w.fail(w.text.Pos(a.Pos), "found a proposition, wanted a modality such as {a, b} for a parameter in lower case")
 	case f != nil:
 		m.Set = f.First.Atom.Prop
 	case a.Braced != nil:
-		m = a.Braced
+		return w.modality(a.Braced)
 	case a.Outside != nil:
-		m = &modality{Except: !a.Outside.Except, Set: a.Outside.Set, List: a.Outside.List}
+		m = a.Outside
 	case a.Action != nil:
 		m.List = []*action{a.Action}
 	case a.But != nil:
 		m.List = []*action{a.But}
 	}
-	return w.modalSet(m)
+	return w.modalSet(a.Except, m)
 }
 
 // prop gives the name of the instance of a proposition for modalities with these traits.

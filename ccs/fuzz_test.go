@@ -1,0 +1,117 @@
+package ccs_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"ccscheck/ccs"
+	"ccscheck/internal/limit"
+)
+
+func fuzzContext(t *testing.T) context.Context {
+	ctx, cancel := context.WithTimeout(limit.WithMemory(t.Context(), 1<<30), 200*time.Millisecond)
+	t.Cleanup(cancel)
+	return ctx
+}
+
+// wantPlaced fails unless err is nil, a bound, or a fault on one of the user's own lines.
+func wantPlaced(t *testing.T, err error, name, text string) {
+	t.Helper()
+	if err == nil || limit.Reached(err) {
+		return
+	}
+	fault, ok := errors.AsType[*ccs.Error](err)
+	switch {
+	case !ok || fault.Line == 0 || fault.Message == "":
+		t.Fatalf("the error has no position: %v", err)
+	case fault.File == name && !strings.Contains(text, fault.Text):
+		t.Fatalf("the error shows a line that is not in the file: %v", err)
+	case strings.Contains(fault.Message, "wanted <") || strings.HasSuffix(fault.Message, "wanted "):
+		t.Fatalf("the error is in the parser's words: %v", err)
+	}
+}
+
+// readsOtherFiles holds of a text that may reach outside the test, or whose bytes are not its characters.
+func readsOtherFiles(text string) bool {
+	return strings.Contains(text, "import") || strings.Contains(text, "input") || strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
+}
+
+func fuzzModels(f *testing.F, name, prefix string, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if text = prefix + text; readsOtherFiles(text) {
+			t.Skip()
+		}
+		ctx := fuzzContext(t)
+		model, err := ccs.Parse(ctx, name, text, ccs.Options{})
+		if wantPlaced(t, err, name, text); err != nil {
+			return
+		}
+		for _, warning := range model.Warnings() {
+			wantPlaced(t, warning, name, text)
+		}
+		named, _ := model.Agent(ctx, "P") // the text need not define it
+		agents := []*ccs.Agent{named}
+		for _, claim := range model.Claims() {
+			_, err := claim.Formula(ctx)
+			wantPlaced(t, err, name, text)
+			agents = append(agents, claim.Left, claim.Right)
+		}
+		for _, agent := range agents {
+			if agent != nil {
+				_, err := agent.Explore(ctx, ccs.ExploreOptions{Workers: 1, MaxStates: 20})
+				wantPlaced(t, err, name, text)
+			}
+		}
+	})
+}
+
+func FuzzModel(f *testing.F) {
+	fuzzModels(f, "m.ccs", "",
+		`P = (a.P + 'b.0 | tau.nil)[c/a, tau/b] \ {c} / L; set L = {a[_], 'b}; check "t": P ~~ P; refute P <= 0 by trace`,
+		`const N = 2; enum E = {x, y}; fun f(n) = if n < 1 then [] else f(n - 1) + [n]; chan c: 0..N, E;
+		P = sum i in 1..N . c(v, w: {x}).'d[i](f(v)[0], 'q', bag{w}).if v in {k * 2 for k in 0..3 if k != 1} then P else par j in E . e[j].0;`,
+		`prop A[n](F, K) = nu X[m = n] . val(m > 0) and [K*.-a, "b"|(c)+]X[m - 1] => F; /* c */ check a.0 |= forall i in {1} . A[i](not <<>>tt, {a}) // d`,
+		"X max= [a]Y and Z; Y MAX= <<b>>X; Z min= Always(Z) or [[-]]F; * c\nP = a.b.P\ncheck P |= X")
+}
+
+func FuzzCAAL(f *testing.F) {
+	fuzzModels(f, "m.caal", "",
+		caalProject("* c\nagent P = (a.P | 'a.0)[tau/b]\\L;\nset L = {a};", caalFormula("P", "X max= [[a, 'b]]Y and T;\nY min= < <-> >Y or (F);", "<a>X;")),
+		`{"ccs": "P = \u0061.0; * \ud83d\ude00", "properties": [{"className": "Simulation", "options": {"type": "weak", "firstProcess": "P", "secondProcess": "P", "comment": null}}]}`)
+}
+
+func FuzzWorkbench(f *testing.F) {
+	fuzzModels(f, "m.cwb", "",
+		`agent C(i, Q, S) = (i.'i.C('i, Q, S) + Q)\S; relabel R = [b/a, 'c/'d]; set S = {a}; agent P = C(a, tau.0 | 0, {b})[R]\a; * c
+		strongeq(P, C(b, P, S)); agent P = 0; eq(P, a.0); sort P; echo "x";`,
+		`prop A(Q, m) = max(X. Q & [m]X | ~<<-eps>>T => min(Y. <-m>Y)); set S = {a}; checkprop(a.0, A([[a]]F, {-a, b}) & A(T, -S) & A(F, a)); clear; min(X, 0); quit;`)
+}
+
+func FuzzNewCentury(f *testing.F) {
+	fuzzModels(f, "m.ccs", "proc ", "P = (t.Q | 'a.nil + b.P)[c/a, t/b] \\ S * c\nset S = {a, c}\nproc Q = a.Q \\ {b}")
+}
+
+func FuzzMCF(f *testing.F) {
+	for formula := range mcfVerdicts {
+		f.Add(formula)
+	}
+	name := filepath.Join(f.TempDir(), "f.mcf")
+	f.Fuzz(func(t *testing.T, text string) {
+		if readsOtherFiles(text) {
+			t.Skip()
+		}
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, err := ccs.LoadFormula(fuzzContext(t), name)
+		wantPlaced(t, err, name, text)
+	})
+}
