@@ -21,7 +21,7 @@ import (
 const examplePrefix = "example:"
 
 // maxFileSize bounds the bytes of a file, or of a model with its imports.
-const maxFileSize = 32 << 20
+const maxFileSize = 8 << 20
 
 // A fileReader reads the files of one model.
 type fileReader struct {
@@ -99,11 +99,9 @@ func identity(name string) string {
 	if strings.HasPrefix(name, examplePrefix) {
 		return name
 	}
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		name = resolved
-	}
-	if absolute, err := filepath.Abs(name); err == nil {
-		name = absolute
+	// Joining would clean the path, and that is wrong for ".." after a linked folder.
+	if folder, err := os.Getwd(); err == nil && !filepath.IsAbs(name) {
+		name = folder + string(filepath.Separator) + name
 	}
 	if resolved, err := filepath.EvalSymlinks(name); err == nil {
 		name = resolved
@@ -147,8 +145,7 @@ func near(from program.File, name string) (string, error) {
 	case own == "/dev/stdin" || folder == "/dev/fd/" || folder == "/proc/self/fd/":
 		folder = "" // a stream has no folder, so the working one serves
 	}
-	// Joining would clean the path, and that is wrong for ".." after a linked folder.
-	return folder + filepath.FromSlash(name), nil
+	return folder + filepath.FromSlash(name), nil // not cleaned, as in identity
 }
 
 // readNear reads the file that another one names, relative to it.

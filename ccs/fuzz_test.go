@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -36,9 +37,11 @@ func wantPlaced(t *testing.T, err error, name, text string) {
 	}
 }
 
+var inputCommand = regexp.MustCompile(`input\b`)
+
 // readsOtherFiles holds of a text that may reach outside the test, or whose bytes are not its characters.
 func readsOtherFiles(text string) bool {
-	return strings.Contains(text, "import") || strings.Contains(text, "input") || strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
+	return strings.Contains(text, "import") || inputCommand.MatchString(text) || strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
 }
 
 func fuzzModels(f *testing.F, name, prefix string, seeds ...string) {

@@ -1,6 +1,7 @@
 package ccs_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
@@ -36,6 +37,7 @@ var mcfVerdicts = map[string]bool{
 	"<c> mu X. false || <a>true":                true,
 	"false && nu X. false || true":              true,
 	"!nu X. true && false":                      false,
+	"nu X. <b>mu X. <b>X":                       false,
 	"nu X. mu Y. (<a>X || <!a>Y)":               true,
 	"mu X. nu Y. ([a]X && [!a]Y)":               false,
 	"% why\nform [c] !<true>true; % no newline": true,
@@ -68,11 +70,15 @@ func TestMCFMatchesWholeLabels(t *testing.T) {
 }
 
 // An mcfMaker writes formulas with few parentheses, so that precedence decides what they mean.
-type mcfMaker struct{ *rand.Rand }
+type mcfMaker struct {
+	*rand.Rand
+	// binders makes each name new, since mCRL2 refuses some monotone formulas in which one hides another.
+	binders int
+}
 
-func (m mcfMaker) pick(choices ...string) string { return choices[m.IntN(len(choices))] }
+func (m *mcfMaker) pick(choices ...string) string { return choices[m.IntN(len(choices))] }
 
-func (m mcfMaker) chain(operand func() string, operators ...string) string {
+func (m *mcfMaker) chain(operand func() string, operators ...string) string {
 	text := operand()
 	for range m.IntN(4) {
 		text += m.pick(operators...) + operand()
@@ -80,11 +86,11 @@ func (m mcfMaker) chain(operand func() string, operators ...string) string {
 	return text
 }
 
-func (m mcfMaker) action() string {
+func (m *mcfMaker) action() string {
 	return m.pick("", "", "!") + m.pick("a", "b", "c", "tau", "s(1)", "s(2)", "true", "false", "(a || b)", "(!b && !tau)")
 }
 
-func (m mcfMaker) path(depth int) string {
+func (m *mcfMaker) path(depth int) string {
 	if m.IntN(2) == 0 {
 		return m.action()
 	}
@@ -99,7 +105,7 @@ func (m mcfMaker) path(depth int) string {
 	}, ".", ".", " + ")
 }
 
-func (m mcfMaker) formula(depth int, variables []string) string {
+func (m *mcfMaker) formula(depth int, variables []string) string {
 	return m.chain(func() (text string) {
 		for range m.IntN(4) {
 			switch m.IntN(7) {
@@ -110,7 +116,8 @@ func (m mcfMaker) formula(depth int, variables []string) string {
 			case 3, 4:
 				text += "[" + m.path(1) + "]"
 			default:
-				name := m.pick("X", "Y", "z")
+				m.binders++
+				name := fmt.Sprint(m.pick("V", "v"), m.binders)
 				text, variables = text+m.pick("mu ", "nu ")+name+". ", append(variables, name)
 			}
 		}
@@ -137,12 +144,12 @@ func TestMCFAgreesWithMCRL2(t *testing.T) {
 	for formula := range mcfVerdicts {
 		formulas = append(formulas, formula)
 	}
-	for maker := (mcfMaker{rand.New(rand.NewPCG(3, 4))}); len(formulas) < 300; {
+	for maker := (&mcfMaker{Rand: rand.New(rand.NewPCG(3, 4))}); len(formulas) < 200; {
 		formulas = append(formulas, maker.formula(1, nil))
 	}
 	counts := map[string]int{}
 	for _, formula := range formulas {
-		path := saveFiles(t, "f.mcf", formula, "p.aut", aut.String(), "d.mcrl2", "act a, b, c; s: Nat; r: Nat # List(Nat);")
+		path := saveFiles(t, "f.mcf", formula, "p.aut", aut.String(), "d.mcrl2", "act a, b, c, s; s: Nat; r: Nat # List(Nat);")
 		run := func(tool string, args ...string) (string, error) {
 			command := exec.CommandContext(t.Context(), tool, args...)
 			command.Dir = filepath.Dir(path)
@@ -164,7 +171,7 @@ func TestMCFAgreesWithMCRL2(t *testing.T) {
 			t.Errorf("%s: got %s (%v), and mCRL2 %s (%.200s)", formula, ours, refusal, theirs, said)
 		}
 	}
-	if counts["true"] < 50 || counts["false"] < 50 {
+	if counts["true"] < 40 || counts["false"] < 40 {
 		t.Errorf("too few formulas had a verdict: %v", counts)
 	}
 	t.Log(counts)

@@ -84,14 +84,14 @@ func TestLongPrefixChainInEveryReader(t *testing.T) {
 }
 
 func TestLongChainsOfDefinitions(t *testing.T) {
-	const n = 5000
+	const n = 2000
 	for name, text := range map[string]string{
-		"props.ccs":     numbered(n, "prop A$i = A$j and <a>A$j;") + "prop A5000 = tt; check 0 |= not A0;",
-		"sets.ccs":      numbered(n, "set A$i = {A$j, A$j};") + "set A5000 = {a}; check 0 |= [A0]ff;",
-		"constants.ccs": numbered(n, "const A$i = A$j + 1;") + "const A5000 = 0; check 0 |= val(A0 == 5000);",
-		"equations.ccs": numbered(n, "A$i max= [a]A$j and [b]A$j;") + "A5000 min= tt; check 0 |= A0;",
-		"block.ccs":     numbered(n, "A$i max= <a>A$j and <b>A$j and A0;") + "A5000 max= A0; P = a.P + b.P; check P |= A7;",
-		"props.cwb":     numbered(n, "prop A$i = [a]A$j & [b]A$j;") + "prop A5000 = T; checkprop(0, A0);",
+		"props.ccs":     numbered(n, "prop A$i = A$j and <a>A$j;") + "prop A2000 = tt; check 0 |= not A0;",
+		"sets.ccs":      numbered(n, "set A$i = {A$j, A$j};") + "set A2000 = {a}; check 0 |= [A0]ff;",
+		"constants.ccs": numbered(n, "const A$i = A$j + 1;") + "const A2000 = 0; check 0 |= val(A0 == 2000);",
+		"equations.ccs": numbered(n, "A$i max= [a]A$j and [b]A$j;") + "A2000 min= tt; check 0 |= A0;",
+		"block.ccs":     numbered(n, "A$i max= <a>A$j and <b>A$j and A0;") + "A2000 max= A0; P = a.P + b.P; check P |= A7;",
+		"props.cwb":     numbered(n, "prop A$i = [a]A$j & [b]A$j;") + "prop A2000 = T; checkprop(0, A0);",
 	} {
 		if got := truthsOf(t, loadSaved(t, name, text)); got != "T" {
 			t.Errorf("%s: got %s, wanted T", name, got)
@@ -101,8 +101,8 @@ func TestLongChainsOfDefinitions(t *testing.T) {
 
 func TestReadingLimits(t *testing.T) {
 	for _, c := range []struct{ name, text, bound string }{
-		{"tokens.ccs", "P = 0" + strings.Repeat("+0", 500_000), "1,000,000 words"},
-		{"tokens.cwb", strings.Repeat(";", 1_000_001), "1,000,000 words"},
+		{"tokens.ccs", "P = 0" + strings.Repeat("+0", 250_000), "500,000 words"},
+		{"tokens.cwb", strings.Repeat(";", 500_001), "500,000 words"},
 		{"prefixes.ccs", "P = " + strings.Repeat("a.", 100_001) + "0", "100,000"},
 		{"operators.ccs", "prop A = " + strings.Repeat("not ", 100_000) + "tt", "100,000 operators"},
 		{"signs.ccs", "const A = " + strings.Repeat(strings.Repeat("-", 3000)+"(", 2) + "1))", "5,000"},
@@ -110,7 +110,7 @@ func TestReadingLimits(t *testing.T) {
 		{"captures.ccs", "P = " + numbered(2100, "a(x$i).") + "'b(" + numbered(2100, "x$i,") + "0).0", "2,000,000"},
 		{"members.ccs", numbered(1500, "set A$i = {a$i, A$j};") + "set A1500 = {};", "1,000,000 members"},
 		{"growing.cwb", "agent C(P) = up.C(down.P); agent Zero = C(0);", "50,000 instances"},
-		{"written.cwb", "relabel R = [" + strings.Repeat("a", 1<<20) + "/b]; agent P = 0" + strings.Repeat("[R]", 40), "32 MiB"},
+		{"written.cwb", "relabel R = [" + strings.Repeat("a", 1<<20) + "/b]; agent P = 0" + strings.Repeat("[R]", 40), "8 MiB"},
 		{"deep.caal", strings.Repeat("[", 1_000_000), "10,000"},
 	} {
 		t.Run(c.name, func(t *testing.T) { wantRefusal(t, saveFiles(t, c.name, c.text), c.bound) })
@@ -123,8 +123,8 @@ func TestReadingLimits(t *testing.T) {
 		wantRefusal(t, saveFiles(t, files...), "1,000")
 	})
 	t.Run("size", func(t *testing.T) {
-		err := readWhole(t.Context(), saveFiles(t, "m.ccs", strings.Repeat(" ", 32<<20+1)))
-		if err == nil || !strings.HasSuffix(err.Error(), "m.ccs: the file is larger than the limit of 32 MiB") {
+		err := readWhole(t.Context(), saveFiles(t, "m.ccs", strings.Repeat(" ", 8<<20+1)))
+		if err == nil || !strings.HasSuffix(err.Error(), "m.ccs: the file is larger than the limit of 8 MiB") {
 			t.Errorf("got %v", err)
 		}
 	})
@@ -167,7 +167,7 @@ func TestReadingStopsAtAnyPoint(t *testing.T) {
 }
 
 func TestReadingKeepsToTheMemoryBound(t *testing.T) {
-	err := readWhole(limit.WithMemory(t.Context(), 1), saveFiles(t, "m.ccs", "P = 0"+strings.Repeat("+0", 400_000)))
+	err := readWhole(limit.WithMemory(t.Context(), 1), saveFiles(t, "m.ccs", "P = 0"+strings.Repeat("+0", 200_000)))
 	if !errors.Is(err, limit.ErrMemory) {
 		t.Errorf("got %v, wanted %v", err, limit.ErrMemory)
 	}

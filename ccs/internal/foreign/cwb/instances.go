@@ -16,7 +16,7 @@ const (
 	// maxInstances bounds the definitions that a translation has beside the script's own.
 	maxInstances = 50_000
 	// maxWritten bounds the bytes that are written for a script.
-	maxWritten = 32 << 20
+	maxWritten = 8 << 20
 	// longestName is the length up to which an instance is named after its arguments.
 	longestName = 40
 )
@@ -53,7 +53,7 @@ func (t *translator) fail(at diag.Pos, format string, args ...any) {
 // spend counts bytes that are written for what is at a position, and reports whether to go on.
 func (t *translator) spend(at diag.Pos, bytes int) bool {
 	if t.written += bytes; t.written > maxWritten {
-		t.fail(at, "with its parameters and relabellings written out, the script is larger than the limit of 32 MiB")
+		t.fail(at, "with its parameters and relabellings written out, the script is larger than the limit of 8 MiB")
 	}
 	if t.err == nil {
 		t.err = t.poll.Spend(8)
