@@ -65,7 +65,7 @@ func (w *walker) arity(at lexer.Position, what, noun string, wanted, found int, 
 	}
 	fault := diag.Errorf(w.unit.Pos(at), "the %s takes %s, but has %d here", what, diag.Count(wanted, noun), found)
 	if declared.Source != nil {
-		fault.Also(declared, "it is declared here")
+		fault = fault.Also(declared, "it is declared here")
 	}
 	w.faults = append(w.faults, fault)
 }

@@ -67,7 +67,7 @@ func (r *reader) explain(mismatch *parsing.Mismatch, whole string) error {
 	}
 	fault := diag.Errorf(l.pos(at), "found %s, wanted %s%s", found, wanted, hint(again, token, wanted))
 	if closes && fault.Line != l.pos(open.opened).Place().Line {
-		fault.Also(l.pos(open.opened), "it would close this")
+		return fault.Also(l.pos(open.opened), "it would close this")
 	}
 	return fault
 }

@@ -66,6 +66,8 @@ func explain(found lexer.Token, wanted string) string {
 	switch {
 	case refusals[found.Value] != "":
 		return refusals[found.Value]
+	case found.Value == "=" && wanted == descriptions[`";"`]:
+		return `found "=" outside a definition; is a ";" missing before it, or the command misspelt?`
 	case found.Type == foreign.Number && wanted == "an agent":
 		return "found a delay, but timed CCS is not supported"
 	case found.Type == foreign.Lower && wanted == "an agent":
@@ -113,8 +115,8 @@ type command struct {
 	Relation    string          `parser:"| @('strongeq' | 'eq' | 'cong' | 'branchingeq' | 'mayeq')"`
 	Sides       []*process      `parser:"  '(' @@ ',' @@ ')'"`
 	Input       string          `parser:"| 'input' @String"`
-	Minimised   *name           `parser:"| 'min' '(' @@ ',' (~';')*"`
-	Other       string          `parser:"| @Lower (~';')*"`
+	Minimised   *name           `parser:"| 'min' '(' @@ ',' (~(';' | '='))*"`
+	Other       string          `parser:"| @Lower (~(';' | '='))*"`
 }
 
 // Each of these commands, without a body, prints a definition.
