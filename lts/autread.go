@@ -7,12 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/parallel"
 )
 
 // AutOptions adjusts [ReadAut].
@@ -26,30 +29,22 @@ type AutOptions struct {
 // maxAutLine bounds a line of an .aut file, in bytes.
 const maxAutLine = 1 << 24
 
+// maxDigits bounds a number, so that it fits in a word.
+const maxDigits = 18
+
 // ReadAut reads the Aldebaran format: a header `des (initial, transitions, states)`,
 // then one `(from, label, to)` a line. It gives the reachable part, as [Builder.Build] does.
 func ReadAut(ctx context.Context, r io.Reader, opts AutOptions) (*LTS, error) {
-	p := autReader{opts: opts, builder: NewBuilder(ctx), written: map[string]Label{}}
+	p := &autReader{opts: opts, builder: NewBuilder(ctx), written: map[string]writtenLabel{}, size: fileSize(r)}
 	if opts.Silent == nil {
 		p.opts.Silent = []string{"i"}
 	}
-	lines := bufio.NewScanner(diag.Decode(r))
-	lines.Buffer(make([]byte, 1<<16), maxAutLine)
-	poll := limit.NewPoller(ctx)
-	for lines.Scan() {
-		p.line, p.at = lines.Bytes(), 0
-		p.lineNumber++
-		if err := p.readLine(); err != nil {
-			return nil, err
-		}
-		if err := poll.Spend(1); err != nil {
-			return nil, err
-		}
-	}
+	chunks := chunker{r: decode(r)}
+	err := parallel.Pipeline(ctx, chunks.next, p.scan, p.readChunk)
 	p.line, p.at = nil, 0
 	p.lineNumber++
-	switch err := lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
+	switch {
+	case errors.Is(err, errLongLine):
 		return nil, p.errorf("the line is longer than the limit of %d MiB", maxAutLine>>20)
 	case err != nil:
 		return nil, err
@@ -61,10 +56,42 @@ func ReadAut(ctx context.Context, r io.Reader, opts AutOptions) (*LTS, error) {
 	return p.builder.Build(State(p.initial))
 }
 
+// decode spares the decoder's copying where there can be no byte-order mark.
+func decode(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	switch first, err := buffered.Peek(1); {
+	case err != nil:
+		return failedReader{err}
+	case first[0] < utf8.RuneSelf:
+		return buffered
+	}
+	return diag.Decode(buffered)
+}
+
+type failedReader struct{ err error }
+
+func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
+
+// fileSize gives the size of a regular file, and 0 for any other reader.
+func fileSize(r io.Reader) uint64 {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return uint64(info.Size())
+		}
+	}
+	return 0
+}
+
 type autReader struct {
 	opts    AutOptions
 	builder *Builder
-	written map[string]Label // by the text in the file
+	size    uint64 // of the file, if it is known
+
+	// The scans of later chunks read these while a chunk is being read.
+	labelling    sync.RWMutex
+	written      map[string]writtenLabel // by the text in the file
+	usableStates atomic.Uint64           // 0 until the header is read
+	_            [64]byte                // keeps the fields below out of their cache line
 
 	header                       diag.Place // of the count of transitions
 	initial, transitions, states uint64
@@ -72,6 +99,33 @@ type autReader struct {
 
 	line           []byte
 	lineNumber, at int
+}
+
+type writtenLabel struct {
+	written string
+	label   Label
+}
+
+// readChunk adds what the scan took, and reads the lines that it left.
+func (p *autReader) readChunk(c *chunk) error {
+	var done stretch
+	for _, s := range c.stretches {
+		if lines := s.edges - done.edges; lines > 0 {
+			p.builder.addRuns(runs{c.edges[done.edges:s.edges], c.from[done.runs:s.runs], c.start[done.runs:s.runs], c.highest})
+			if p.builder.err != nil {
+				return p.builder.err
+			}
+			p.read, p.lineNumber = p.read+uint64(lines), p.lineNumber+lines
+		}
+		if done = s; s.line != nil {
+			p.line, p.at = bytes.TrimSuffix(s.line[:len(s.line)-1], []byte("\r")), 0
+			p.lineNumber++
+			if err := p.readLine(); err != nil {
+				return err
+			}
+		}
+	}
+	return c.err
 }
 
 func (p *autReader) readLine() error {
@@ -108,6 +162,10 @@ func (p *autReader) readHeader() (err error) {
 	if err := p.endOfLine(); err != nil {
 		return err
 	}
+	// A header may lie, but no file has more transitions than fit in it.
+	transitions := min(p.transitions, p.size/uint64(len("(0,a,0)")), maxSize/2)
+	p.builder.expect(int(min(p.states, transitions)), int(transitions))
+	p.usableStates.Store(min(p.states, maxSize))
 	return p.checkState(p.initial, initialAt)
 }
 
@@ -143,19 +201,22 @@ func (p *autReader) label() (Label, error) {
 		return 0, p.unexpected("a label, a comma and a state")
 	}
 	written := p.line[p.at:comma]
-	label, ok := p.written[string(written)]
+	known, ok := p.written[string(written)]
 	if !ok {
-		text, err := p.labelText(string(written))
+		known.written = string(written)
+		text, err := p.labelText(known.written)
 		if err != nil {
 			return 0, err
 		}
 		if !slices.Contains(p.opts.Silent, text) {
-			label = p.builder.Label(text)
+			known.label = p.builder.Label(text)
 		}
-		p.written[string(written)] = label
+		p.labelling.Lock()
+		p.written[known.written] = known
+		p.labelling.Unlock()
 	}
 	p.at = comma + 1
-	return label, nil
+	return known.label, nil
 }
 
 func (p *autReader) labelText(written string) (string, error) {
@@ -208,7 +269,6 @@ func (p *autReader) checkState(n uint64, at int) error {
 
 // number reads a natural number and the punctuation after it.
 func (p *autReader) number(closer byte) (uint64, error) {
-	const maxDigits = 18
 	p.skipSpace()
 	var n uint64
 	end := p.at

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"ccscheck/internal/limit"
+	"ccscheck/internal/parallel"
 )
 
 // A Builder collects transitions in any order. States may be any numbers.
@@ -15,8 +17,12 @@ type Builder struct {
 	err    error
 	labels []string
 	index  map[string]Label
-	edges  []Edge
-	// Sources are stored as runs: run i has source from[i] and starts at edges[start[i]].
+	runs
+}
+
+// runs holds transitions: run i has source from[i] and starts at edges[start[i]].
+type runs struct {
+	edges   []Edge
 	from    []State
 	start   []uint32
 	highest State
@@ -40,7 +46,7 @@ func (b *Builder) Label(text string) Label {
 
 // Add adds a transition. A failure to store it is reported by [Builder.Build].
 func (b *Builder) Add(from State, label Label, to State) {
-	if (len(b.edges) == cap(b.edges) || len(b.from) == cap(b.from)) && !b.grow() {
+	if (len(b.edges) == cap(b.edges) || len(b.from) == cap(b.from)) && !b.grow(1, 1) {
 		return
 	}
 	if n := len(b.from); n == 0 || b.from[n-1] != from {
@@ -51,18 +57,41 @@ func (b *Builder) Add(from State, label Label, to State) {
 	b.highest = max(b.highest, from, to)
 }
 
-func (b *Builder) grow() bool {
-	if b.err == nil && int64(len(b.edges)) >= maxSize/2 {
+// addRuns adds some runs, whose starts may all be offset by the same amount.
+func (b *Builder) addRuns(r runs) {
+	if !b.grow(len(r.from), len(r.edges)) {
+		return
+	}
+	offset := uint32(len(b.edges)) - r.start[0]
+	if n := len(b.from); n > 0 && b.from[n-1] == r.from[0] {
+		r.from, r.start = r.from[1:], r.start[1:]
+	}
+	for _, start := range r.start {
+		b.start = append(b.start, start+offset)
+	}
+	b.from, b.edges, b.highest = append(b.from, r.from...), append(b.edges, r.edges...), max(b.highest, r.highest)
+}
+
+// expect makes room for what is likely to come. If that does not fit, the arrays grow as they fill.
+func (b *Builder) expect(sources, transitions int) {
+	const spare = 2 // for a run that is continued, and for the end of the last
+	if b.err == nil && !b.grow(sources+spare, transitions) {
+		b.err = nil
+	}
+}
+
+func (b *Builder) grow(sources, transitions int) bool {
+	if b.err == nil && int64(len(b.edges))+int64(transitions) > maxSize/2 {
 		b.err = ErrCapacity
 	}
 	if b.err == nil {
-		b.edges, b.err = limit.Grow(b.ctx, b.edges, 1)
+		b.edges, b.err = limit.Grow(b.ctx, b.edges, transitions)
 	}
 	if b.err == nil {
-		b.from, b.err = limit.Grow(b.ctx, b.from, 1)
+		b.from, b.err = limit.Grow(b.ctx, b.from, sources)
 	}
 	if b.err == nil {
-		b.start, b.err = limit.Grow(b.ctx, b.start, 1)
+		b.start, b.err = limit.Grow(b.ctx, b.start, sources)
 	}
 	return b.err == nil
 }
@@ -144,6 +173,9 @@ func (b *Builder) sortIntoRows() (Rows, error) {
 
 // trim drops unreachable states and repeated transitions, in place.
 func (r *Rows) trim(ctx context.Context) error {
+	if tidy, err := r.plainlyTidy(ctx); tidy || err != nil {
+		return err
+	}
 	arena := limit.NewArena(ctx)
 	defer arena.Free()
 	number := limit.Array[State](arena, r.States)
@@ -190,10 +222,64 @@ func (r *Rows) trim(ctx context.Context) error {
 	return nil
 }
 
+// plainlyTidy reports, on all cores, that trim has nothing to do. It sees that only
+// where states are numbered as a breadth-first search finds them, as most tools do.
+func (r *Rows) plainlyTidy(ctx context.Context) (bool, error) {
+	const size = 1 << 13
+	if r.Initial != 0 {
+		return false, nil
+	}
+	// Suppose that the states up to some number are reached, and that none so far leads
+	// higher. Then the next is reached if it is the first higher target to turn up.
+	highest := make([]State, (r.States+size-1)/size+1) // target, before each range
+	err := parallel.Ranges(ctx, r.States, size, func(lo, hi int) {
+		var top State
+		for _, e := range r.Edges[r.First[lo]:r.First[hi]] {
+			top = max(top, e.To)
+		}
+		highest[lo/size+1] = top
+	})
+	if err != nil {
+		return false, err
+	}
+	for i := 1; i < len(highest); i++ {
+		highest[i] = max(highest[i], highest[i-1])
+	}
+	var untidy atomic.Bool
+	err = parallel.Ranges(ctx, r.States, size, func(lo, hi int) {
+		if !untidy.Load() && !r.tidyRange(State(lo), State(hi), highest[lo/size]) {
+			untidy.Store(true)
+		}
+	})
+	return !untidy.Load(), err
+}
+
+// tidyRange checks the rows of some states, given the highest target before them.
+func (r *Rows) tidyRange(lo, hi, reached State) bool {
+	// last[h] is one more than the position of the latest edge with hash h.
+	var last [1 << 12]uint32
+	for s := lo; s < hi; s++ {
+		start, row := r.First[s], r.Out(s)
+		if s > reached || len(row) > shortRow {
+			return false
+		}
+		for i, e := range row {
+			h := (uint32(e.To) + uint32(e.Label)<<20) * 0x9e3779b1 >> 20
+			if e.To > reached+1 || last[h] > start && slices.Contains(row[:i], e) {
+				return false
+			}
+			last[h], reached = start+uint32(i)+1, max(reached, e.To)
+		}
+	}
+	return true
+}
+
+// shortRow is the length up to which a row keeps its order, and is searched for repeats.
+const shortRow = 32
+
 // distinct drops the repeats from a row, in place.
 func distinct(row []Edge) []Edge {
-	const short = 32
-	if len(row) > short {
+	if len(row) > shortRow {
 		slices.SortFunc(row, func(a, b Edge) int {
 			return cmp.Compare(uint64(a.Label)<<32|uint64(a.To), uint64(b.Label)<<32|uint64(b.To))
 		})
