@@ -27,6 +27,27 @@ func newBlocks(arena *limit.Arena, n int) blocks {
 	return b
 }
 
+// blocksOf takes over the block of each state. The caller checks the arena.
+func blocksOf(arena *limit.Arena, of []uint32, count int) blocks {
+	n := len(of)
+	b := blocks{of, limit.Array[uint32](arena, n), limit.Array[lts.State](arena, n), limit.Array[span](arena, n)}
+	if arena.Err() != nil {
+		return b
+	}
+	b.ranges = b.ranges[:count]
+	for _, block := range of {
+		b.ranges[block].end++
+	}
+	var start uint32
+	for block, r := range b.ranges {
+		b.ranges[block], start = span{start, start}, start+r.end
+	}
+	for s, block := range of {
+		b.put(lts.State(s), block)
+	}
+	return b
+}
+
 func (b *blocks) size(block uint32) uint32 { return b.ranges[block].end - b.ranges[block].start }
 
 func (b *blocks) states(block uint32) []lts.State {

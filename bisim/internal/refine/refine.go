@@ -44,23 +44,28 @@ func Branching(ctx context.Context, system *lts.Rows, divergence bool) (*Partiti
 	if divergence {
 		kept = keepSelf
 	}
-	rank, count, err := SilentComponents(ctx, system)
+	order, err := silentLevels(ctx, system)
 	if err != nil {
 		return nil, err
 	}
-	defer limit.Free(rank)
-	if count == system.States {
-		return bySignatures(ctx, system, rank, kept)
+	if order != nil {
+		defer order.free()
+		return bySignatures(ctx, system, order, kept)
 	}
-	acyclic, err := Merge(ctx, system, rank, count)
+	component, count, err := SilentComponents(ctx, system)
 	if err != nil {
 		return nil, err
 	}
-	p, err := bySignatures(ctx, acyclic, identity(count), kept)
+	defer limit.Free(component)
+	acyclic, err := Merge(ctx, system, component, count)
 	if err != nil {
 		return nil, err
 	}
-	return p.pulledBack(rank), nil
+	p, err := Branching(ctx, acyclic, divergence)
+	if err != nil {
+		return nil, err
+	}
+	return p.pulledBack(component), nil
 }
 
 func identity(n int) []uint32 {

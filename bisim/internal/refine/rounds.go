@@ -33,7 +33,7 @@ type refiner struct {
 	loops  loops
 	// For branching bisimilarity, silent steps lead to lower ranks. For strong, both are nil.
 	rank   []uint32
-	byRank []lts.State
+	byRank []uint32
 
 	group  []uint32 // by state
 	dirty  []lts.State
@@ -58,22 +58,32 @@ type tally struct {
 	next    uint32 // where the next group goes in the block's range
 }
 
-func bySignatures(ctx context.Context, system *lts.Rows, rank []uint32, kept loops) (*Partition, error) {
+// bySignatures refines by branching signatures if it has the levels of the silent steps, and else by strong ones.
+func bySignatures(ctx context.Context, system *lts.Rows, order *levels, kept loops) (*Partition, error) {
+	colours, count, err := colour(ctx, system, order, kept)
+	if err != nil {
+		return nil, err
+	}
+	if count == system.States {
+		return newPartition(system, colours, count, order, kept), nil
+	}
+	return fromBlocks(ctx, system, colours, count, order, kept)
+}
+
+// fromBlocks does the exact rounds, from a partition that keeps bisimilar states together.
+func fromBlocks(ctx context.Context, system *lts.Rows, of []uint32, count int, order *levels, kept loops) (*Partition, error) {
 	n := system.States
 	arena := limit.NewArena(ctx)
 	defer arena.Free()
 	r := &refiner{
-		blocks: newBlocks(arena, n), system: system, poll: limit.NewPoller(ctx), loops: kept, rank: rank, parked: map[uint32][]lts.State{},
+		blocks: blocksOf(arena, of, count), system: system, poll: limit.NewPoller(ctx), loops: kept, parked: map[uint32][]lts.State{},
 		group: limit.Array[uint32](arena, n), dirty: limit.Array[lts.State](arena, n), moved: limit.Array[lts.State](arena, n),
-	}
-	if rank != nil {
-		r.byRank = limit.Array[lts.State](arena, n)
 	}
 	if arena.Err() != nil {
 		return nil, arena.Err()
 	}
-	for s, i := range rank {
-		r.byRank[i] = lts.State(s)
+	if order != nil {
+		r.rank, r.byRank = order.level, order.Targets
 	}
 	err := r.run()
 	r.free()
@@ -84,23 +94,29 @@ func bySignatures(ctx context.Context, system *lts.Rows, rank []uint32, kept loo
 	if err != nil {
 		return nil, err
 	}
-	p := &Partition{Class: slices.Clone(r.of), Count: len(r.ranges), system: system, loops: kept}
-	p.classOf = p.Class
-	renumber(p.Class, p.Count)
+	arena.Free() // before the partition takes its memory
+	return newPartition(system, r.of, len(r.ranges), order, kept), nil
+}
+
+func newPartition(system *lts.Rows, class []uint32, count int, order *levels, kept loops) *Partition {
+	renumber(class, count)
 	// The lowest state of a class has no inert step, so it has every transition of the class.
-	p.sources = graph.Graph{First: identity(p.Count + 1), Targets: make([]uint32, p.Count)}
-	for i := n - 1; i >= 0; i-- {
-		s := r.ranked(i)
-		p.sources.Targets[p.Class[s]] = uint32(s)
+	sources := graph.Graph{First: identity(count + 1), Targets: make([]uint32, count)}
+	for i := len(class) - 1; i >= 0; i-- {
+		s := uint32(i)
+		if order != nil {
+			s = order.Targets[i]
+		}
+		sources.Targets[class[s]] = s
 	}
-	return p, nil
+	return &Partition{Class: class, Count: count, system: system, classOf: class, sources: sources, loops: kept}
 }
 
 func (r *refiner) ranked(i int) lts.State {
 	if r.rank == nil {
 		return lts.State(i)
 	}
-	return r.byRank[i]
+	return lts.State(r.byRank[i])
 }
 
 func (r *refiner) run() (err error) {
@@ -146,7 +162,10 @@ func (r *refiner) signAll() (cost int, err error) {
 	}
 	r.tallies, r.touched = r.tallies[:len(r.ranges)], r.touched[:0]
 	r.reset()
-	for _, s := range r.dirty {
+	for i, s := range r.dirty {
+		if i%touchStates == 0 {
+			touchRows(r.system, r.dirty[i:min(i+touchStates, len(r.dirty))])
+		}
 		g, err := r.sign(s)
 		if err != nil {
 			return 0, err
