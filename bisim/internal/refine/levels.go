@@ -109,6 +109,7 @@ const touchStates = 128
 // The result and the directive keep the compiler from dropping the loads.
 //
 //go:noinline
+//nolint:unparam // see above
 func touchRows(system *lts.Rows, states []lts.State) (sum lts.State) {
 	for _, s := range states {
 		if row := system.Out(s); len(row) > 0 {
