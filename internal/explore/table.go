@@ -143,54 +143,84 @@ func (t *table) fill(ctx context.Context, lo, hi uint64) (late []uint32, err err
 }
 
 // probe finds or claims each successor of b, and notes its real or provisional number.
+// It takes some at a time through loops that have no branch on what they load.
 func (t *table) probe(b *block, r *round) {
-	entries, shift, mask := t.entries, t.shift&63, t.mask
-	keys := t.keys[:cap(t.keys)]
-	var hashes [probeWidth]uint64
-	var fetched [probeWidth]uint32
-	var open [probeWidth]uint8
+	var p prober
 	b.claims = b.claims[:0]
 	for base := 0; base < len(b.Targets); base += probeWidth {
 		targets := b.Targets[base:min(base+probeWidth, len(b.Targets))]
 		numbers := b.numbers[base:][:len(targets)]
-		for i, key := range targets {
-			h := hash(key)
-			hashes[i] = h
-			fetched[i] = atomic.LoadUint32(&entries[h>>shift])
+		for n := p.start(t, targets); n > 0; {
+			n = p.advance(t, n)
 		}
-		// Find each successor's likely number first, so that no branch holds up the loads of the keys.
-		mine := uint32(len(t.keys) + b.offset + base)
-		for i := range targets {
-			entry, tag := fetched[i], uint32(hashes[i])&^mask
-			for slot := uint32(hashes[i] >> shift); entry&^mask != tag && entry != 0; {
-				slot = (slot + 1) & mask
-				entry = atomic.LoadUint32(&entries[slot])
-			}
-			number := entry&mask - 1
-			if number >= mine+uint32(i) {
-				number = 0
-			}
-			numbers[i] = lts.State(number)
-		}
-		n := 0
-		for i, key := range targets {
-			open[n%probeWidth] = uint8(i)
-			if keys[numbers[i]] != key {
-				n++
-			}
-		}
-		for _, i := range open[:n] {
-			numbers[i] = t.insert(b, r, base+int(i), hashes[i])
+		for _, i := range p.open[:p.confirm(t, targets, numbers, uint32(len(t.keys)+b.offset+base))] {
+			numbers[i] = t.insert(b, r, base+int(i), p.slots[i], p.tags[i])
 		}
 	}
 }
 
-// insert is the whole probe for the successor at one position of b.
-func (t *table) insert(b *block, r *round, at int, h uint64) lts.State {
+// A prober holds some searches, each of which stops at an empty slot or at its own tag.
+type prober struct {
+	slots, tags, found [probeWidth]uint32
+	open               [probeWidth]uint8 // the searches that are not over
+}
+
+// goesOn gives 1 if a search must pass an entry, and else 0.
+func goesOn(entry, tag, mask uint32) int {
+	return int((uint64(mask) - uint64(entry^tag)) & -uint64(entry) >> 63)
+}
+
+// start looks at the home slots, and gives the number of open searches.
+func (p *prober) start(t *table, targets []Key) (open int) {
+	entries, shift, mask := t.entries, t.shift&63, t.mask
+	for i, key := range targets {
+		h := hash(key)
+		p.slots[uint8(i)], p.tags[uint8(i)] = uint32(h>>shift), uint32(h)&^mask
+	}
+	for i, slot := range p.slots[:len(targets)] {
+		p.found[i] = atomic.LoadUint32(&entries[slot])
+	}
+	for i, entry := range p.found[:len(targets)] {
+		p.open[uint8(open)] = uint8(i)
+		open += goesOn(entry, p.tags[i], mask)
+	}
+	return open
+}
+
+// advance takes each of n open searches one slot on.
+func (p *prober) advance(t *table, n int) (open int) {
+	entries, mask := t.entries, t.mask
+	for _, i := range p.open[:n] {
+		slot := (p.slots[i] + 1) & mask
+		entry := atomic.LoadUint32(&entries[slot])
+		p.slots[i], p.found[i], p.open[uint8(open)] = slot, entry, i
+		open += goesOn(entry, p.tags[i], mask)
+	}
+	return open
+}
+
+// confirm notes the numbers that were found. It opens again each search that did not
+// find its key under a number below its own provisional one, which start at mine.
+func (p *prober) confirm(t *table, targets []Key, numbers []lts.State, mine uint32) (open int) {
+	keys, mask := t.keys[:cap(t.keys)], t.mask
+	for i, entry := range p.found[:len(numbers)] {
+		number := entry&mask - 1
+		numbers[i] = lts.State(number & uint32((uint64(number)-uint64(mine)-uint64(i))>>32))
+	}
+	for i, key := range targets {
+		p.open[uint8(open)] = uint8(i)
+		if keys[numbers[i]] != key {
+			open++
+		}
+	}
+	return open
+}
+
+// insert goes on with the search for the successor at one position of b.
+func (t *table) insert(b *block, r *round, at int, slot, tag uint32) lts.State {
 	keys, count := t.keys[:cap(t.keys)], uint32(len(t.keys))
 	key, position := b.Targets[at], uint32(b.offset+at)
-	mine, tag := count+position, uint32(h)&^t.mask
-	for slot := uint32(h >> (t.shift & 63)); ; {
+	for mine := count + position; ; {
 		entry := atomic.LoadUint32(&t.entries[slot])
 		number := entry&t.mask - 1
 		if entry != 0 {
