@@ -35,6 +35,7 @@ func (b *block) done() bool { return len(b.Ends) == b.states }
 type round struct {
 	blocks []*block
 	spare  []*block
+	alone  bool // one goroutine enters the blocks, and needs no atomic writes
 }
 
 func (r *round) blockAt(position int) *block {
@@ -81,6 +82,7 @@ func (s *Search) step(ctx context.Context) error {
 	}
 
 	blocks := s.round.blocks
+	s.round.alone = s.run.width(successors) == 1
 	s.run.each(len(blocks), successors, func(_, i int) { s.table.probe(blocks[i], &s.round) })
 	total := count
 	for _, b := range blocks {

@@ -69,8 +69,32 @@ type transition struct {
 // longRow is the length past which a row's repeats are found with a map.
 const longRow = 200
 
+// mayRepeat is a quick test that is false only if no row has a repeat.
+func (b *Batch) mayRepeat() bool {
+	var last [2048]uint32 // as in dropRepeats
+	start := 0
+	for _, end := range b.Ends {
+		if int(end)-start > longRow {
+			return true
+		}
+		targets := b.Targets[:end]
+		for at := start; at < len(targets); at++ {
+			seen := &last[targets[at]*mix1>>53]
+			if int(*seen) > start && contains(b.Labels[start:at], targets[start:at], b.Labels[at], targets[at]) {
+				return true
+			}
+			*seen = uint32(at) + 1
+		}
+		start = len(targets)
+	}
+	return false
+}
+
 // dropRepeats leaves the first of each set of equal transitions in a row.
 func (b *Batch) dropRepeats() {
+	if !b.mayRepeat() {
+		return
+	}
 	// last[h] is one more than the position of the latest transition with hash h.
 	// Only a hit inside the current row calls for a search.
 	var last [2048]uint32

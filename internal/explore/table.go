@@ -233,7 +233,9 @@ func (t *table) insert(b *block, r *round, at int, slot, tag uint32) lts.State {
 			}
 		}
 		keys[mine], t.beatenBy[position] = key, 0
-		if !atomic.CompareAndSwapUint32(&t.entries[slot], entry, tag|(mine+1)) {
+		if r.alone {
+			t.entries[slot] = tag | (mine + 1)
+		} else if !atomic.CompareAndSwapUint32(&t.entries[slot], entry, tag|(mine+1)) {
 			continue
 		}
 		if entry != 0 {
