@@ -24,6 +24,7 @@ type expander struct {
 
 	moved  []uint32
 	packed []uint64
+	memo   memo
 }
 
 // errUnlearned ends the expansion of a state that needs the network to change when it may not.
@@ -40,8 +41,10 @@ func (x *expander) Expand(ctx context.Context, states []explore.Key, out *explor
 	for _, key := range states {
 		before := len(out.Targets)
 		var err error
-		if x.unpack(key); key&compressed != 0 || !x.expandWord(key, out) {
-			err = x.expandState(out)
+		if !x.memo.awake() || !x.expandByGroups(key, out) {
+			if x.unpack(key); key&compressed != 0 || !x.expandWord(key, out) {
+				err = x.expandState(out)
+			}
 		}
 		if err == nil {
 			err = x.poll.Spend(1 + (len(out.Targets)-before+len(x.locals))/8)
@@ -143,6 +146,7 @@ func (x *expander) prepare() error {
 	if !x.learn {
 		return errUnlearned
 	}
+	f.revision++
 	for _, pass := range []func(int, uint32) error{f.listen, f.compile} {
 		for slot, local := range x.locals {
 			if err := pass(slot, local); err != nil {

@@ -46,6 +46,8 @@ type layout struct {
 	fields []field // the first field of each slot
 	extra  []field // the others
 	more   map[int][]int
+	// revision changes whenever what a vector can do may have changed.
+	revision uint64
 }
 
 // newLayout lays out slots that are expected to have the given numbers of states.
@@ -105,6 +107,40 @@ func (l *layout) widen(slot int, number uint32) {
 		l.extra = append(l.extra, field{mask: 1, shift: l.used[word], from: have, word: word, slot: uint32(slot)})
 	}
 	l.used[word]++
+}
+
+// A twoWords is the start of a vector, or some bits of it.
+type twoWords [2]uint64
+
+func (w *twoWords) add(p field) {
+	if int(p.word) < len(w) {
+		w[p.word] |= uint64(p.mask) << p.shift
+	}
+}
+
+// addBits adds the bits of a slot to a mask.
+func (l *layout) addBits(mask *twoWords, slot int) {
+	mask.add(l.fields[slot])
+	for _, i := range l.more[slot] {
+		mask.add(l.extra[i])
+	}
+}
+
+// freeBits gives the bits that fields may still grow into.
+func (l *layout) freeBits() twoWords {
+	free := twoWords{^uint64(0) << l.used[0], ^uint64(0)}
+	if len(l.used) > 1 {
+		free[1] <<= l.used[1]
+	}
+	return free
+}
+
+// headerMask gives the bits that hold the frame's number.
+func (l *layout) headerMask() uint64 {
+	if l.header&escape == escape {
+		return 1<<(headerBits+longHeaderBits) - 1
+	}
+	return escape
 }
 
 // delta gives what to XOR into the word of a slot's first field to go from one

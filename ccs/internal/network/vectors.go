@@ -175,3 +175,23 @@ func (v *vectors) changedRef(o *opened, lo, hi uint32, a, b change) uint64 {
 	}
 	return v.number(o.words[lo]^a.delta) << 1
 }
+
+// twoWords opens a compressed vector, if it has just two words.
+func (v *vectors) twoWords(key explore.Key) (words twoWords, ok bool) {
+	if key&(1<<refBits|1) != 0 {
+		return words, false
+	}
+	nodes := v.current.Load().nodes
+	return twoWords{nodes[key>>refBits&refMask>>1], nodes[key&refMask>>1]}, true
+}
+
+// changedTwo is changed for such a vector, with the bits to flip in each word.
+func (v *vectors) changedTwo(key explore.Key, words *twoWords, first, second uint64) explore.Key {
+	if min(first, second) != 0 {
+		return compressed | v.number(words[0]^first)<<(refBits+1) | v.number(words[1]^second)<<1
+	}
+	// Which word changes is hard to predict, so it is chosen by arithmetic.
+	word := -second >> 63
+	shift := refBits * (1 - word) & 63
+	return key&^(refMask<<shift) | v.number(words[word&1]^first^second)<<1<<shift
+}
