@@ -1,6 +1,7 @@
 package network
 
 import (
+	"context"
 	"errors"
 	"math"
 	"reflect"
@@ -15,23 +16,44 @@ import (
 type watched struct {
 	*Network
 	resting   int
+	crowded   bool
 	expanders chan *expander
 }
 
 func (w watched) NewExpander() explore.Expander {
 	x := &expander{Network: w.Network, memo: memo{resting: w.resting}}
-	w.expanders <- x
+	if w.expanders <- x; w.crowded {
+		return crowded{x}
+	}
 	return x
+}
+
+// A crowded expander never rests, and looks for every outcome of a group in one
+// place. So only their masks can tell the outcomes apart.
+type crowded struct{ *expander }
+
+func (c crowded) Expand(ctx context.Context, states []explore.Key, out *explore.Batch, learn bool) error {
+	for i := range states {
+		rows := len(out.Ends)
+		c.memo.states = 0
+		for _, reads := range c.memo.reads {
+			clear(reads)
+		}
+		if err := c.expander.Expand(ctx, states[i:i+1], out, learn); err != nil || len(out.Ends) == rows {
+			return err
+		}
+	}
+	return nil
 }
 
 // checkMemo compares a search with its twin without the memo, number for number.
 // It gives how many look-ups succeeded lately, by the words of the vectors.
 func checkMemo(t *testing.T, text string, budgets Budgets, most int) (hits [2]int) {
 	t.Helper()
-	var systems [2]*lts.LTS
-	expanders := make(chan *expander, 2)
-	for i, resting := range []int{0, math.MaxInt} {
-		search := explore.New(watched{compile(t, text, budgets), resting, expanders}, explore.Options{Store: true, MaxStates: most, Workers: 1})
+	var systems [3]*lts.LTS
+	expanders := make(chan *expander, 3)
+	for i, resting := range []int{0, 0, math.MaxInt} {
+		search := explore.New(watched{compile(t, text, budgets), resting, i == 1, expanders}, explore.Options{Store: true, MaxStates: most, Workers: 1})
 		err := search.Run(t.Context())
 		if err == nil || errors.Is(err, lts.ErrMaxStates) {
 			systems[i], err = search.LTS(t.Context())
@@ -40,7 +62,7 @@ func checkMemo(t *testing.T, text string, budgets Budgets, most int) (hits [2]in
 			t.Fatal(err)
 		}
 	}
-	if !reflect.DeepEqual(systems[0], systems[1]) {
+	if !reflect.DeepEqual(systems[0], systems[2]) || !reflect.DeepEqual(systems[1], systems[2]) {
 		t.Fatalf("%+v: the memo changed the system of\n%s", budgets, text)
 	}
 	if m := (<-expanders).memo; m.wide == nil {
