@@ -104,3 +104,22 @@ func TestTheMemoIsUsedOnOneWordAndOnTwo(t *testing.T) {
 		t.Errorf("only %v look-ups succeeded", hits)
 	}
 }
+
+func TestAnOutcomeDoesNotHoldForABitThatAFieldGainsLater(t *testing.T) {
+	n := compile(t, `A = a.A; B = b.B; Main = A | B`, DefaultBudgets())
+	x := &expander{Network: n}
+	var out explore.Batch
+	// The state is compiled, then shows which bits matter, and then gets its lasting place.
+	if err := x.Expand(t.Context(), []explore.Key{n.initial, n.initial, n.initial}, &out, true); err != nil {
+		t.Fatal(err)
+	}
+	f := x.frame
+	local := uint32(1) << f.fields[0].width()
+	f.widen(0, local)
+	for len(f.rules[0]) <= int(local) {
+		f.rules[0] = append(f.rules[0], unlearned)
+	}
+	if x.expandByGroups(f.pack(nil, []uint32{local, 0})[0], &out) {
+		t.Error("a new local state got the transitions of an old one")
+	}
+}
