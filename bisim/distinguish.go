@@ -90,6 +90,9 @@ func (d *distinguisher) formula(p pair) literal {
 			f.end = append(f.end, conjunct)
 		}
 	}
+	if !d.strong() && !d.branching() && f.label == lts.Tau && len(f.end) == 1 && !f.end[0].negated {
+		f.diamond = f.end[0].diamond // a weak step starts with silent ones anyway
+	}
 	d.formulas[p] = f
 	return f
 }

@@ -206,7 +206,7 @@ func (l *levels) rank(p pair) int {
 	return sort.Search(l.depth, func(level int) bool { return l.blockAt(p.left, level) != l.blockAt(p.right, level) })
 }
 
-// attack gives a move that has no answer one level down, and as few answers as can be.
+// attack gives a move that has no answer one level down, none that the frontier could add, and as few as can be.
 func (l *levels) attack(p pair) (best attack) {
 	level, fewest := l.rank(p)-1, related
 	class := func(m move) move {
@@ -218,8 +218,13 @@ func (l *levels) attack(p pair) (best attack) {
 			answered[class(m)] = true
 		}
 		for _, m := range l.moves(sides.left).all {
-			if answers, _ := l.answers(sides.right, m.label); !answered[class(m)] && len(answers) < fewest {
-				best, fewest = attack{m, i == 1}, len(answers)
+			answers, open := l.answers(sides.right, m.label)
+			cost := len(answers)
+			if open {
+				cost += related / 2
+			}
+			if !answered[class(m)] && cost < fewest {
+				best, fewest = attack{m, i == 1}, cost
 			}
 		}
 	}

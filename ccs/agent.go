@@ -16,7 +16,8 @@ import (
 
 // An Agent is a closed process of a model. Its methods are safe for concurrent use.
 type Agent struct {
-	body *program.Body
+	body    *program.Body
+	program *program.Program
 }
 
 // String gives the expression that the agent was written as.

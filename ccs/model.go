@@ -109,7 +109,7 @@ func (m *Model) agent(body *program.Body) *Agent {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.agents[body.Shape] == nil {
-		m.agents[body.Shape] = &Agent{body}
+		m.agents[body.Shape] = &Agent{body, m.program}
 	}
 	return m.agents[body.Shape]
 }

@@ -16,6 +16,7 @@ type Space struct {
 	opts    ExploreOptions
 	network *network.Network
 	search  *explore.Search
+	keyOf   func(lts.State) explore.Key
 	latest  *lts.LTS
 	err     error
 }
@@ -37,6 +38,7 @@ func (s *Space) Explore(ctx context.Context, states int) (*lts.LTS, error) {
 		opts := s.opts.internal()
 		opts.Store = true
 		s.search = explore.New(s.network, opts)
+		s.keyOf = s.search.Key
 	}
 	s.err = s.search.RunTo(ctx, states)
 	if s.err != nil && !errors.Is(s.err, lts.ErrMaxStates) {

@@ -1,6 +1,7 @@
 package mucalc
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -25,6 +26,11 @@ type Pattern struct {
 	Indices []string
 	// Values, unless nil, match all of the label's, in the same way.
 	Values []string
+	// Exact says that the label has no further indices.
+	Exact bool
+
+	// Origin, if set, is what the pattern was made from. It plays no part in matching.
+	Origin fmt.Stringer
 }
 
 // HasTau reports whether the silent action is in the set.
@@ -35,7 +41,8 @@ func (a Actions) HasTau() bool {
 // matches compares a pattern with a label that parseLabel has taken apart.
 func (p *Pattern) matches(label *Pattern) bool {
 	same := func(want, got string) bool { return want == "_" || want == got }
-	return len(p.Indices) <= len(label.Indices) && slices.EqualFunc(p.Indices, label.Indices[:len(p.Indices)], same) &&
+	return (len(p.Indices) == len(label.Indices) || len(p.Indices) < len(label.Indices) && !p.Exact) &&
+		slices.EqualFunc(p.Indices, label.Indices[:len(p.Indices)], same) &&
 		(p.Values == nil || slices.EqualFunc(p.Values, label.Values, same))
 }
 

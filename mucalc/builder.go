@@ -41,6 +41,10 @@ type node struct {
 // A Builder puts together a formula without negation or data, as a graph that may share its parts.
 // Most programs get formulas from package ccs instead.
 type Builder struct {
+	// PreservedBy names a bisimilarity under which the formula's verdict is known not to change.
+	// It starts as "strong", which preserves every formula.
+	PreservedBy string
+
 	nodes   []node
 	actions []Actions
 	index   map[string]int32 // of the action sets
@@ -48,7 +52,7 @@ type Builder struct {
 
 // NewBuilder returns a builder that holds just the constants.
 func NewBuilder() *Builder {
-	return &Builder{nodes: []node{True: {op: opAnd}, False: {op: opOr}}, index: map[string]int32{}}
+	return &Builder{PreservedBy: "strong", nodes: []node{True: {op: opAnd}, False: {op: opOr}}, index: map[string]int32{}}
 }
 
 // Len gives the number of nodes so far.
@@ -87,17 +91,17 @@ func (b *Builder) Diamond(actions Actions, body Node) Node {
 }
 
 func (b *Builder) modality(op operator, trivial Node, actions Actions, body Node) Node {
-	if b.Plain(body) == trivial {
-		return trivial
-	}
 	key := fmt.Appendf(nil, "%t", actions.Except)
 	for _, p := range actions.Patterns {
-		key = fmt.Appendf(key, "%t%q%t%q%q%t%q", p.Literal, p.Text, p.Output, p.Channel, p.Indices, p.Values == nil, p.Values)
+		key = fmt.Appendf(key, "%t%t%q%t%q%q%t%q", p.Exact, p.Literal, p.Text, p.Output, p.Channel, p.Indices, p.Values == nil, p.Values)
 	}
 	index, ok := b.index[string(key)]
 	if !ok {
 		index = int32(len(b.actions))
 		b.actions, b.index[string(key)] = append(b.actions, actions), index
+	}
+	if b.Plain(body) == trivial {
+		return trivial
 	}
 	return b.add(node{op: op, actions: index, parts: []Node{body}})
 }

@@ -20,6 +20,30 @@ type Formula struct {
 	equations []equation
 	root      operand
 	actions   []Actions
+
+	preservedBy string
+}
+
+// PreservedBy gives [Builder.PreservedBy].
+func (f *Formula) PreservedBy() string { return f.preservedBy }
+
+// Patterns lists the patterns of the formula's modalities.
+func (f *Formula) Patterns() (patterns []Pattern) {
+	for _, set := range f.actions {
+		patterns = append(patterns, set.Patterns...)
+	}
+	return patterns
+}
+
+// Ignores reports whether no modality tells a label from tau, so that hiding it cannot change the verdict.
+func (f *Formula) Ignores(label string) bool {
+	var a alphabet
+	a.learn([]string{label})
+	return !slices.ContainsFunc(f.actions, func(set Actions) bool {
+		member := false
+		a.eachMember(set, 0, func(uint) { member = true })
+		return member != set.HasTau()
+	})
 }
 
 type equation struct {
@@ -59,7 +83,7 @@ func (b *Builder) Build(ctx context.Context, root Node) (*Formula, error) {
 	}
 	m.equation(True)
 	m.equation(False)
-	f := &Formula{root: m.operand(sameState, noted{node: root}), actions: b.actions}
+	f := &Formula{root: m.operand(sameState, noted{node: root}), actions: b.actions, preservedBy: b.PreservedBy}
 	dependencies := graph.Graph{First: []uint32{0}}
 	for i := 0; i < len(m.pending); i++ {
 		e := m.merge(m.pending[i])

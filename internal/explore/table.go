@@ -279,7 +279,7 @@ func (t *table) resolve(b *block, count lts.State) {
 // find gives the number of a state that has been entered.
 func (t *table) find(key Key) lts.State {
 	for slot := uint32(hash(key) >> t.shift); ; slot = (slot + 1) & t.mask {
-		if number := t.entries[slot]&t.mask - 1; t.keys[number] == key {
+		if number := t.entries[slot]&t.mask - 1; t.keys[:cap(t.keys)][number] == key { // a bound may have cut states off
 			return lts.State(number)
 		}
 	}

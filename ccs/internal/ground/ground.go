@@ -7,6 +7,7 @@
 package ground
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -24,10 +25,11 @@ type grounder struct {
 	machine *program.Machine
 	values  value.Table
 	// pos is the latest place in the user's own text, for a refusal.
-	pos     diag.Pos
-	notes   int
-	pending []instance
-	closed  map[closedUse]mucalc.Node
+	pos         diag.Pos
+	notes       int
+	sensitivity sensitivity
+	pending     []instance
+	closed      map[closedUse]mucalc.Node
 }
 
 // A scope is everything that a subformula's meaning depends on.
@@ -37,9 +39,10 @@ type scope struct {
 	bindings *binding
 	depth    int // the number of binders around
 	negated  bool
-	// For notes: the values of the quantifiers around, and whether the text is the prelude's.
+	// quantified holds the values of the quantifiers around, for notes.
 	quantified *quantified
-	predefined bool
+	// predefined is the prop of the prelude that the user's text called, while the text is the prelude's.
+	predefined string
 }
 
 // A binding is one evaluation of a binder, with the instances that it has so far.
@@ -80,6 +83,7 @@ func Formula(ctx context.Context, p *program.Property) (*mucalc.Formula, error) 
 	if err != nil {
 		return nil, err
 	}
+	g.PreservedBy = g.sensitivity.String()
 	return g.Build(ctx, root)
 }
 
@@ -162,7 +166,7 @@ func (g *grounder) join(and bool, parts ...mucalc.Node) mucalc.Node {
 
 func (g *grounder) junction(f *program.Junction, s scope) (mucalc.Node, error) {
 	c := gatherer{and: f.And != s.negated}
-	c.noted = c.and && !s.predefined
+	c.noted = c.and && s.predefined == ""
 	for _, part := range f.Parts {
 		if open, err := c.add(g, part, s); err != nil {
 			return 0, err
@@ -215,7 +219,10 @@ func (g *grounder) use(f *program.Use, s scope) (mucalc.Node, error) {
 	if err != nil {
 		return 0, err
 	}
-	inner := scope{env: env, depth: s.depth, negated: s.negated, predefined: f.Prop.Predefined}
+	inner := scope{env: env, depth: s.depth, negated: s.negated}
+	if f.Prop.Predefined {
+		inner.predefined = cmp.Or(s.predefined, f.Prop.Name)
+	}
 	if len(f.Args) > 0 {
 		s.env = slices.Clone(s.env)
 		for _, arg := range f.Args {

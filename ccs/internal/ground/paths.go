@@ -75,8 +75,12 @@ func (w *walk) step(p *program.Step, then mucalc.Node) (mucalc.Node, error) {
 	actions := mucalc.Actions{Except: p.Except}
 	for _, p := range patterns {
 		actions.Patterns = append(actions.Patterns, mucalc.Pattern{
-			Literal: p.Literal, Text: p.Text, Output: p.Output, Channel: p.Channel, Indices: texts(p.Indices), Values: texts(p.Values),
+			Literal: p.Literal, Text: p.Text, Output: p.Output, Channel: p.Channel,
+			Indices: texts(p.Indices), Values: texts(p.Values), Exact: p.Exact, Origin: p,
 		})
+	}
+	if !w.weak {
+		w.sensitivity = max(w.sensitivity, sensitivityOf(w.scope.predefined, actions))
 	}
 	if err := w.machine.Spend(8 * len(patterns)); err != nil || !w.weak {
 		return w.once(actions, then), err

@@ -56,7 +56,7 @@ func newLayout(frame int, sizes []int, wordBits int) layout {
 	if frame >= escape {
 		l.header, l.used[0] = uint64(frame)<<headerBits|escape, headerBits+longHeaderBits
 	}
-	width := func(size int) uint8 { return uint8(bits.Len(uint(max(size, 1) - 1))) }
+	width := func(size int) uint8 { return uint8(bits.Len32(uint32(max(size, 1) - 1))) }
 	total := int(l.used[0])
 	for _, size := range sizes {
 		total += int(width(size))

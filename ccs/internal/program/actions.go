@@ -40,6 +40,10 @@ type Pattern struct {
 	Indices []value.Value
 	// Values is nil if the pattern gives none.
 	Values []value.Value
+	// Exact says that the action has no further indices.
+	Exact bool
+	// Declared says that the pattern is a member of a named set.
+	Declared bool
 }
 
 type namedSet struct {
@@ -115,6 +119,11 @@ func (s *namedSet) get(m *Machine, use diag.Pos) (patterns []Pattern, err error)
 	}
 	s.busy = true
 	s.patterns, err = m.Patterns(&s.set, make(Env, s.slots), nil)
+	if s.set.Name() == "" { // another set's patterns are marked already
+		for i := range s.patterns {
+			s.patterns[i].Declared = true
+		}
+	}
 	s.busy, s.done = false, err == nil
 	return s.patterns, err
 }

@@ -33,6 +33,7 @@ type Program struct {
 	channels  map[string]*Channel
 	data      map[string]*datum
 	shapes    map[string]int
+	ends      Sort
 	templates map[string]bool
 
 	openSymbols bool // an unknown name in data is a new symbol

@@ -12,6 +12,9 @@ func Estimate(t *Term) int {
 	for t.Kind == Filtered {
 		t = t.Parts[0]
 	}
+	if t.Kind == Stored {
+		return t.stored.system.States()
+	}
 	if t.call != nil {
 		e.body(t.call.written.Agent.Body)
 	} else {

@@ -48,6 +48,8 @@ func (s *Store) Moves(t *Term) (moves []*Move, err error) {
 		return t.moves, nil
 	case t.Kind == Prefix:
 		return []*Move{&t.prefix.Move}, nil
+	case t.Kind == Stored:
+		moves = storedMoves(t)
 	case t.Kind == Choice:
 		moves, err = s.choiceMoves(t, nil, map[*Term]bool{})
 	case t.Kind == Filtered:
@@ -181,6 +183,9 @@ func (s *Store) Target(m *Move, received []value.Value) (*Term, error) {
 	if m.of.Kind == Prefix {
 		return s.after(m.of.prefix, received)
 	}
+	if m.of.Kind == Stored {
+		return s.storedState(m.of.stored, m.at), nil
+	}
 	if m.Direction == program.Silent {
 		received = m.Values
 	}
@@ -230,10 +235,18 @@ func (m *Move) origin() *prefix {
 }
 
 // Pos gives the position of the prefix that a move comes from.
-func (m *Move) Pos() diag.Pos { return m.origin().written.Pos }
+func (m *Move) Pos() diag.Pos {
+	if p := m.origin(); p != nil {
+		return p.written.Pos
+	}
+	return diag.Pos{}
+}
 
 // Accepts reports whether the values are within the inline domains of an input.
 func (s *Store) Accepts(input *Move, values []value.Value) (bool, error) {
+	if input.Arity == 0 {
+		return true, s.Spend(1)
+	}
 	p := input.origin()
 	var env program.Env
 	for i, v := range p.written.Variables {

@@ -27,6 +27,8 @@ const (
 	Filtered
 	// A Hole stands for a component in the outline of a network.
 	Hole
+	// A Stored term is a state of an LTS.
+	Stored
 )
 
 // MaxComponents bounds the sequential components of one state.
@@ -38,12 +40,13 @@ type Term struct {
 	id   uint32
 	// Components counts the sequential processes that run side by side in the term.
 	Components int32
-	// Index tells holes apart.
+	// Index tells holes apart, and is the state of a stored term.
 	Index  int32
 	Parts  []*Term
 	Filter *Filter
 
 	prefix *prefix
+	stored *stored
 	moves  []*Move
 	call   *call // the first call that unfolded to this term
 }

@@ -151,7 +151,7 @@ func Label(stored bool) func(text string) []program.Pattern {
 		case !stored || !hasValues:
 			return []program.Pattern{{Literal: true, Text: text}}
 		}
-		pattern := program.Pattern{Channel: channel}
+		pattern := program.Pattern{Channel: channel, Exact: true}
 		start, depth := 0, 0
 		for i, c := range rest {
 			if depth == 0 && (c == ',' || c == ')') {

@@ -1,0 +1,176 @@
+// Package compose minimises a network part by part.
+//
+// Strong and branching bisimilarity, with or without divergence, are congruences
+// for composition, restriction and hiding, so any part may be replaced by its
+// quotient. A channel is hidden as soon as both its ends are in one part.
+//
+// A part can be far larger alone than in its context, so no fixed order is safe.
+// Each round has a budget of states. It tries to compose all the parts at once; if
+// that is too large, it composes linked pairs, smallest first, and keeps each result
+// that minimisation makes smaller. Then the budget grows fourfold. Replacing parts by
+// quotients never makes the whole larger, so a bad choice costs only its budget.
+package compose
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"ccscheck/bisim"
+	engine "ccscheck/ccs/internal/network"
+	"ccscheck/ccs/internal/term"
+	"ccscheck/internal/diag"
+	"ccscheck/internal/explore"
+	"ccscheck/lts"
+)
+
+// Unfit is the reason why an agent cannot be minimised part by part.
+type Unfit string
+
+func (u Unfit) Error() string { return string(u) }
+
+// Options adjusts [Minimise].
+type Options struct {
+	By bisim.Relation
+	// Hide, if set, says which visible labels become tau.
+	Hide    func(label string) bool
+	Explore explore.Options
+	// FirstBudget is the states that a composition may have in the first round.
+	FirstBudget int
+}
+
+// A link is a channel between two components.
+type link struct {
+	channel string
+	owners  [2]int
+}
+
+type network struct {
+	opts  Options
+	links []link
+	texts map[string]string // of the visible labels
+	parts map[int]*lts.LTS  // by a number that is never used again
+	// partOf gives the part that each component is in.
+	partOf []int
+	next   int
+}
+
+// Minimise gives the quotient of the network t.
+func Minimise(ctx context.Context, store *term.Store, t *term.Term, opts Options) (*lts.LTS, error) {
+	if !t.IsNetwork() {
+		return nil, Unfit("the agent does not start as a composition")
+	}
+	n := &network{opts: opts, texts: map[string]string{"tau": "tau"}, parts: map[int]*lts.LTS{}}
+	components, err := n.split(ctx, store, t)
+	if fault, ok := errors.AsType[*diag.Error](err); ok {
+		return nil, Unfit("a component, taken alone, meets an error that its partners may prevent: " + fault.Summary())
+	}
+	for i := 0; i < len(components) && err == nil; i++ {
+		n.parts[i], err = bisim.Reduce(ctx, components[i], bisim.Options{By: opts.By})
+		n.partOf, n.next = append(n.partOf, i), i+1
+	}
+	useless := map[[2]int]bool{}
+	for budget := opts.FirstBudget; err == nil; budget *= 4 {
+		last := opts.Explore.MaxStates > 0 && budget >= opts.Explore.MaxStates
+		if last {
+			budget = opts.Explore.MaxStates
+		}
+		whole, _, stop := n.compose(ctx, slices.Sorted(maps.Keys(n.parts)), budget)
+		if errors.Is(stop, lts.ErrMaxStates) {
+			before := len(n.parts)
+			if err = n.composePairs(ctx, budget, useless); !last || len(n.parts) < before {
+				continue
+			}
+		}
+		if stop != nil {
+			return nil, cmp.Or(err, stop)
+		}
+		return n.restoreLabels(whole)
+	}
+	return nil, err
+}
+
+// composePairs merges linked parts while that pays. Pairs that never will are noted as useless.
+func (n *network) composePairs(ctx context.Context, budget int, useless map[[2]int]bool) error {
+	tooLarge := map[[2]int]bool{}
+	// The budget is for one composition, and a few failures use up a round's patience.
+	const patience = 4
+	for len(n.parts) > 2 && len(tooLarge) < patience {
+		var best [2]int
+		bestSize := 0
+		for _, l := range n.links {
+			a, b := n.partOf[l.owners[0]], n.partOf[l.owners[1]]
+			pair, size := [2]int{min(a, b), max(a, b)}, n.parts[a].States()*n.parts[b].States()
+			if a != b && (bestSize == 0 || size < bestSize) && !useless[pair] && !tooLarge[pair] {
+				best, bestSize = pair, size
+			}
+		}
+		if bestSize == 0 {
+			break
+		}
+		merged, explored, err := n.compose(ctx, best[:], budget)
+		switch {
+		case errors.Is(err, lts.ErrMaxStates):
+			tooLarge[best] = true
+		case err != nil:
+			return err
+		case merged.States() == explored && explored > max(n.parts[best[0]].States(), n.parts[best[1]].States()):
+			useless[best] = true
+		default:
+			n.replace(best, merged)
+		}
+	}
+	return nil
+}
+
+func (n *network) replace(pair [2]int, merged *lts.LTS) {
+	delete(n.parts, pair[0])
+	delete(n.parts, pair[1])
+	for component, part := range n.partOf {
+		if part == pair[0] || part == pair[1] {
+			n.partOf[component] = n.next
+		}
+	}
+	n.parts[n.next] = merged
+	n.next++
+}
+
+// compose gives the quotient of some parts, listed in order, and how many states they had before it.
+func (n *network) compose(ctx context.Context, parts []int, budget int) (*lts.LTS, int, error) {
+	store := term.NewStore(ctx)
+	terms := make([]*term.Term, len(parts))
+	for i, part := range parts {
+		terms[i] = store.Stored(n.parts[part])
+	}
+	inside := func(component int) bool { _, found := slices.BinarySearch(parts, n.partOf[component]); return found }
+	var internal []string
+	for _, l := range n.links {
+		if inside(l.owners[0]) && inside(l.owners[1]) {
+			internal = append(internal, l.channel)
+		}
+	}
+	opts := n.opts.Explore
+	opts.Store, opts.MaxStates = true, budget
+	search := explore.New(engine.New(store, store.Filtered(store.Restriction(internal), store.Parallel(terms)), engine.DefaultBudgets()), opts)
+	defer search.Discard()
+	if err := search.Run(ctx); err != nil {
+		return nil, 0, err
+	}
+	product, err := search.LTS(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	quotient, err := bisim.Reduce(ctx, product, bisim.Options{By: n.opts.By})
+	return quotient, product.States(), err
+}
+
+func (n *network) restoreLabels(l *lts.LTS) (*lts.LTS, error) {
+	rows := l.Rows()
+	rows.Labels = slices.Clone(rows.Labels)
+	for i, label := range rows.Labels {
+		rows.Labels[i] = n.texts[label]
+	}
+	return lts.FromRows(rows)
+}

@@ -1,0 +1,43 @@
+package ccs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"ccscheck/bisim"
+	"ccscheck/ccs/internal/compose"
+	"ccscheck/lts"
+)
+
+// MinimiseOptions adjusts [Agent.Minimise]. MaxStates bounds each composition.
+type MinimiseOptions struct {
+	ExploreOptions
+	// By is bisim.Strong, bisim.Branching or bisim.DivBranching.
+	By bisim.Relation
+	// Hide, if set, says which visible labels become tau first.
+	Hide func(label string) bool
+}
+
+// An UnfitError says why an agent cannot be minimised part by part. It can still be explored.
+type UnfitError struct{ Reason string }
+
+func (e *UnfitError) Error() string { return e.Reason }
+
+// Minimise gives the quotient of the agent's LTS without building that LTS: it
+// minimises parts of the network before it composes them, in an order that it chooses.
+func (a *Agent) Minimise(ctx context.Context, opts MinimiseOptions) (*lts.LTS, error) {
+	if !opts.By.HasQuotient() || opts.By == bisim.Weak {
+		return nil, fmt.Errorf("ccs: cannot minimise part by part by %q", opts.By)
+	}
+	store, t, err := a.unfold(ctx)
+	if err != nil {
+		return nil, err
+	}
+	const firstBudget = 4096
+	l, err := compose.Minimise(ctx, store, t, compose.Options{By: opts.By, Hide: opts.Hide, Explore: opts.internal(), FirstBudget: firstBudget})
+	if reason, ok := errors.AsType[compose.Unfit](err); ok {
+		return nil, &UnfitError{string(reason)}
+	}
+	return l, err
+}

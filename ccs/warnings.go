@@ -1,0 +1,98 @@
+package ccs
+
+// Warnings about claims that say less than they seem to.
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"ccscheck/ccs/internal/program"
+	"ccscheck/internal/diag"
+	"ccscheck/mucalc"
+)
+
+// maxWarnings bounds the warnings of one call.
+const maxWarnings = 5
+
+// Warnings points at the restricted channels of a that have no partner. It passes
+// over a member of a named set whose channel has both directions elsewhere in the model.
+func (a *Agent) Warnings() (warnings []*Error) {
+	_, loners := program.SortOf(a.body)
+	told := map[diag.Pos]bool{}
+	for _, l := range loners {
+		in, out := program.End{Channel: l.Channel}, program.End{Channel: l.Channel, Output: true}
+		if ends := a.program.Ends(); told[l.Pos] || len(warnings) == maxWarnings || l.Declared && ends[in] && ends[out] {
+			continue
+		}
+		problem := "nothing inside uses it" + diag.Suggest(l.Channel, func(yield func(string) bool) {
+			for end := range l.Inside {
+				if !yield(end.Channel) {
+					return
+				}
+			}
+		})
+		if l.Inside[in] {
+			problem = "nothing inside outputs '" + l.Channel
+		} else if l.Inside[out] {
+			problem = "nothing inside inputs " + l.Channel
+		}
+		told[l.Pos], warnings = true, append(warnings, diag.Errorf(l.Pos, "the restricted channel %s has no partner: %s", l.Channel, problem))
+	}
+	return warnings
+}
+
+// ActionWarnings points at the actions that a formula names and that are not among
+// a system's labels. Complete says that those are all its labels. The agent may be nil.
+//
+// It passes over a channel that the agent's text lets it use and that it never comes to,
+// since a claim about that says something, and over a member of a named set that
+// another agent of the model uses.
+func ActionWarnings(f *mucalc.Formula, labels []string, complete bool, agent *Agent) (warnings []*Error) {
+	patterns := f.Patterns()
+	unmatched := mucalc.Unmatched(patterns, labels)
+	if len(unmatched) == 0 {
+		return nil
+	}
+	var possible, elsewhere program.Sort
+	if agent != nil {
+		possible, _ = program.SortOf(agent.body)
+		elsewhere = agent.program.Ends()
+	}
+	// One action of the text may stand for many patterns, and is fine if any of them matches.
+	passed := map[diag.Pos]bool{}
+	for i, p := range patterns {
+		if origin, ok := p.Origin.(program.Pattern); ok {
+			if _, missing := slices.BinarySearch(unmatched, i); !missing {
+				passed[origin.Pos] = true
+			}
+		}
+	}
+	done := map[string]bool{}
+	for _, label := range labels {
+		done[label[:strings.IndexAny(label+"(", "[(")]] = true
+	}
+	for _, i := range unmatched {
+		p, ok := patterns[i].Origin.(program.Pattern)
+		end, name := program.End{Channel: p.Channel, Output: p.Output}, program.ActionText(p.Output, p.Channel, nil, nil)
+		known := complete && (done[name] || !possible[end]) || !p.Literal && possible != nil && !possible[end]
+		if !ok || !known || passed[p.Pos] || p.Declared && elsewhere[end] || len(warnings) == maxWarnings {
+			continue
+		}
+		co, hint := program.ActionText(!p.Output, p.Channel, nil, nil), diag.Suggest(name, maps.Keys(done))
+		switch {
+		case agent == nil && (name == "i" || p.Text == "i"):
+			hint = "; in an .aut file i is silent, unless --tau names the silent labels"
+		case p.Literal:
+			hint = diag.Suggest(p.Text, slices.Values(labels))
+		case done[name]:
+			hint = "; it uses " + name + " only with other indices or values"
+		case done[co]:
+			hint = "; it does the co-action " + co
+		case hint == "" && elsewhere[end]:
+			hint = "; is it restricted or hidden?"
+		}
+		passed[p.Pos], warnings = true, append(warnings, diag.Errorf(p.Pos, "the formula names %s, which the system never does%s", p, hint))
+	}
+	return warnings
+}
