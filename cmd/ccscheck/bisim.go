@@ -15,8 +15,8 @@ import (
 )
 
 type bisimFlags struct {
-	by      string
-	refines bool
+	by                    string
+	refines, all, certify bool
 }
 
 func (a *app) bisimCommand() *cobra.Command {
@@ -24,15 +24,25 @@ func (a *app) bisimCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "bisim [FILE] P Q",
 		Short: "Decide whether two agents or stored systems are equivalent",
-		Long:  "Decide whether P and Q are equivalent. Each is a process expression over the model FILE, or an .aut file.",
+		Long: `Decide whether P and Q are equivalent, or whether P refines Q. Each is a process
+expression over the model FILE, or an .aut file.
+
+Equivalences: strong, weak, congruence, branching, div-branching.
+Preorders: simulation, ready-simulation, weak-simulation, trace, weak-trace, failures,
+failures-divergences. Without --refines, a preorder must hold in both directions.`,
 		Example: `  ccscheck bisim example:linda/lindad Linda LindaDQuiet
   ccscheck bisim model.ccs Impl Spec --by branching
-  ccscheck bisim model.ccs Impl stored.aut
+  ccscheck bisim model.ccs Impl Spec --refines --by failures
+  ccscheck bisim model.ccs Impl stored.aut --all
   ccscheck bisim left.aut right.aut --by strong`,
 		RunE: a.command(func(ctx context.Context, args []string) error { return a.bisim(ctx, args, flags) }),
 	}
 	command.Flags().StringVar(&flags.by, "by", string(bisim.Weak), "the `RELATION`")
 	command.Flags().BoolVar(&flags.refines, "refines", false, "ask only whether P refines Q, by a preorder")
+	command.Flags().BoolVar(&flags.all, "all", false, "decide every relation, in each direction")
+	command.Flags().BoolVar(&flags.certify, "certify", false, certifyHelp)
+	command.MarkFlagsMutuallyExclusive("all", "by")
+	command.MarkFlagsMutuallyExclusive("all", "refines")
 	return command
 }
 
@@ -45,15 +55,18 @@ func (a *app) bisim(ctx context.Context, args []string, flags bisimFlags) error 
 	if !withModel && (len(args) != 2 || !isStored(args[0]) || !isStored(args[1])) {
 		return usageError{errors.New("bisim needs a model and two agents, or two .aut files")}
 	}
-	sides := args[len(args)-2:]
+	sides, opts := args[len(args)-2:], a.verifyOptions(flags.certify)
 	var err error
-	if claim.Left, claim.Right, err = a.readSides(ctx, args); limit.Reached(err) {
-		return a.showComparison(sides, claim, verify.Outcome{Stop: err})
+	if claim.Left, claim.Right, err = a.readSides(ctx, args); limit.Reached(err) && !flags.all {
+		return a.showComparison(sides, claim, verify.Outcome{Stop: err}, opts)
 	} else if err != nil {
 		return err
 	}
-	for claim, outcome := range verify.Run(ctx, []verify.Claim{claim}, verify.Options{Explore: a.exploreOptions()}) {
-		err = a.showComparison(sides, claim, outcome)
+	if flags.all {
+		return a.compareAll(ctx, sides, claim, opts)
+	}
+	for claim, outcome := range verify.Run(ctx, []verify.Claim{claim}, opts) {
+		err = a.showComparison(sides, claim, outcome, opts)
 	}
 	return err
 }
@@ -61,7 +74,7 @@ func (a *app) bisim(ctx context.Context, args []string, flags bisimFlags) error 
 func (a *app) readSides(ctx context.Context, args []string) (left, right verify.Subject, err error) {
 	var model *ccs.Model
 	if len(args) == 3 {
-		model, err = a.loadModel(ctx, args[0])
+		model, err = a.loadModel(ctx, args[0], false)
 	}
 	if err == nil {
 		left, err = a.subject(ctx, model, args[len(args)-2])
@@ -72,14 +85,15 @@ func (a *app) readSides(ctx context.Context, args []string) (left, right verify.
 	return left, right, err
 }
 
-func (a *app) showComparison(sides []string, c verify.Claim, o verify.Outcome) error {
+func (a *app) showComparison(sides []string, c verify.Claim, o verify.Outcome, opts verify.Options) error {
 	s := statusOf(c, o)
 	a.note(s)
+	defer a.showDetails("  ", c, o, opts, false)
 	if a.flags.json {
 		if o.Stop != nil {
 			a.fail(o.Stop)
 		}
-		return errors.Join(o.Fault, printJSON(a.console, bisimReport{c.Comparison.By, c.Comparison.Refines, a.outcomeReport(o)}))
+		return errors.Join(o.Fault, printJSON(a.console, bisimReport{c.Comparison.By, c.Comparison.Refines, newOutcomeReport(o)}))
 	}
 	if o.Fault != nil {
 		return o.Fault
@@ -95,5 +109,8 @@ func (a *app) showComparison(sides []string, c verify.Claim, o verify.Outcome) e
 		return nil
 	}
 	a.printf("  %s: %s\n  %s: %s", left, sizeText(o.Sizes[0]), right, sizeText(o.Sizes[1]))
+	if o.Certified {
+		a.printf("  certified")
+	}
 	return nil
 }

@@ -21,6 +21,7 @@ type console struct {
 
 	started, drawn time.Time
 	progressShown  bool
+	printedJSON    bool
 }
 
 // A stream remembers its first failure, so that printing needs no checks.
@@ -86,6 +87,14 @@ func (c *console) showError(err error) {
 	}
 }
 
+func (c *console) showWarnings(warnings []*diag.Error) {
+	for _, w := range warnings {
+		marked := *w
+		marked.Message = "warning: " + w.Message
+		c.warnf("%v", &marked)
+	}
+}
+
 // errorText gives an error as one line, for JSON.
 func errorText(err error) string {
 	if err == nil {
@@ -99,6 +108,7 @@ func errorText(err error) string {
 
 func printJSON[Report any](c *console, report Report) error {
 	c.clearProgress()
+	c.printedJSON = true
 	encoder := json.NewEncoder(c.out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +12,11 @@ import (
 
 	"ccscheck/bisim"
 	"ccscheck/ccs"
+	"ccscheck/internal/diag"
+	"ccscheck/internal/draw"
 	"ccscheck/internal/limit"
 	"ccscheck/internal/outfile"
+	"ccscheck/internal/verify"
 	"ccscheck/lts"
 )
 
@@ -23,6 +27,7 @@ type exploreFlags struct {
 var writers = map[string]func(*lts.LTS, context.Context, io.Writer) error{
 	".aut": (*lts.LTS).WriteAut,
 	".dot": (*lts.LTS).WriteDot,
+	".svg": func(l *lts.LTS, ctx context.Context, w io.Writer) error { return draw.LTS(ctx, w, l) },
 }
 
 func (a *app) exploreCommand() *cobra.Command {
@@ -31,12 +36,12 @@ func (a *app) exploreCommand() *cobra.Command {
 		Use:   "explore FILE [P]",
 		Short: "Count, reduce or write the state space of an agent or a stored system",
 		Example: `  ccscheck explore example:bench/philosophers Sys -D N=8
-  ccscheck explore model.ccs Sys --reduce weak -o small.dot
+  ccscheck explore model.ccs Sys --reduce weak -o small.svg
   ccscheck explore large.aut --reduce branching -o small.aut`,
 		RunE: a.command(func(ctx context.Context, args []string) error { return a.explore(ctx, args, flags) }),
 	}
 	command.Flags().StringVar(&flags.reduce, "reduce", "", "reduce by a `RELATION`: strong, branching, div-branching or weak")
-	command.Flags().StringVarP(&flags.output, "output", "o", "", "write the LTS to a `FILE`: .aut or .dot")
+	command.Flags().StringVarP(&flags.output, "output", "o", "", "write the LTS to a `FILE`: .aut, .dot or .svg")
 	return command
 }
 
@@ -47,7 +52,7 @@ func (f exploreFlags) check(args []string) error {
 	case f.reduce != "" && !bisim.Relation(f.reduce).HasQuotient():
 		return fmt.Errorf("--reduce %s: wanted strong, branching, div-branching or weak", f.reduce)
 	case f.output != "" && writers[extension(f.output)] == nil:
-		return fmt.Errorf("-o %s: the name must end in .aut or .dot", f.output)
+		return fmt.Errorf("-o %s: the name must end in .aut, .dot or .svg", f.output)
 	}
 	return nil
 }
@@ -56,7 +61,8 @@ func (a *app) explore(ctx context.Context, args []string, flags exploreFlags) er
 	if err := flags.check(args); err != nil {
 		return usageError{err}
 	}
-	size, err := a.stateSpace(ctx, args, flags)
+	var method string
+	size, err := a.stateSpace(ctx, args, flags, &method)
 	if err != nil && !limit.Reached(err) {
 		return err
 	}
@@ -64,7 +70,7 @@ func (a *app) explore(ctx context.Context, args []string, flags exploreFlags) er
 		size = stopped.Seen
 	}
 	if a.flags.json {
-		return errors.Join(err, printJSON(a.console, exploreReport{size.States, size.Transitions, size.Deadlocks, err == nil, bound(err)}))
+		return errors.Join(err, printJSON(a.console, exploreReport{size.States, size.Transitions, size.Deadlocks, err == nil, bound(err), method}))
 	}
 	counts := fmt.Sprintf("%s, %s, %s", count(size.States, "state"), count(size.Transitions, "transition"), count(size.Deadlocks, "deadlock"))
 	switch {
@@ -75,6 +81,9 @@ func (a *app) explore(ctx context.Context, args []string, flags exploreFlags) er
 	default:
 		a.printf("%s", counts)
 	}
+	if method != "" {
+		a.printf("%s", diag.Printable(method))
+	}
 	if err != nil && flags.output != "" {
 		a.warnf("ccscheck: %s was not written", flags.output)
 	}
@@ -82,10 +91,10 @@ func (a *app) explore(ctx context.Context, args []string, flags exploreFlags) er
 }
 
 // stateSpace explores, reduces and writes as the flags ask, and gives the size of the last LTS that it had.
-func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags) (size lts.Size, err error) {
+func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags, method *string) (size lts.Size, err error) {
 	var model *ccs.Model
 	if len(args) == 2 {
-		if model, err = a.loadModel(ctx, args[0]); err != nil {
+		if model, err = a.loadModel(ctx, args[0], false); err != nil {
 			return size, err
 		}
 	}
@@ -93,8 +102,19 @@ func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags)
 	if err != nil {
 		return size, err
 	}
-	l := subject.Stored
-	if l == nil && flags == (exploreFlags{}) {
+	if subject.Agent != nil {
+		a.showWarnings(subject.Agent.Warnings())
+	}
+	var l *lts.LTS
+	if a.flags.compositional && flags.reduce == "" {
+		*method = "explored directly: minimising parts would change the counts; add --reduce"
+	} else if a.flags.compositional {
+		opts := ccs.MinimiseOptions{ExploreOptions: a.exploreOptions(), By: verify.Preserving(bisim.Relation(flags.reduce))}
+		if l, *method, err = verify.ByParts(ctx, subject, opts); err != nil {
+			return size, err
+		}
+	}
+	if l = cmp.Or(l, subject.Stored); l == nil && flags == (exploreFlags{}) {
 		return subject.Agent.Count(ctx, a.exploreOptions())
 	} else if l == nil {
 		if l, err = subject.Agent.Explore(ctx, a.exploreOptions()); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"time"
 
@@ -17,13 +18,14 @@ import (
 
 // sharedFlags are those that every command takes.
 type sharedFlags struct {
-	defines   []string
-	json      bool
-	workers   int
-	maxStates int
-	maxMemory string
-	timeout   time.Duration
-	silent    []string
+	defines       []string
+	json          bool
+	workers       int
+	maxStates     int
+	maxMemory     string
+	timeout       time.Duration
+	silent        []string
+	compositional bool
 
 	constants map[string]string
 	memory    uint64
@@ -33,10 +35,11 @@ func (f *sharedFlags) register(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringArrayVarP(&f.defines, "define", "D", nil, "replace a constant, as `NAME=EXPR`")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
-	flags.IntVar(&f.workers, "workers", 0, "explore on `N` threads (default: one for each core)")
+	flags.IntVar(&f.workers, "workers", 0, "work on `N` threads (default: one for each core)")
 	flags.IntVar(&f.maxStates, "max-states", 0, "stop exploring an agent that has more than `N` states")
 	flags.StringVar(&f.maxMemory, "max-memory", "", "stop before using more than `SIZE`, such as 8GB (default: half the machine's)")
 	flags.DurationVar(&f.timeout, "timeout", 0, "stop the whole command after `DURATION`, such as 90s or 5m")
+	flags.BoolVar(&f.compositional, "compositional", false, "minimise the parts of a network before composing them")
 	flags.StringSliceVar(&f.silent, "tau", nil, "the silent labels of .aut files, as a `LIST` (default: tau,i)")
 }
 
@@ -48,6 +51,9 @@ func (a *app) command(run func(ctx context.Context, args []string) error) func(*
 		}
 		ctx := lts.WithMaxMemory(command.Context(), a.flags.memory)
 		a.flags.memory = limit.Memory(ctx)
+		if a.flags.workers > 0 { // reading, writing and reducing use as many threads as the runtime has
+			runtime.GOMAXPROCS(min(a.flags.workers, runtime.GOMAXPROCS(0)))
+		}
 		if a.flags.timeout > 0 {
 			var cancel context.CancelFunc
 			ctx, cancel = context.WithTimeout(ctx, a.flags.timeout)

@@ -16,8 +16,13 @@ func extension(name string) string { return strings.ToLower(filepath.Ext(name)) 
 // isStored reports whether an argument names a stored LTS.
 func isStored(arg string) bool { return extension(arg) == ".aut" }
 
-func (a *app) loadModel(ctx context.Context, name string) (*ccs.Model, error) {
-	return ccs.Load(ctx, name, ccs.Options{Constants: a.flags.constants})
+// loadModel reads a model. One of many need not have each constant that -D names.
+func (a *app) loadModel(ctx context.Context, name string, oneOfMany bool) (*ccs.Model, error) {
+	model, err := ccs.Load(ctx, name, ccs.Options{Constants: a.flags.constants, SpareConstants: oneOfMany})
+	if err == nil {
+		a.showWarnings(model.Warnings())
+	}
+	return model, err
 }
 
 func (a *app) readStored(ctx context.Context, name string) (*lts.LTS, error) {

@@ -70,7 +70,10 @@ Exit status: 0 passed or related, 1 failed or not related, 2 bad input or usage,
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil {
 		a.fail(err)
-		if _, ok := errors.AsType[usageError](err); ok {
+		if a.flags.json && !a.printedJSON {
+			_ = printJSON(a.console, errorReport{errorText(err)}) // a string always encodes
+		}
+		if _, ok := errors.AsType[usageError](err); ok || command == root {
 			a.warnf("Run '%s --help' for usage.", command.CommandPath())
 		}
 	}

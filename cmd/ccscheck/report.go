@@ -28,12 +28,32 @@ type bisimReport struct {
 }
 
 type outcomeReport struct {
-	Holds       *bool   `json:"holds"`
-	States      int     `json:"states"`
-	Transitions int     `json:"transitions"`
-	Seconds     float64 `json:"seconds"`
-	Limit       string  `json:"limit,omitempty"`
-	Error       string  `json:"error,omitempty"`
+	Holds       *bool           `json:"holds"`
+	States      int             `json:"states"`
+	Transitions int             `json:"transitions"`
+	Seconds     float64         `json:"seconds"`
+	Limit       string          `json:"limit,omitempty"`
+	Error       string          `json:"error,omitempty"`
+	Method      string          `json:"method,omitempty"`
+	Certified   bool            `json:"certified,omitempty"`
+	Warnings    []string        `json:"warnings,omitempty"`
+	Evidence    *evidenceReport `json:"evidence,omitempty"`
+}
+
+type allReport struct {
+	Relations []relationReport `json:"relations"`
+}
+
+type relationReport struct {
+	Relation bisim.Relation `json:"relation"`
+	Holds    *bool          `json:"holds"`
+	// Directions, for a preorder, says whether the left refines the right, and the right the left.
+	Directions []*bool `json:"directions,omitempty"`
+}
+
+// errorReport is printed when a command fails before it has a report of its own.
+type errorReport struct {
+	Error string `json:"error"`
 }
 
 type exploreReport struct {
@@ -42,6 +62,7 @@ type exploreReport struct {
 	Deadlocks   int    `json:"deadlocks"`
 	Complete    bool   `json:"complete"`
 	Limit       string `json:"limit,omitempty"`
+	Method      string `json:"method,omitempty"`
 }
 
 type examplesReport struct {
@@ -55,17 +76,21 @@ type exampleReport struct {
 	Path string `json:"path,omitempty"`
 }
 
-func (a *app) checkReport(file string, c verify.Claim, o verify.Outcome) checkReport {
-	return checkReport{c.Title, file, c.Expected, a.outcomeReport(o)}
-}
-
-func (a *app) outcomeReport(o verify.Outcome) outcomeReport {
+func newOutcomeReport(o verify.Outcome) outcomeReport {
 	report := outcomeReport{
-		States: o.Size().States, Transitions: o.Size().Transitions, Seconds: o.Time.Seconds(),
-		Limit: bound(o.Stop), Error: errorText(o.Fault),
+		Holds: holds(o.Verdict), States: o.Size().States, Transitions: o.Size().Transitions, Seconds: o.Time.Seconds(),
+		Limit: bound(o.Stop), Error: errorText(o.Fault), Method: o.Method, Certified: o.Certified, Evidence: newEvidenceReport(o),
 	}
-	if o.Verdict != lts.Undecided {
-		report.Holds = new(o.Verdict == lts.True)
+	for _, w := range o.Warnings {
+		report.Warnings = append(report.Warnings, w.Summary())
 	}
 	return report
+}
+
+// holds gives nil for an undecided verdict.
+func holds(v lts.Verdict) *bool {
+	if v == lts.Undecided {
+		return nil
+	}
+	return new(v == lts.True)
 }

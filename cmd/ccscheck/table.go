@@ -20,12 +20,13 @@ type table struct {
 	manyFiles  bool
 	counts     map[status]int
 	rows       int
+	certified  int
 	lastStop   string
 }
 
 const (
-	widestTitle  = 60  // that is padded to
-	longestTitle = 200 // that is shown
+	// A longer title is cut. Unless its claim passes, it also gets a line of its own, up to longestTitle.
+	widestTitle, longestTitle = 60, 400
 	// detailIndent puts what belongs to a row under its verdict.
 	detailIndent = "        "
 )
@@ -65,7 +66,9 @@ var results = map[status]struct {
 func (t *table) row(c verify.Claim, o verify.Outcome) {
 	s := statusOf(c, o)
 	t.counts[s]++
-	t.rows++
+	if t.rows++; o.Certified {
+		t.certified++
+	}
 	title := diag.Printable(diag.Shorten(strings.Join(strings.Fields(c.Title), " "), longestTitle))
 	stop := ""
 	if o.Stop != nil {
@@ -82,7 +85,10 @@ func (t *table) row(c verify.Claim, o verify.Outcome) {
 	if o.Size().States == 0 {
 		states = "-"
 	}
-	t.printf("%s", t.line(t.paint(results[s].colour, results[s].word), verdictText(c, o), title, states, timeText(o.Time)))
+	t.printf("%s", t.line(t.paint(results[s].colour, results[s].word), verdictText(c, o), diag.Shorten(title, widestTitle), states, timeText(o.Time)))
+	if s != passed && utf8.RuneCountInString(title) > widestTitle {
+		t.printf("%sclaim: %s", detailIndent, title)
+	}
 	if stop != "" && stop != t.lastStop {
 		t.printf("%s%s", detailIndent, stop)
 	}
@@ -112,6 +118,9 @@ func (t *table) finish() {
 	}
 	if n := t.counts[badInput]; n > 0 {
 		summary += ", " + count(n, "error")
+	}
+	if t.certified > 0 {
+		summary += fmt.Sprintf(", %d certified", t.certified)
 	}
 	t.printf("\n%s in %s", t.paint(results[t.status].colour, summary), timeText(time.Since(t.started)))
 }

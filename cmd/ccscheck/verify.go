@@ -19,8 +19,15 @@ import (
 )
 
 type verifyFlags struct {
-	only, agent, formula string
+	only, agent, formula, formulaFile string
+	certify                           bool
+	evidenceFlags
 }
+
+// asksFormula reports whether a formula takes the place of the files' claims.
+func (f verifyFlags) asksFormula() bool { return f.formula != "" || f.formulaFile != "" }
+
+const certifyHelp = "check each verdict again with a separate checker"
 
 func (a *app) verifyCommand() *cobra.Command {
 	var flags verifyFlags
@@ -30,12 +37,19 @@ func (a *app) verifyCommand() *cobra.Command {
 		Example: `  ccscheck verify example:linda/thesis
   ccscheck verify model.ccs -D N=4 --only 'deadlock|mutex'
   ccscheck verify model.ccs --agent Sys --formula 'Never({crash})'
-  ccscheck verify stored.aut --formula DeadlockFree`,
+  ccscheck verify model.ccs --only mutex --certify --draw trace.svg
+  ccscheck verify project.caal script.cwb
+  ccscheck verify stored.aut --formula-file property.mcf`,
 		RunE: a.command(func(ctx context.Context, files []string) error { return a.verify(ctx, files, flags) }),
 	}
 	command.Flags().StringVar(&flags.only, "only", "", "decide only the claims whose title matches `REGEXP`")
 	command.Flags().StringVar(&flags.agent, "agent", "", "the `PROCESS` to check --formula on")
 	command.Flags().StringVar(&flags.formula, "formula", "", "check this `FORMULA` in place of the file's claims")
+	command.Flags().StringVar(&flags.formulaFile, "formula-file", "", "like --formula, from a `FILE`; one named .mcf is in mCRL2's syntax")
+	command.Flags().BoolVar(&flags.certify, "certify", false, certifyHelp)
+	command.Flags().BoolVar(&flags.always, "evidence", false, "show evidence for the claims that pass too")
+	command.Flags().BoolVar(&flags.chart, "chart", false, "show each trace as a message sequence chart too")
+	command.Flags().StringVar(&flags.draw, "draw", "", "draw the first formula's evidence in a `FILE`: a chart as .svg, or a graph as .dot")
 	return command
 }
 
@@ -43,15 +57,19 @@ func (f verifyFlags) check(files []string) error {
 	switch {
 	case len(files) == 0:
 		return errors.New("verify needs a file, such as example:linda/thesis")
-	case f.formula == "" && f.agent != "":
+	case f.formula != "" && f.formulaFile != "":
+		return errors.New("give --formula or --formula-file, not both")
+	case f.draw != "" && extension(f.draw) != ".svg" && extension(f.draw) != ".dot":
+		return fmt.Errorf("--draw %s: the name must end in .svg or .dot", f.draw)
+	case !f.asksFormula() && f.agent != "":
 		return errors.New("--agent needs --formula")
-	case f.formula == "" && slices.ContainsFunc(files, isStored):
+	case !f.asksFormula() && slices.ContainsFunc(files, isStored):
 		return errors.New("an .aut file has no claims; give one with --formula")
-	case f.formula != "" && f.only != "":
+	case f.asksFormula() && f.only != "":
 		return errors.New("--only picks among a file's claims, and --formula replaces them; give one of the two")
 	}
 	for _, file := range files {
-		if f.formula != "" && isStored(file) != (f.agent == "") {
+		if f.asksFormula() && isStored(file) != (f.agent == "") {
 			return errors.New("--formula needs either a model and --agent, or an .aut file alone")
 		}
 	}
@@ -102,7 +120,7 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 			return fmt.Errorf("--only %s matches the title of no claim", flags.only)
 		}
 	}
-	a.decide(ctx, sources, &report)
+	a.decide(ctx, sources, flags, &report)
 	if a.flags.json {
 		return printJSON(a.console, report)
 	}
@@ -112,19 +130,23 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 // readClaims gives the claims of a file, or the one that the flags make.
 func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, oneOfMany bool) (s source, model *ccs.Model, err error) {
 	s.file = file
-	subject, parse := file, ccs.ParseFormula
+	subject, parse, load := file, ccs.ParseFormula, ccs.LoadFormula
 	if !isStored(file) {
-		if model, err = ccs.Load(ctx, file, ccs.Options{Constants: a.flags.constants, SpareConstants: oneOfMany}); err != nil {
+		if model, err = a.loadModel(ctx, file, oneOfMany); err != nil {
 			return s, nil, err
 		}
-		if flags.formula == "" {
+		if !flags.asksFormula() {
 			s.claims = verify.Claims(model)
 			return s, model, nil
 		}
-		subject, parse = flags.agent, model.Formula
+		subject, parse, load = flags.agent, model.Formula, model.FormulaFile
 	}
-	claim := verify.Claim{Title: subject + " |= " + flags.formula, Expected: true}
-	formula, err := parse(ctx, flags.formula)
+	text := flags.formula
+	if text == "" {
+		text, parse = flags.formulaFile, load
+	}
+	claim := verify.Claim{Title: subject + " |= " + text, Expected: true}
+	formula, err := parse(ctx, text)
 	if err != nil && !limit.Reached(err) {
 		return s, nil, err
 	}
@@ -135,17 +157,26 @@ func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, on
 	return s, model, subjectErr
 }
 
-func (a *app) decide(ctx context.Context, sources []source, report *verifyReport) {
+func (a *app) decide(ctx context.Context, sources []source, flags verifyFlags, report *verifyReport) {
 	t := newTable(a, sources)
+	opts := a.verifyOptions(flags.certify)
+	opts.ExplainPassed = flags.always
 	var shown error // claims about one agent meet the same fault
 	for _, s := range sources {
 		t.startFile(s)
-		for claim, outcome := range verify.Run(ctx, s.claims, verify.Options{Explore: a.exploreOptions()}) {
+		for claim, outcome := range verify.Run(ctx, s.claims, opts) {
 			a.note(statusOf(claim, outcome))
 			if a.flags.json {
-				report.Checks = append(report.Checks, a.checkReport(s.file, claim, outcome))
+				report.Checks = append(report.Checks, checkReport{claim.Title, s.file, claim.Expected, newOutcomeReport(outcome)})
 			}
 			t.row(claim, outcome)
+			a.showDetails(detailIndent, claim, outcome, opts, flags.chart)
+			if outcome.Path != nil && flags.draw != "" {
+				if err := drawPath(flags.draw, claim.Title, outcome.Path); err != nil {
+					a.fail(err)
+				}
+				flags.draw = ""
+			}
 			if outcome.Fault != nil && !errors.Is(outcome.Fault, shown) {
 				shown = outcome.Fault
 				a.showError(shown)
@@ -156,6 +187,13 @@ func (a *app) decide(ctx context.Context, sources []source, report *verifyReport
 		}
 	}
 	t.finish()
+	if flags.draw != "" {
+		a.warnf("ccscheck: warning: no formula has evidence to draw, so %s was not written; --evidence gives it for claims that pass", flags.draw)
+	}
+}
+
+func (a *app) verifyOptions(certify bool) verify.Options {
+	return verify.Options{Explore: a.exploreOptions(), ExplainFailed: true, Certify: certify, Compositional: a.flags.compositional}
 }
 
 func statusOf(c verify.Claim, o verify.Outcome) status {

@@ -3,9 +3,7 @@ package verify
 
 import (
 	"context"
-	"errors"
 	"iter"
-	"math"
 	"time"
 
 	"ccscheck/bisim"
@@ -51,6 +49,13 @@ type Outcome struct {
 	Time  time.Duration
 	// Stop is the bound that left the claim undecided. Fault is an error in the model.
 	Stop, Fault error
+	Warnings    []*ccs.Error
+	// A formula's verdict has a Path, and a relation's a Difference.
+	Path       *Path
+	Difference *bisim.Evidence
+	Certified  bool
+	// Method says how a claim was decided, when minimising part by part was asked for.
+	Method string
 }
 
 // Passed reports whether the verdict is the expected one.
@@ -63,29 +68,50 @@ func (o Outcome) Size() lts.Size {
 	return lts.Size{States: o.Sizes[0].States + o.Sizes[1].States, Transitions: o.Sizes[0].Transitions + o.Sizes[1].Transitions}
 }
 
-// Options adjusts [Run].
+// Options adjusts [Run]. No option changes a verdict, though one may let a bound be reached.
 type Options struct {
 	Explore ccs.ExploreOptions
+	// ExplainFailed asks for evidence when a claim fails, and ExplainPassed when it passes.
+	ExplainFailed, ExplainPassed bool
+	Certify                      bool
+	Compositional                bool
 }
 
 type runner struct {
 	opts   Options
-	spaces map[*ccs.Agent]*ccs.Space
+	claims []Claim
+	// about lists the claims about each agent.
+	about    map[*ccs.Agent][]int
+	spaces   map[*ccs.Agent]*ccs.Space
+	formulas map[int]expansion
+	scanned  map[int]scan
+	warned   map[string]bool
+}
+
+type expansion struct {
+	formula *mucalc.Formula
+	err     error
 }
 
 // Run decides the claims in order, and yields each with its outcome.
 func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Outcome] {
 	return func(yield func(Claim, Outcome) bool) {
-		r := runner{opts: opts, spaces: map[*ccs.Agent]*ccs.Space{}}
-		lastUse := map[*ccs.Agent]int{}
-		for i, c := range claims {
-			lastUse[c.Left.Agent], lastUse[c.Right.Agent] = i, i
+		r := runner{
+			opts: opts, claims: claims, about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
+			formulas: map[int]expansion{}, scanned: map[int]scan{}, warned: map[string]bool{},
 		}
 		for i, c := range claims {
-			outcome := r.run(ctx, c)
-			for _, agent := range []*ccs.Agent{c.Left.Agent, c.Right.Agent} {
-				if space := r.spaces[agent]; space != nil && lastUse[agent] == i {
-					space.Close()
+			for _, agent := range c.agents() {
+				r.about[agent] = append(r.about[agent], i)
+			}
+		}
+		for i, c := range claims {
+			outcome := r.run(ctx, i)
+			delete(r.formulas, i)
+			delete(r.scanned, i)
+			for _, agent := range c.agents() {
+				if about := r.about[agent]; r.spaces[agent] != nil && about[len(about)-1] == i {
+					r.spaces[agent].Close()
 					delete(r.spaces, agent)
 				}
 			}
@@ -96,64 +122,58 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Out
 	}
 }
 
-func (r *runner) run(ctx context.Context, c Claim) (o Outcome) {
-	started := time.Now()
-	err := ctx.Err()
-	if err == nil {
-		err = r.decide(ctx, c, &o)
+func (c Claim) agents() (agents []*ccs.Agent) {
+	for _, s := range []Subject{c.Left, c.Right} {
+		if s.Agent != nil {
+			agents = append(agents, s.Agent)
+		}
 	}
-	if limit.Reached(err) {
+	return agents
+}
+
+func (r *runner) run(ctx context.Context, i int) (o Outcome) {
+	c, started := r.claims[i], time.Now()
+	for _, agent := range c.agents() {
+		if r.about[agent][0] == i {
+			r.warn(&o, agent.Warnings())
+		}
+	}
+	var err error
+	if _, found := r.scanned[i]; !found {
+		err = ctx.Err()
+	}
+	if err == nil && c.Formula != nil {
+		err = r.check(ctx, i, &o)
+	} else if err == nil {
+		err = r.compare(ctx, c, &o)
+	}
+	switch {
+	case !limit.Reached(err):
+		if o.Fault = err; err != nil {
+			o.Verdict = lts.Undecided
+		}
+	case o.Verdict == lts.Undecided:
 		o.Stop = err
-	} else {
-		o.Fault = err
 	}
 	o.Time = time.Since(started)
 	return o
 }
 
-func (r *runner) decide(ctx context.Context, c Claim, o *Outcome) error {
-	if c.Formula == nil {
-		return r.compare(ctx, c, o)
-	}
-	formula, err := c.Formula(ctx)
-	if err != nil {
-		return err
-	}
-	l, err := r.explore(ctx, c.Left, math.MaxInt, &o.Sizes[0])
-	if err != nil {
-		return err
-	}
-	result, err := mucalc.Check(ctx, l, formula, mucalc.Options{})
-	o.Verdict = result.Verdict
-	return err
-}
-
-func (r *runner) compare(ctx context.Context, c Claim, o *Outcome) error {
-	left, err := r.explore(ctx, c.Left, math.MaxInt, &o.Sizes[0])
-	if err != nil {
-		return err
-	}
-	right, err := r.explore(ctx, c.Right, math.MaxInt, &o.Sizes[1])
-	if err != nil {
-		return err
-	}
-	result, err := bisim.Compare(ctx, left, right, c.Comparison)
-	o.Verdict = result.Verdict
-	return err
-}
-
-// explore gives the subject's LTS with at least the given states explored, and notes its size.
-func (r *runner) explore(ctx context.Context, s Subject, states int, size *lts.Size) (l *lts.LTS, err error) {
-	if l = s.Stored; l == nil {
-		if r.spaces[s.Agent] == nil {
-			r.spaces[s.Agent] = s.Agent.Space(r.opts.Explore)
+// warn adds the warnings that have not been given before.
+func (r *runner) warn(o *Outcome, warnings []*ccs.Error) {
+	for _, w := range warnings {
+		if !r.warned[w.Summary()] {
+			r.warned[w.Summary()], o.Warnings = true, append(o.Warnings, w)
 		}
-		l, err = r.spaces[s.Agent].Explore(ctx, states)
 	}
-	if stopped, ok := errors.AsType[*lts.StoppedError](err); ok {
-		*size = stopped.Seen
-	} else if l != nil {
-		*size = lts.Size{States: l.States(), Transitions: l.Transitions()}
+}
+
+// explained lists the verdicts of a claim for which evidence is wanted.
+func (r *runner) explained(c Claim) (verdicts []lts.Verdict) {
+	for _, verdict := range []lts.Verdict{lts.True, lts.False} {
+		if passes := (verdict == lts.True) == c.Expected; passes && r.opts.ExplainPassed || !passes && r.opts.ExplainFailed {
+			verdicts = append(verdicts, verdict)
+		}
 	}
-	return l, err
+	return verdicts
 }

@@ -1,0 +1,49 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"ccscheck/bisim"
+	"ccscheck/ccs"
+	"ccscheck/lts"
+	"ccscheck/mucalc"
+)
+
+func (r *runner) compare(ctx context.Context, c Claim, o *Outcome) error {
+	opts, explain := c.Comparison, slices.Contains(r.explained(c), lts.False)
+	opts.Explain, opts.Certify = explain || r.opts.Certify, r.opts.Certify
+	try := func(sides []*lts.LTS) (bool, error) {
+		result, err := bisim.Compare(ctx, sides[0], sides[1], opts)
+		if o.Verdict, o.Certified = result.Verdict, result.Certified; explain {
+			o.Difference = result.Evidence
+		}
+		if r.opts.Certify && result.Evidence != nil {
+			o.Certified, err = certifyFormula(ctx, result.Evidence.Formula, sides)
+		}
+		return o.Verdict != lts.Undecided, err
+	}
+	if r.opts.Compositional {
+		return r.compareByParts(ctx, c, o, try)
+	}
+	return r.inStages(ctx, []Subject{c.Left, c.Right}, o, try)
+}
+
+// certifyFormula reads a distinguishing formula back, and certifies that it holds on the left and not on the right.
+func certifyFormula(ctx context.Context, text string, sides []*lts.LTS) (bool, error) {
+	f, err := ccs.ParseFormula(ctx, text)
+	if err != nil {
+		return false, err
+	}
+	for i, want := range []lts.Verdict{lts.True, lts.False} {
+		result, err := mucalc.Check(ctx, sides[i], f, mucalc.Options{Certify: true})
+		if err == nil && result.Verdict != want {
+			err = errors.New("the formula " + text + " does not tell the two sides apart, which is a bug in ccscheck")
+		}
+		if err != nil || !result.Certified {
+			return false, err
+		}
+	}
+	return true, nil
+}
