@@ -102,7 +102,7 @@ func (n *narrator) tell(from *term.Term, label string, to *term.Term) error {
 			if target, err := n.store.Target(moves[i], values); err != nil {
 				return err
 			} else if target == to {
-				return n.add(label, moves[i], values)
+				return n.add(label, from, moves[i], values)
 			}
 		}
 	}
@@ -112,8 +112,8 @@ func (n *narrator) tell(from *term.Term, label string, to *term.Term) error {
 	return err
 }
 
-func (n *narrator) add(label string, m *term.Move, values []value.Value) error {
-	parties, hidden, err := n.store.Parties(m, values)
+func (n *narrator) add(label string, from *term.Term, m *term.Move, values []value.Value) error {
+	parties, hidden, err := n.store.Parties(from, m, values)
 	if err != nil {
 		return err
 	}

@@ -6,8 +6,8 @@
 //
 // A part can be far larger alone than in its context, so no fixed order is safe.
 // Each round has a budget of states. It tries to compose all the parts at once; if
-// that is too large, it composes linked pairs, smallest first, and keeps each result
-// that minimisation makes smaller. Then the budget grows fourfold. Replacing parts by
+// that is too large, it composes linked pairs, smallest first, while they fit, and
+// minimises each. Then the budget grows fourfold. Replacing parts by
 // quotients never makes the whole larger, so a bad choice costs only its budget.
 package compose
 
@@ -71,16 +71,15 @@ func Minimise(ctx context.Context, store *term.Store, t *term.Term, opts Options
 		n.parts[i], err = bisim.Reduce(ctx, components[i], bisim.Options{By: opts.By})
 		n.partOf, n.next = append(n.partOf, i), i+1
 	}
-	useless := map[[2]int]bool{}
 	for budget := opts.FirstBudget; err == nil; budget *= 4 {
 		last := opts.Explore.MaxStates > 0 && budget >= opts.Explore.MaxStates
 		if last {
 			budget = opts.Explore.MaxStates
 		}
-		whole, _, stop := n.compose(ctx, slices.Sorted(maps.Keys(n.parts)), budget)
+		whole, stop := n.compose(ctx, slices.Sorted(maps.Keys(n.parts)), budget)
 		if errors.Is(stop, lts.ErrMaxStates) {
 			before := len(n.parts)
-			if err = n.composePairs(ctx, budget, useless); !last || len(n.parts) < before {
+			if err = n.composePairs(ctx, budget); !last || len(n.parts) < before {
 				continue
 			}
 		}
@@ -92,8 +91,8 @@ func Minimise(ctx context.Context, store *term.Store, t *term.Term, opts Options
 	return nil, err
 }
 
-// composePairs merges linked parts while that pays. Pairs that never will are noted as useless.
-func (n *network) composePairs(ctx context.Context, budget int, useless map[[2]int]bool) error {
+// composePairs merges linked parts while they fit in the budget.
+func (n *network) composePairs(ctx context.Context, budget int) error {
 	tooLarge := map[[2]int]bool{}
 	// The budget is for one composition, and a few failures use up a round's patience.
 	const patience = 4
@@ -103,21 +102,19 @@ func (n *network) composePairs(ctx context.Context, budget int, useless map[[2]i
 		for _, l := range n.links {
 			a, b := n.partOf[l.owners[0]], n.partOf[l.owners[1]]
 			pair, size := [2]int{min(a, b), max(a, b)}, n.parts[a].States()*n.parts[b].States()
-			if a != b && (bestSize == 0 || size < bestSize) && !useless[pair] && !tooLarge[pair] {
+			if a != b && (bestSize == 0 || size < bestSize) && !tooLarge[pair] {
 				best, bestSize = pair, size
 			}
 		}
 		if bestSize == 0 {
 			break
 		}
-		merged, explored, err := n.compose(ctx, best[:], budget)
+		merged, err := n.compose(ctx, best[:], budget)
 		switch {
 		case errors.Is(err, lts.ErrMaxStates):
 			tooLarge[best] = true
 		case err != nil:
 			return err
-		case merged.States() == explored && explored > max(n.parts[best[0]].States(), n.parts[best[1]].States()):
-			useless[best] = true
 		default:
 			n.replace(best, merged)
 		}
@@ -137,8 +134,8 @@ func (n *network) replace(pair [2]int, merged *lts.LTS) {
 	n.next++
 }
 
-// compose gives the quotient of some parts, listed in order, and how many states they had before it.
-func (n *network) compose(ctx context.Context, parts []int, budget int) (*lts.LTS, int, error) {
+// compose gives the quotient of some parts, which are listed in order.
+func (n *network) compose(ctx context.Context, parts []int, budget int) (*lts.LTS, error) {
 	store := term.NewStore(ctx)
 	terms := make([]*term.Term, len(parts))
 	for i, part := range parts {
@@ -156,14 +153,13 @@ func (n *network) compose(ctx context.Context, parts []int, budget int) (*lts.LT
 	search := explore.New(engine.New(store, store.Filtered(store.Restriction(internal), store.Parallel(terms)), engine.DefaultBudgets()), opts)
 	defer search.Discard()
 	if err := search.Run(ctx); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	product, err := search.LTS(ctx)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	quotient, err := bisim.Reduce(ctx, product, bisim.Options{By: n.opts.By})
-	return quotient, product.States(), err
+	return bisim.Reduce(ctx, product, bisim.Options{By: n.opts.By})
 }
 
 func (n *network) restoreLabels(l *lts.LTS) (*lts.LTS, error) {

@@ -79,12 +79,12 @@ type Party struct {
 	After *Term
 }
 
-// Parties gives the one party to a move, or the sender and the receiver. It also gives
+// Parties gives the one party to a move of t, or the sender and the receiver. It also gives
 // the name and values of the action where it became silent, if it did.
-func (s *Store) Parties(m *Move, received []value.Value) (parties []Party, hidden string, err error) {
-	var descend func(m *Move, values []value.Value, party Party)
-	descend = func(m *Move, values []value.Value, party Party) {
-		if party.After == nil && !m.of.IsNetwork() && err == nil {
+func (s *Store) Parties(t *Term, m *Move, received []value.Value) (parties []Party, hidden string, err error) {
+	var descend func(t *Term, m *Move, values []value.Value, party Party)
+	descend = func(t *Term, m *Move, values []value.Value, party Party) {
+		if party.After == nil && !t.IsNetwork() && err == nil {
 			party.After, err = s.Target(m, values)
 		}
 		if m.inner == nil {
@@ -101,15 +101,15 @@ func (s *Store) Parties(m *Move, received []value.Value) (parties []Party, hidde
 			}
 		}
 		for i, part := range []*Move{m.inner, m.partner} {
-			if within := party; part != nil {
+			if within, at := party, []int32{m.at, m.partnerAt}[i]; part != nil {
 				if party.After == nil {
-					within.Component += components(m.of.Parts[:[]int32{m.at, m.partnerAt}[i]])
+					within.Component += components(m.of.Parts[:at])
 				}
-				descend(part, values, within)
+				descend(m.of.Parts[at], part, values, within)
 			}
 		}
 	}
-	descend(m, received, Party{})
+	descend(t, m, received, Party{})
 	return parties, hidden, err
 }
 
