@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"strings"
 	"time"
@@ -60,8 +61,18 @@ func (a *app) command(run func(ctx context.Context, args []string) error) func(*
 			defer cancel()
 		}
 		defer a.clearProgress()
+		defer context.AfterFunc(ctx, func() { a.flags.abandon(ctx.Err()) })()
 		return run(ctx, args)
 	}
+}
+
+// abandon ends the process if it is still running a while after it was told to stop,
+// as when it waits on a pipe that gives nothing.
+func (f *sharedFlags) abandon(cause error) {
+	const grace = 3 * time.Second
+	time.Sleep(grace)
+	_, _ = fmt.Fprintln(os.Stderr, "ccscheck: undecided:", f.explain(cause)) // there is nowhere else to report to
+	os.Exit(int(undecided))
 }
 
 func (f *sharedFlags) parse() (err error) {
@@ -116,6 +127,9 @@ func (f *sharedFlags) explain(err error) string {
 	case "max-states":
 		return fmt.Sprintf("stopped%s; raise --max-states (now %d)", reached, f.maxStates)
 	case "max-memory":
+		if errors.Is(err, limit.ErrAddresses) {
+			return fmt.Sprintf("out of memory%s; raise the process's limit (ulimit -v), which is below --max-memory", reached)
+		}
 		return fmt.Sprintf("out of memory%s; raise --max-memory (now %s)", reached, humanize.Bytes(f.memory))
 	case "timeout":
 		return fmt.Sprintf("out of time%s; raise --timeout (now %s)", reached, f.timeout)

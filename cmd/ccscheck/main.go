@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -44,6 +45,8 @@ func main() {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	// Under `ulimit -v`, collect garbage before it takes the room that is left.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(limit.AddressesLeft()/8*7)))
 	a := &app{console: newConsole(os.Stdout, os.Stderr)}
 	os.Exit(int(a.run(ctx, os.Args[1:])))
 }

@@ -5,6 +5,7 @@ package limit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"runtime/debug"
 	"runtime/metrics"
@@ -21,6 +22,9 @@ var (
 	ErrMemory   = errors.New("the bound on memory was reached")
 	ErrCapacity = errors.New("the problem outgrew 32-bit indices")
 )
+
+// ErrAddresses is ErrMemory when the cause is the system's limit on the process, and not the bound.
+var ErrAddresses = fmt.Errorf("%w: the process may map no more", ErrMemory)
 
 // Reached reports whether err means "stopped early" and not "the input is wrong".
 func Reached(err error) bool {
@@ -90,9 +94,9 @@ func Reserve(ctx context.Context, bytes uint64) error {
 // reserve asks for some address space, of which a part is written at once.
 func reserve(ctx context.Context, mapped, written uint64) error {
 	bound := Memory(ctx)
-	if !addressesLeft(mapped) {
+	if mapped >= AddressesLeft() {
 		debug.FreeOSMemory()
-		return ErrMemory
+		return ErrAddresses
 	}
 	if inUse()+written <= bound {
 		return nil

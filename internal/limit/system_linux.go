@@ -2,6 +2,7 @@ package limit
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"sync"
 	"unsafe"
@@ -36,15 +37,15 @@ var addressLimit = sync.OnceValue(func() uint64 {
 	return r.Cur
 })
 
-// addressesLeft reports whether more bytes can be mapped under `ulimit -v`.
-// The runtime dies when a mapping fails, so a fifth of the limit is kept spare.
-func addressesLeft(bytes uint64) bool {
+// AddressesLeft gives how many more bytes can be mapped under `ulimit -v`.
+// The runtime dies when a mapping fails, so a sixth of the limit is kept spare.
+func AddressesLeft() uint64 {
 	most := addressLimit()
 	if most == unix.RLIM_INFINITY {
-		return true
+		return math.MaxInt64
 	}
-	mapped, _, err := footprint()
-	return err != nil || mapped+bytes <= most-most/5
+	mapped, _, _ := footprint() // if it is unknown, the whole limit is the best guess
+	return most - most/6 - min(mapped, most-most/6)
 }
 
 // wholePages trims b to the pages that lie entirely inside it.

@@ -2,7 +2,11 @@
 
 package limit
 
-func inUse() uint64             { return runtimeMemory() }
-func addressesLeft(uint64) bool { return true }
-func release([]byte)            {}
-func preferHugePages([]byte)    {}
+import "math"
+
+// AddressesLeft gives how many more bytes can be mapped. Only Linux is asked.
+func AddressesLeft() uint64 { return math.MaxInt64 }
+
+func inUse() uint64          { return runtimeMemory() }
+func release([]byte)         {}
+func preferHugePages([]byte) {}

@@ -30,6 +30,7 @@ type place struct {
 // A slot holds one sequential component.
 type slot struct {
 	place
+	id        uint32 // unique in the network, from 1
 	locals    []local
 	numbers   map[*term.Term]uint32
 	listeners map[channel]*listener
@@ -52,7 +53,8 @@ func (n *Network) addFrame(outline *term.Term, sizes []int) *frame {
 
 func (f *frame) addSlots(t *term.Term, at place) {
 	if t.Kind == term.Hole {
-		f.slots = append(f.slots, slot{place: at})
+		f.slotCount++
+		f.slots = append(f.slots, slot{place: at, id: f.slotCount})
 		return
 	}
 	h := &hub{place: at}
@@ -76,15 +78,20 @@ func (f *frame) fill(component func(slot int) *term.Term) *term.Term {
 // number gives the number of a local state, which is added if it is new.
 func (f *frame) number(at int, t *term.Term) uint32 {
 	s := &f.slots[at]
+	// Most terms occur in one slot only, and many slots have one state only. Neither needs the map.
+	if t.Home.Slot == s.id {
+		return t.Home.Local
+	}
 	if len(s.locals) > 0 && s.locals[0].term == t {
-		return 0 // many slots have no other state, and so need no map
+		return 0
 	}
 	number, ok := s.numbers[t]
 	if ok {
 		return number
 	}
-	number = uint32(len(s.locals))
-	if number > 0 {
+	if number = uint32(len(s.locals)); t.Home.Slot == 0 {
+		t.Home.Slot, t.Home.Local = s.id, number
+	} else if number > 0 {
 		if s.numbers == nil {
 			s.numbers = map[*term.Term]uint32{}
 		}

@@ -47,6 +47,7 @@ type Network struct {
 	frames    []*frame
 	byOutline map[*term.Term]*frame
 	widest    int // the most slots in a frame
+	slotCount uint32
 	vectors   vectors
 
 	// Replies are what inputs do with messages. They are stored as two arrays, since the hot loop needs only one.

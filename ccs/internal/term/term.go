@@ -36,12 +36,15 @@ const MaxComponents = 1_000_000
 
 // A Term is a process in normal form.
 type Term struct {
-	Kind Kind
-	id   uint32
+	Kind   Kind
+	listed bool // only while a choice is being made
+	id     uint32
 	// Components counts the sequential processes that run side by side in the term.
 	Components int32
 	// Index tells holes apart, and is the state of a stored term.
-	Index  int32
+	Index int32
+	// Home is free for the store's user: a network notes here where the term is a local state.
+	Home   struct{ Slot, Local uint32 }
 	Parts  []*Term
 	Filter *Filter
 
@@ -72,14 +75,17 @@ type Name struct {
 type Store struct {
 	machine *program.Machine
 	nothing *Term
-	terms   map[string]*Term
-	names   map[string]*Name
-	values  value.Table
-	key     []byte
+	// Each list is indexed by the numbers of its keys.
+	termKeys, nameKeys, callKeys keys
+	terms                        []*Term
+	names                        []*Name
+	calls                        []*Term // nil until the call has been unfolded
+
+	values value.Table
+	key    []byte
 
 	filters  map[string]*Filter
 	composed map[[2]*Filter]*Filter
-	calls    map[callKey]*Term
 	unfolded []*call // the calls being unfolded, outermost first
 }
 
@@ -87,8 +93,7 @@ type Store struct {
 func NewStore(ctx context.Context) *Store {
 	return &Store{
 		machine: program.NewMachine(ctx), nothing: &Term{Kind: Nil, Components: 1},
-		terms: map[string]*Term{}, names: map[string]*Name{},
-		filters: map[string]*Filter{}, composed: map[[2]*Filter]*Filter{}, calls: map[callKey]*Term{},
+		filters: map[string]*Filter{}, composed: map[[2]*Filter]*Filter{},
 	}
 }
 
@@ -111,12 +116,11 @@ func (s *Store) Code(values []value.Value) string {
 // Name gives the name with this channel and these indices.
 func (s *Store) Name(channel string, indices []value.Value) *Name {
 	s.key = append(s.values.Append(s.key[:0], indices), channel...)
-	name := s.names[string(s.key)]
-	if name == nil {
-		name = &Name{channel, indices, uint32(len(s.names) + 1)}
-		s.names[string(s.key)] = name
+	number, isNew := s.nameKeys.number(s.key)
+	if isNew {
+		s.names = append(s.names, &Name{channel, indices, number + 1})
 	}
-	return name
+	return s.names[number]
 }
 
 func (s *Store) startKey(kind Kind, number uint32, parts []*Term) {
@@ -128,12 +132,11 @@ func (s *Store) startKey(kind Kind, number uint32, parts []*Term) {
 
 // intern gives the term that the current key describes, and whether the caller must fill it in.
 func (s *Store) intern(kind Kind) (t *Term, isNew bool) {
-	if t = s.terms[string(s.key)]; t != nil {
-		return t, false
+	number, isNew := s.termKeys.number(s.key)
+	if isNew {
+		s.terms = append(s.terms, &Term{Kind: kind, id: number + 1, Components: 1})
 	}
-	t = &Term{Kind: kind, id: uint32(len(s.terms) + 1), Components: 1}
-	s.terms[string(s.key)] = t
-	return t, true
+	return s.terms[number], isNew
 }
 
 // Hole gives the hole with this index.
@@ -146,12 +149,14 @@ func (s *Store) Hole(index int) *Term {
 
 // choice gives the sum of parts. It takes the slice over.
 func (s *Store) choice(parts []*Term) *Term {
-	seen := make(map[*Term]bool, len(parts))
 	parts = slices.DeleteFunc(parts, func(t *Term) bool {
-		drop := t.Kind == Nil || seen[t]
-		seen[t] = true
+		drop := t.Kind == Nil || t.listed
+		t.listed = t.Kind != Nil
 		return drop
 	})
+	for _, t := range parts {
+		t.listed = false
+	}
 	return s.compose(Choice, parts)
 }
 

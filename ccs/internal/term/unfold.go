@@ -17,10 +17,8 @@ type call struct {
 	args    []value.Value
 }
 
-type callKey struct {
-	agent *program.Agent
-	args  string
-}
+// unfolding stands for the term of a call that has begun and not ended.
+var unfolding = new(Term)
 
 func (c *call) String() string { return program.ActionText(false, c.written.Agent.Name, nil, c.args) }
 
@@ -116,21 +114,25 @@ func (s *Store) unfoldCall(p *program.Call, env program.Env) (*Term, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &call{p, inner[:len(p.Args)]}
-	key := callKey{p.Agent, s.Code(c.args)}
-	switch t, seen := s.calls[key]; {
-	case t != nil:
+	s.key = append(s.values.Append(s.key[:0], inner[:len(p.Args)]), p.Agent.Name...)
+	key, isNew := s.callKeys.number(s.key)
+	if isNew {
+		s.calls = append(s.calls, nil)
+	} else if t := s.calls[key]; t != nil && t != unfolding {
 		return t, nil
-	case seen:
+	}
+	c := &call{p, inner[:len(p.Args)]}
+	switch {
+	case s.calls[key] == unfolding:
 		return nil, s.unguarded(c)
 	case len(s.unfolded) >= program.MaxCalls:
 		return nil, diag.Errorf(p.Pos, "unguarded recursion: %s is past the limit of 100,000 calls before any prefix", diag.Shorten(c.String(), 60))
 	}
-	s.calls[key], s.unfolded = nil, append(s.unfolded, c)
+	s.calls[key], s.unfolded = unfolding, append(s.unfolded, c)
 	t, err := s.deeper(p.Pos, p.Agent.Body.Proc, inner)
 	s.unfolded = s.unfolded[:len(s.unfolded)-1]
 	if err != nil {
-		delete(s.calls, key)
+		s.calls[key] = nil
 		return nil, err
 	}
 	if s.calls[key] = t; t.call == nil && t.Kind != Nil {
