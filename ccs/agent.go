@@ -40,7 +40,11 @@ type ExploreOptions struct {
 func (a *Agent) Explore(ctx context.Context, opts ExploreOptions) (*lts.LTS, error) {
 	space := a.Space(opts)
 	defer space.Close()
-	return space.Explore(ctx, math.MaxInt)
+	l, err := space.Explore(ctx, math.MaxInt)
+	if err != nil && !errors.Is(err, lts.ErrMaxStates) {
+		return nil, err
+	}
+	return l, err
 }
 
 // Count is like [Agent.Explore], but keeps no transitions and so needs far less

@@ -1,18 +1,17 @@
 package ccs
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"ccscheck/ccs/internal/network"
 	"ccscheck/internal/explore"
-	"ccscheck/internal/limit"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
 
-// A Finding is what [Agent.Scan] found out about one formula.
+// A Finding is what a [Scanner] found out about one formula.
 type Finding struct {
 	Verdict lts.Verdict
 	// Seen is what had been explored by then, and Labels are its labels. Complete says that it is all.
@@ -24,54 +23,71 @@ type Finding struct {
 	Witness *Space
 }
 
-// Scan decides formulas that have a [mucalc.Monitor] in one exploration, which
-// stores no transitions and ends as soon as all are decided. An error is one of
-// [Agent.Explore]; the findings are valid even then, but some are undecided.
-func (a *Agent) Scan(ctx context.Context, formulas []*mucalc.Formula, opts ExploreOptions) ([]Finding, error) {
-	s := scanner{findings: make([]Finding, len(formulas)), agent: a}
-	for _, f := range formulas {
-		if s.monitors = append(s.monitors, mucalc.NewMonitor(f)); slices.Contains(s.monitors, nil) {
-			return s.findings, errors.New("ccs: only safety and reachability formulas can be scanned")
-		}
-	}
-	var err error
-	if s.network, err = a.compile(ctx); err != nil {
-		return s.findings, err
-	}
-	options := opts.internal()
-	options.Visit = s.visit
-	s.search = explore.New(s.network, options)
-	defer s.search.Discard()
-	// A small model is explored whole first, so that its faults and its size are always reported.
-	const smallModel = 2048
-	for goal := smallModel; err == nil && slices.ContainsFunc(s.monitors, func(m *mucalc.Monitor) bool { return m != nil }); goal = s.search.Explored() + 1 {
-		if err = s.search.RunTo(ctx, goal); err == nil || errors.Is(err, lts.ErrMaxStates) {
-			if failure := s.collect(ctx); failure != nil {
-				err = failure
-			}
-		}
-	}
-	for i, m := range s.monitors {
-		if m != nil {
-			s.findings[i].Seen = s.search.Size()
-		}
-	}
-	if _, told := errors.AsType[*lts.StoppedError](err); limit.Reached(err) && !told {
-		err = &lts.StoppedError{Cause: err, Seen: s.search.Size()}
-	}
-	return s.findings, err
-}
-
-type scanner struct {
+// A Scanner decides safety and reachability formulas in one exploration that
+// stores no transitions. It belongs to one goroutine at a time.
+type Scanner struct {
 	agent    *Agent
+	opts     ExploreOptions
 	network  *network.Network
 	search   *explore.Search
 	monitors []*mucalc.Monitor // nil once decided
 	findings []Finding
 	edges    []lts.Edge
+	err      error
 }
 
-func (s *scanner) visit(v explore.Visited) {
+// Scanner gives a scanner for some formulas, or nil if one of them has no [mucalc.Monitor].
+// Close it to free its memory promptly.
+func (a *Agent) Scanner(formulas []*mucalc.Formula, opts ExploreOptions) *Scanner {
+	s := &Scanner{agent: a, opts: opts, findings: make([]Finding, len(formulas))}
+	for _, f := range formulas {
+		s.monitors = append(s.monitors, mucalc.NewMonitor(f))
+	}
+	if slices.Contains(s.monitors, nil) {
+		return nil
+	}
+	return s
+}
+
+// Find explores until the formula with this index is decided, or until an error of [Agent.Explore].
+func (s *Scanner) Find(ctx context.Context, index int) (Finding, error) {
+	if s.search == nil && s.err == nil {
+		if s.network, s.err = s.agent.compile(ctx); s.err == nil {
+			options := s.opts.internal()
+			options.Visit = s.visit
+			s.search = explore.New(s.network, options)
+		}
+	}
+	for s.err == nil && s.findings[index].Verdict == lts.Undecided {
+		if s.err = runAWhile(ctx, s.network, s.search, max(smallModel, s.search.Explored()+1)); leavesAPart(s.search, s.err) {
+			if err := s.collect(ctx); err != nil {
+				s.err = &lts.StoppedError{Cause: err, Seen: s.search.Size()}
+			}
+		}
+		if s.err != nil {
+			s.Close()
+		}
+	}
+	if s.findings[index].Verdict != lts.Undecided {
+		return s.findings[index], nil
+	}
+	return s.findings[index], s.err
+}
+
+// Close frees what the exploration holds. The findings so far stay valid.
+func (s *Scanner) Close() {
+	for i, m := range s.monitors {
+		if m != nil && s.search != nil {
+			s.monitors[i], s.findings[i].Seen = nil, s.search.Size()
+		}
+	}
+	if s.search != nil {
+		s.search.Discard()
+	}
+	s.search, s.network, s.err = nil, nil, cmp.Or(s.err, errClosed)
+}
+
+func (s *Scanner) visit(v explore.Visited) {
 	s.edges = slices.Grow(s.edges[:0], len(v.Targets))[:len(v.Targets)]
 	for i, to := range v.Targets {
 		s.edges[i] = lts.Edge{Label: v.Labels[i], To: to}
@@ -87,7 +103,7 @@ func (s *scanner) visit(v explore.Visited) {
 }
 
 // collect lets the monitors catch up, and takes the verdicts of those that have one.
-func (s *scanner) collect(ctx context.Context) (err error) {
+func (s *Scanner) collect(ctx context.Context) (err error) {
 	for i, m := range s.monitors {
 		if m == nil {
 			continue
@@ -104,16 +120,14 @@ func (s *scanner) collect(ctx context.Context) (err error) {
 		}
 		s.monitors[i], s.findings[i] = nil, Finding{verdict, s.search.Size(), slices.Clip(s.network.Labels()), s.search.Complete(), nil}
 		if settledThere {
-			if s.findings[i].Witness, err = s.witness(ctx, state); err != nil {
-				return err
-			}
+			s.findings[i].Witness, _ = s.witness(ctx, state) // a bound may take the witness, but not the verdict
 		}
 	}
 	return nil
 }
 
 // witness gives a space in which just the states of a shortest path are explored.
-func (s *scanner) witness(ctx context.Context, end lts.State) (*Space, error) {
+func (s *Scanner) witness(ctx context.Context, end lts.State) (*Space, error) {
 	path, err := s.search.Path(ctx, end)
 	if err != nil {
 		return nil, err
@@ -145,6 +159,9 @@ func (s *scanner) witness(ctx context.Context, end lts.State) (*Space, error) {
 	}
 	rows.States = len(keys)
 	l, err := lts.FromRows(rows)
+	if err != nil {
+		return nil, err
+	}
 	stop := &lts.StoppedError{Cause: lts.ErrMaxStates, Seen: s.search.Size()}
-	return &Space{agent: s.agent, network: s.network, keyOf: func(s lts.State) explore.Key { return keys[s] }, latest: l, err: stop}, err
+	return &Space{agent: s.agent, network: s.network, keyOf: func(s lts.State) explore.Key { return keys[s] }, latest: l, err: stop}, nil
 }

@@ -2,7 +2,6 @@ package ccs
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -57,7 +56,7 @@ type narrator struct {
 // Tell gives the story of a path from the initial state of an LTS that s gave. The space must be open.
 func (s *Space) Tell(ctx context.Context, path []lts.Edge) (*Story, error) {
 	if s.network == nil {
-		return nil, errors.New("ccs: the space is closed")
+		return nil, errClosed
 	}
 	n := narrator{store: s.network.Store(ctx), copies: map[string]int{}, positions: map[diag.Pos]string{}}
 	state := s.network.Term(s.keyOf(0))

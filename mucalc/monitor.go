@@ -8,13 +8,15 @@ package mucalc
 
 import (
 	"math/bits"
+	"slices"
 
 	"ccscheck/lts"
 	"ccscheck/mucalc/internal/parity"
 )
 
 // A Monitor decides a safety or reachability formula from a stream of transitions.
-// It needs 8 bytes for each state. States must be numbered from 0, the initial one.
+// It needs 8 bytes for each state, or none for an invariant.
+// States must be numbered from 0, the initial one.
 type Monitor struct {
 	formula *Formula
 	seeker  parity.Player
@@ -26,11 +28,14 @@ type Monitor struct {
 	plans    map[situation]*watch
 	last     *watch
 
-	marks   []uint64 // by state
-	visited lts.State
-	again   []lts.State
-	found   bool
-	foundAt lts.State
+	// An invariant marks every state alike, and so needs no marks but the first.
+	invariant bool
+	marks     []uint64  // by state
+	reached   lts.State // no state above it has a mark
+	visited   lts.State
+	again     []lts.State
+	found     bool
+	foundAt   lts.State
 }
 
 // A situation is the equations reached at a state, and the action sets in which it has a step.
@@ -64,6 +69,10 @@ func NewMonitor(f *Formula) *Monitor {
 	m.marks = []uint64{m.bitOf[f.root.equation]}
 	for _, m.seeker = range []parity.Player{parity.Refuter, parity.Prover} {
 		if m.fits() {
+			root := f.equations[f.root.equation]
+			m.invariant = len(m.marked) == 1 && root.Owner == m.seeker && slices.ContainsFunc(root.operands, func(o operand) bool {
+				return o.equation == f.root.equation && o.actions != sameState && f.actions[o.actions].Except && f.actions[o.actions].Patterns == nil
+			})
 			return m
 		}
 	}
@@ -106,12 +115,15 @@ func (m *Monitor) Visit(labels []string, s lts.State, edges []lts.Edge) {
 	if len(labels) > len(m.sets) {
 		m.learn(labels)
 	}
-	if m.visited = max(m.visited, s+1); m.found || int(s) >= len(m.marks) || m.marks[s] == 0 {
+	now := situation{marks: m.marks[0]}
+	if m.visited = max(m.visited, s+1); m.found || s > m.reached {
 		return
+	} else if !m.invariant {
+		now.marks = m.marks[s]
 	}
-	now := situation{marks: m.marks[s]}
+	var highest lts.State
 	for _, e := range edges {
-		now.enabled |= m.sets[e.Label]
+		now.enabled, highest = now.enabled|m.sets[e.Label], max(highest, e.To)
 	}
 	if m.last.situation != now {
 		if m.last = m.plans[now]; m.last == nil {
@@ -120,6 +132,10 @@ func (m *Monitor) Visit(labels []string, s lts.State, edges []lts.Edge) {
 	}
 	if m.last.found {
 		m.found, m.foundAt = true, s
+		return
+	}
+	if m.invariant {
+		m.reached = max(m.reached, highest)
 		return
 	}
 	for _, step := range m.last.steps {
@@ -135,7 +151,7 @@ func (m *Monitor) mark(s lts.State, mark uint64) {
 	for int(s) >= len(m.marks) {
 		m.marks = append(m.marks, 0)
 	}
-	if m.marks[s] |= mark; s < m.visited {
+	if m.marks[s], m.reached = m.marks[s]|mark, max(m.reached, s); s < m.visited {
 		m.again = append(m.again, s)
 	}
 }
@@ -206,8 +222,7 @@ func (m *Monitor) Verdict() (verdict lts.Verdict, at lts.State, settledThere boo
 	if m.found {
 		return verdictFor(m.seeker), m.foundAt, true
 	}
-	// Marks reach no further than the slice, so the states beyond it cannot matter.
-	if len(m.again) == 0 && int(m.visited) >= len(m.marks) {
+	if len(m.again) == 0 && m.visited > m.reached {
 		return verdictFor(m.seeker.Opponent()), 0, false
 	}
 	return lts.Undecided, 0, false

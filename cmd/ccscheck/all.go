@@ -22,6 +22,7 @@ func (a *app) compareAll(ctx context.Context, sides []string, pair verify.Claim,
 	opts.ExplainFailed = false
 	verdicts := map[bisim.Relation][]lts.Verdict{}
 	var stop error
+	var report allReport
 	for claim, outcome := range verify.Run(ctx, claims, opts) {
 		if a.showWarnings(outcome.Warnings); outcome.Fault != nil {
 			return outcome.Fault
@@ -29,8 +30,10 @@ func (a *app) compareAll(ctx context.Context, sides []string, pair verify.Claim,
 		if verdicts[claim.Comparison.By] = append(verdicts[claim.Comparison.By], outcome.Verdict); outcome.Stop != nil {
 			stop = outcome.Stop
 		}
+		if outcome.Certified {
+			report.Certified++
+		}
 	}
-	var report allReport
 	if !a.flags.json {
 		a.printf("P is %s, and Q is %s\n", diag.Printable(sides[0]), diag.Printable(sides[1]))
 		a.printf("%s", a.paint(faint, fmt.Sprintf("%-20s  %-9s  %-9s  %s", "relation", "P ~ Q", "P <= Q", "Q <= P")))
@@ -49,6 +52,8 @@ func (a *app) compareAll(ctx context.Context, sides []string, pair verify.Claim,
 		if err := printJSON(a.console, report); err != nil {
 			return err
 		}
+	} else if opts.Certify {
+		a.printf("\n%d of %d verdicts certified", report.Certified, len(claims))
 	}
 	return stop
 }

@@ -41,7 +41,7 @@ func (a *app) showDetails(indent string, c verify.Claim, o verify.Outcome, opts 
 	}
 	switch {
 	case o.Path != nil:
-		if lines = append(lines, pathLines(o.Path, o.Verdict)...); withChart {
+		if lines = append(lines, pathLines(o.Path, o.Verdict)...); withChart && len(o.Path.Trace)+len(o.Path.Loop) > 0 {
 			lines = append(lines, strings.Split(strings.TrimRight(chartOf("", o.Path).Text(), "\n"), "\n")...)
 		}
 	case o.Difference != nil:

@@ -18,6 +18,9 @@ import (
 )
 
 func drawPath(file, title string, p *verify.Path) error {
+	if extension(file) == ".svg" && len(p.Trace)+len(p.Loop) == 0 {
+		return fmt.Errorf("--draw %s: the evidence has no trace to chart; a .dot file shows its strategy", file)
+	}
 	return outfile.Write(file, func(w io.Writer) error {
 		if extension(file) == ".svg" {
 			return chartOf(title, p).WriteSVG(w)

@@ -42,6 +42,8 @@ type outcomeReport struct {
 
 type allReport struct {
 	Relations []relationReport `json:"relations"`
+	// Certified counts verdicts, each direction as one.
+	Certified int `json:"certified,omitempty"`
 }
 
 type relationReport struct {

@@ -1,11 +1,11 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/limit"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
@@ -17,11 +17,6 @@ type Path struct {
 	Initial lts.State
 	// Story tells the trace, and LoopStory the trace and one round of the loop. A stored LTS has neither.
 	Story, LoopStory *ccs.Story
-}
-
-type scan struct {
-	ccs.Finding
-	err error
 }
 
 func (r *runner) formula(ctx context.Context, i int) (*mucalc.Formula, error) {
@@ -44,8 +39,9 @@ func (r *runner) check(ctx context.Context, i int, o *Outcome) error {
 			return err
 		}
 	}
-	if s, ok := r.scan(ctx, i); ok {
-		return r.useScan(ctx, c, f, s, o)
+	if scanner := r.scanner(ctx, i); scanner != nil {
+		finding, err := scanner.Find(ctx, slices.Index(r.about[c.Left.Agent], i))
+		return cmp.Or(err, r.useFinding(ctx, c, f, finding, o))
 	}
 	return r.checkStored(ctx, c, f, o)
 }
@@ -80,52 +76,56 @@ func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.L
 	return err
 }
 
-// scan decides all the claims about an agent together, without storing transitions, if none needs them.
-func (r *runner) scan(ctx context.Context, i int) (scan, bool) {
+// scanner gives what decides all the claims about an agent without storing transitions, if none needs them.
+func (r *runner) scanner(ctx context.Context, i int) *ccs.Scanner {
 	agent := r.claims[i].Left.Agent
-	if s, ok := r.scanned[i]; ok || agent == nil || r.about[agent][0] != i || r.opts.Certify || r.opts.ExplainPassed {
-		return s, ok
-	}
 	// Expanding formulas ahead holds them all in memory, so it is done for a few only.
 	const mostScanned = 200
+	if agent == nil || r.about[agent][0] != i || len(r.about[agent]) > mostScanned || r.opts.Certify || r.opts.ExplainPassed {
+		return r.scanners[agent]
+	}
 	var formulas []*mucalc.Formula
 	for _, other := range r.about[agent] {
-		if r.claims[other].Formula == nil || len(formulas) == mostScanned {
-			return scan{}, false
+		if r.claims[other].Formula == nil {
+			return nil
 		}
 		f, err := r.formula(ctx, other)
-		if err != nil || mucalc.NewMonitor(f) == nil {
-			return scan{}, false
+		if err != nil {
+			return nil
 		}
 		formulas = append(formulas, f)
 	}
-	findings, err := agent.Scan(ctx, formulas, r.opts.Explore)
-	for at, other := range r.about[agent] {
-		r.scanned[other] = scan{findings[at], err}
-	}
-	return r.scanned[i], true
+	r.scanners[agent] = agent.Scanner(formulas, r.opts.Explore)
+	return r.scanners[agent]
 }
 
-func (r *runner) useScan(ctx context.Context, c Claim, f *mucalc.Formula, s scan, o *Outcome) (err error) {
-	defer func() { o.Sizes[0] = s.Seen }()
-	if s.Labels != nil || limit.Reached(s.err) {
-		r.warn(o, ccs.ActionWarnings(f, s.Labels, s.Complete, c.Left.Agent))
+// storedForEvidence is the size up to which it is cheap to explore again for the best evidence.
+const storedForEvidence = 100_000
+
+func (r *runner) useFinding(ctx context.Context, c Claim, f *mucalc.Formula, found ccs.Finding, o *Outcome) (err error) {
+	if found.Seen.States > 0 {
+		r.warn(o, ccs.ActionWarnings(f, found.Labels, found.Complete, c.Left.Agent))
 	}
-	if s.Verdict == lts.Undecided {
-		return s.err
-	}
-	if slices.Contains(r.explained(c), s.Verdict) {
-		// A witness is one path. It is too little if the formula needs a longer way to the same state.
-		if s.Witness != nil && s.Seen.States > firstStage*stageLead {
-			l, _ := s.Witness.Explore(ctx, 0) // it always reports the bound at which it ends
-			err = r.solve(ctx, c, f, l, s.Witness, o)
+	if slices.Contains(r.explained(c), found.Verdict) {
+		if found.Witness != nil && found.Seen.States > storedForEvidence {
+			l, _ := found.Witness.Explore(ctx, 0) // it has that much
+			err = r.solve(ctx, c, f, l, found.Witness, o)
 		}
-		if o.Path == nil && err == nil {
+		// The witness is one path. A trace that has to go round in it may not be the shortest.
+		if err == nil && (o.Path == nil || !straight(o.Path.Trace)) {
 			err = r.checkStored(ctx, c, f, o)
 		}
 	}
-	if o.Verdict = s.Verdict; o.Path == nil && s.Seen.States > firstStage*stageLead {
-		return nil // the search for evidence may have gone further, and what it met there does not count
-	}
+	o.Verdict, o.Sizes[0] = found.Verdict, found.Seen
 	return err
+}
+
+// straight reports whether a trace goes through the states 1, 2, 3 and so on, up to its last step.
+func straight(trace []lts.Edge) bool {
+	for i, e := range trace[:max(0, len(trace)-1)] {
+		if int(e.To) != i+1 {
+			return false
+		}
+	}
+	return true
 }

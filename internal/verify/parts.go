@@ -36,10 +36,12 @@ func ByParts(ctx context.Context, s Subject, opts ccs.MinimiseOptions) (l *lts.L
 	if unfit, ok := errors.AsType[*ccs.UnfitError](err); ok {
 		return nil, "explored directly: " + unfit.Reason, nil
 	}
-	if errors.Is(err, lts.ErrMaxStates) {
-		return nil, "explored directly: a composition of parts passed the bound on states", nil
+	if errors.Is(err, lts.ErrMaxStates) || errors.Is(err, lts.ErrMaxMemory) {
+		return nil, "explored directly: minimising part by part reached a bound", nil
+	} else if err != nil {
+		return nil, "", err
 	}
-	return l, fmt.Sprintf("minimised part by part, by %s bisimilarity", opts.By), err
+	return l, fmt.Sprintf("minimised part by part, by %s bisimilarity", opts.By), nil
 }
 
 func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o *Outcome) (done bool, err error) {
@@ -49,6 +51,7 @@ func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o
 		return err != nil, err
 	}
 	o.Sizes[0] = sizeOf(l)
+	r.warn(o, ccs.ActionWarnings(f, l.Labels(), false, c.Left.Agent))
 	result, err := mucalc.Check(ctx, l, f, mucalc.Options{Certify: r.opts.Certify})
 	if o.Verdict, o.Certified = result.Verdict, result.Certified; err != nil || !slices.Contains(r.explained(c), o.Verdict) {
 		return true, err
@@ -63,7 +66,7 @@ func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o
 	if direct.checkStored(ctx, c, f, &found) == nil {
 		o.Path = found.Path
 	}
-	direct.spaces[c.Left.Agent].Close()
+	direct.close(c.Left.Agent)
 	return true, nil
 }
 

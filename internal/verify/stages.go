@@ -6,10 +6,12 @@ package verify
 // together then cost under a third of the last.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 
+	"ccscheck/internal/limit"
 	"ccscheck/lts"
 )
 
@@ -22,22 +24,23 @@ const (
 // inStages calls try with growing parts of the subjects, until it returns true or has had all that there is.
 func (r *runner) inStages(ctx context.Context, subjects []Subject, o *Outcome, try func([]*lts.LTS) (bool, error)) error {
 	latest := make([]*lts.LTS, len(subjects))
-	for stage := firstStage; ; stage = min(stage, math.MaxInt/(stageGrowth*stageLead)) * stageGrowth {
+	for stage := firstStage; ; stage = min(stage, math.MaxInt/(2*stageGrowth*stageLead)) * stageGrowth {
 		var stop error
 		final := true
 		for i, s := range subjects {
-			l, err := r.explore(ctx, s, stage*stageLead, &o.Sizes[i])
-			if l != nil {
-				latest[i] = l
+			states := stage * stageLead
+			if stage == firstStage && r.spaces[s.Agent] != nil {
+				states = 1 // what an earlier claim has explored
 			}
-			// When memory has run out, the exploration has freed its own, and the last part can still be tried whole.
-			if err != nil && (latest[i] == nil || !errors.Is(err, lts.ErrMaxStates) && !errors.Is(err, lts.ErrMaxMemory)) {
-				return err
-			} else if err != nil {
+			l, err := r.explore(ctx, s, states, &o.Sizes[i])
+			// After a bound or a deep fault, the largest part is still tried whole.
+			if latest[i] = l; l == nil || ctx.Err() != nil {
+				return cmp.Or(err, ctx.Err())
+			}
+			if err != nil && (stop == nil || limit.Reached(stop)) {
 				stop = err
-			} else if !l.Complete() {
-				final = false
 			}
+			final = final && (err != nil || l.Complete())
 		}
 		parts := make([]*lts.LTS, len(latest))
 		for i, l := range latest {
@@ -50,7 +53,7 @@ func (r *runner) inStages(ctx context.Context, subjects []Subject, o *Outcome, t
 		}
 		if done, err := try(parts); done || err != nil && stop == nil {
 			return err
-		} else if final || err != nil {
+		} else if final || err != nil || stop != nil && !limit.Reached(stop) {
 			return stop
 		}
 	}

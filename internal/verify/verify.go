@@ -84,7 +84,7 @@ type runner struct {
 	about    map[*ccs.Agent][]int
 	spaces   map[*ccs.Agent]*ccs.Space
 	formulas map[int]expansion
-	scanned  map[int]scan
+	scanners map[*ccs.Agent]*ccs.Scanner
 	warned   map[string]bool
 }
 
@@ -98,7 +98,7 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Out
 	return func(yield func(Claim, Outcome) bool) {
 		r := runner{
 			opts: opts, claims: claims, about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
-			formulas: map[int]expansion{}, scanned: map[int]scan{}, warned: map[string]bool{},
+			formulas: map[int]expansion{}, scanners: map[*ccs.Agent]*ccs.Scanner{}, warned: map[string]bool{},
 		}
 		for i, c := range claims {
 			for _, agent := range c.agents() {
@@ -108,11 +108,9 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Out
 		for i, c := range claims {
 			outcome := r.run(ctx, i)
 			delete(r.formulas, i)
-			delete(r.scanned, i)
 			for _, agent := range c.agents() {
-				if about := r.about[agent]; r.spaces[agent] != nil && about[len(about)-1] == i {
-					r.spaces[agent].Close()
-					delete(r.spaces, agent)
+				if about := r.about[agent]; about[len(about)-1] == i {
+					r.close(agent)
 				}
 			}
 			if !yield(c, outcome) {
@@ -120,6 +118,17 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Out
 			}
 		}
 	}
+}
+
+func (r *runner) close(agent *ccs.Agent) {
+	if space := r.spaces[agent]; space != nil {
+		space.Close()
+	}
+	if scanner := r.scanners[agent]; scanner != nil {
+		scanner.Close()
+	}
+	delete(r.spaces, agent)
+	delete(r.scanners, agent)
 }
 
 func (c Claim) agents() (agents []*ccs.Agent) {
@@ -138,10 +147,7 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 			r.warn(&o, agent.Warnings())
 		}
 	}
-	var err error
-	if _, found := r.scanned[i]; !found {
-		err = ctx.Err()
-	}
+	err := ctx.Err()
 	if err == nil && c.Formula != nil {
 		err = r.check(ctx, i, &o)
 	} else if err == nil {

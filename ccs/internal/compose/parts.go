@@ -6,6 +6,7 @@ package compose
 // of the network plays no part, and any parts can be composed in any order.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -16,8 +17,8 @@ import (
 	"ccscheck/lts"
 )
 
-// maxAlone bounds the transitions of all components taken alone.
-const maxAlone = 1_000_000
+// Taken alone, all components together may have maxAlone transitions, and each maxStates states.
+const maxAlone, maxStates = 1_000_000, 100_000
 
 // A hop is one composition above a component.
 type hop struct {
@@ -170,8 +171,10 @@ func (s *splitter) later(owner int, u use, m meeting) {
 	s.queue = append(s.queue, func() error {
 		c := s.components[owner]
 		if s.size > maxAlone {
-			return Unfit(fmt.Sprintf("the components, taken alone, have over a million transitions; %s has %d states or more",
-				diag.Shorten(s.largest().start.String(), 60), len(s.largest().states)))
+			return Unfit("the components, taken alone, have over a million transitions")
+		}
+		if most := min(maxStates, cmp.Or(s.opts.Explore.MaxStates, maxStates)); len(c.states) > most {
+			return Unfit(fmt.Sprintf("the component %s, taken alone, has over %d states", diag.Shorten(c.start.String(), 60), most))
 		}
 		if u.move.Direction == program.Input {
 			if accepts, err := s.store.Accepts(u.move, m.message); !accepts {
@@ -185,16 +188,6 @@ func (s *splitter) later(owner int, u use, m meeting) {
 		c.builder.Add(u.from, c.builder.Label(m.label), s.state(owner, target))
 		return s.store.Spend(int(target.Components))
 	})
-}
-
-func (s *splitter) largest() *component {
-	largest := s.components[0]
-	for _, c := range s.components {
-		if len(c.states) > len(largest.states) {
-			largest = c
-		}
-	}
-	return largest
 }
 
 // end gives the end of a move. A new one is introduced to its partners.

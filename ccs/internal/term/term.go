@@ -74,6 +74,7 @@ type Name struct {
 // A Store makes terms. It belongs to one goroutine at a time.
 type Store struct {
 	machine *program.Machine
+	work    int
 	nothing *Term
 	// Each list is indexed by the numbers of its keys.
 	termKeys, nameKeys, callKeys keys
@@ -105,7 +106,13 @@ func (s *Store) Within(ctx context.Context) {
 }
 
 // Spend records work, and fails if a bound has been reached.
-func (s *Store) Spend(work int) error { return s.machine.Spend(work) }
+func (s *Store) Spend(work int) error {
+	s.work += work
+	return s.machine.Spend(work)
+}
+
+// Work gives what has been spent on building terms and moves.
+func (s *Store) Work() int { return s.work }
 
 // Code gives a string that is equal exactly for equal sequences of values.
 func (s *Store) Code(values []value.Value) string {
