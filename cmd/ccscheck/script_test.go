@@ -5,10 +5,12 @@ package main
 //	exits N PROGRAM ARG...   run the program and require the exit status N
 //	field PATH REGEXP        require the JSON on standard output to hold, at a path such as
 //	                         checks.0.holds, a value whose whole text matches; "absent" if it has none
+//	save PATH FILE           write the string at such a path to a file
 
 import (
 	"encoding/json"
 	"errors"
+	"os"
 	"os/exec"
 	"regexp"
 	"strconv"
@@ -26,7 +28,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "field": field},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "field": field, "save": save},
 	})
 }
 
@@ -50,12 +52,7 @@ func field(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) != 2 {
 		ts.Fatalf("usage: field PATH REGEXP")
 	}
-	value := json.RawMessage(ts.ReadFile("stdout"))
-	for step := range strings.SplitSeq(args[0], ".") {
-		var err error
-		value, err = member(value, step)
-		ts.Check(err)
-	}
+	value := lookUp(ts, args[0])
 	got := string(value)
 	if value == nil {
 		got = "absent"
@@ -65,6 +62,26 @@ func field(ts *testscript.TestScript, negated bool, args []string) {
 	if !matched {
 		ts.Fatalf("%s is %s, want %s", args[0], got, args[1])
 	}
+}
+
+func save(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: save PATH FILE")
+	}
+	var text string
+	ts.Check(json.Unmarshal(lookUp(ts, args[0]), &text))
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(text), 0o666))
+}
+
+// lookUp gives the value at a path in the JSON on standard output, or nil if there is none.
+func lookUp(ts *testscript.TestScript, path string) json.RawMessage {
+	value := json.RawMessage(ts.ReadFile("stdout"))
+	for step := range strings.SplitSeq(path, ".") {
+		var err error
+		value, err = member(value, step)
+		ts.Check(err)
+	}
+	return value
 }
 
 // member gives an element of an array or a field of an object, or nil if there is none.
