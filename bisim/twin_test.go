@@ -42,26 +42,26 @@ func (p plain) after(from set, label string) (to set) {
 	return to
 }
 
-// silently gives what is reached by any number of taus that stay within a set.
-func (p plain) silently(from, within set) set {
-	for next := from | p.after(from, "tau")&within; next != from; next = from | p.after(from, "tau")&within {
+// silently gives what is reached by any number of taus.
+func (p plain) silently(from set) set {
+	for next := from | p.after(from, "tau"); next != from; next = from | p.after(from, "tau") {
 		from = next
 	}
 	return from
 }
 
 func (p plain) weaklyAfter(from set, label string) set {
-	if from = p.silently(from, ^set(0)); label == "tau" {
+	if from = p.silently(from); label == "tau" {
 		return from
 	}
-	return p.silently(p.after(from, label), ^set(0))
+	return p.silently(p.after(from, label))
 }
 
-// diverges reports whether taus can go on for ever from a state, within a set.
-func (p plain) diverges(state int, within set) bool {
+// diverges reports whether taus can go on for ever from a state.
+func (p plain) diverges(state int) bool {
 	current := set(1) << state
 	for range p.steps {
-		current = p.after(current, "tau") & within
+		current = p.after(current, "tau")
 	}
 	return current != 0
 }
@@ -74,7 +74,7 @@ func (p plain) answers(by bisim.Relation, related []set, s random.Step, t int) b
 	case bisim.Weak, bisim.WeakSimulation:
 		return p.weaklyAfter(1<<t, s.Label)&related[s.To] != 0
 	default:
-		return s.Label == "tau" && related[s.To].has(t) || p.after(p.silently(1<<t, ^set(0))&related[s.From], s.Label)&related[s.To] != 0
+		return s.Label == "tau" && related[s.To].has(t) || p.after(p.silently(1<<t)&related[s.From], s.Label)&related[s.To] != 0
 	}
 }
 
@@ -106,7 +106,7 @@ func (p plain) bisimilar(by bisim.Relation) []set {
 	// Divergence is preserved when each state on a silent cycle shows it by a visible loop.
 	marked := plain{slices.Clone(p.steps)}
 	for s := range p.steps {
-		if p.silently(p.after(1<<s, "tau"), ^set(0)).has(s) {
+		if p.silently(p.after(1<<s, "tau")).has(s) {
 			marked.steps[s] = append(slices.Clip(p.steps[s]), random.Step{From: s, Label: "diverges", To: s})
 		}
 	}
@@ -136,7 +136,7 @@ func (p plain) includes(by bisim.Relation, left, right int) bool {
 	if by == bisim.Trace {
 		after, labels, start = p.after, append(labels, "tau"), [2]set{1 << left, 1 << right}
 	}
-	diverges := func(s int) bool { return by == bisim.FailuresDivergences && p.diverges(s, ^set(0)) }
+	diverges := func(s int) bool { return by == bisim.FailuresDivergences && p.diverges(s) }
 	seen := map[[2]set]bool{start: true}
 	for queue := [][2]set{start}; len(queue) > 0; queue = queue[1:] {
 		l, r := queue[0][0], queue[0][1]

@@ -187,6 +187,7 @@ func (s *Store) compose(kind Kind, parts []*Term) *Term {
 	case 1:
 		return parts[0]
 	}
+	s.work += len(parts)
 	s.startKey(kind, 0, parts)
 	t, isNew := s.intern(kind)
 	if isNew {

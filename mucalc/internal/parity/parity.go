@@ -78,7 +78,7 @@ type solver struct {
 	local []uint32 // scratch numbers for splitting
 }
 
-// Everything, as the root, asks for the winner of every vertex.
+// Everything is the root that asks for the winner of every vertex.
 const Everything = math.MaxUint32
 
 // Solve solves as much of g as the root needs.
