@@ -199,3 +199,17 @@ func TestAStoryEndsInAnExpressionForItsState(t *testing.T) {
 		}
 	})
 }
+
+func TestAPrintedStateDoesNotCaptureSymbols(t *testing.T) {
+	const text = "enum C = {red}; W(x) = go.a(red: 0..1).sum red in {red} . 'b(x, red).0;"
+	space := agentOf(t, text, "W(red)").Space(ccs.ExploreOptions{})
+	defer space.Close()
+	l, err := space.Explore(t.Context(), 100)
+	if err != nil {
+		t.Fatal(err)
+	}
+	story, err := space.Tell(t.Context(), l.Out(0))
+	if want := "a(red_: 0..1).sum red_ in {red_} . 'b(red, red_).0"; err != nil || story.End != want {
+		t.Errorf("got %+v (%v), want %s", story, err, want)
+	}
+}

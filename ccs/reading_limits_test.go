@@ -101,8 +101,8 @@ func TestLongChainsOfDefinitions(t *testing.T) {
 
 func TestReadingLimits(t *testing.T) {
 	for _, c := range []struct{ name, text, bound string }{
-		{"tokens.ccs", "P = 0" + strings.Repeat("+0", 250_000), "500,000 words"},
-		{"tokens.cwb", strings.Repeat(";", 500_001), "500,000 words"},
+		{"tokens.ccs", "P = 0" + strings.Repeat("+0", 500_000), "1,000,000 words"},
+		{"tokens.cwb", strings.Repeat(";", 1_000_001), "1,000,000 words"},
 		{"prefixes.ccs", "P = " + strings.Repeat("a.", 100_001) + "0", "100,000"},
 		{"operators.ccs", "prop A = " + strings.Repeat("not ", 100_000) + "tt", "100,000 operators"},
 		{"signs.ccs", "const A = " + strings.Repeat(strings.Repeat("-", 3000)+"(", 2) + "1))", "5,000"},

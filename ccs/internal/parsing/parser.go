@@ -21,7 +21,7 @@ const (
 	// MaxNesting bounds the brackets, conditionals and binders around a token, and so the stack.
 	MaxNesting = 5000
 	// MaxTokens bounds a model with its imports. A token costs up to ten microseconds and a kilobyte.
-	MaxTokens = 500_000
+	MaxTokens = 1_000_000
 )
 
 // TooDeep is the refusal of a text past [MaxNesting].
@@ -31,7 +31,7 @@ func TooDeep(at diag.Pos) error {
 
 // TooLong is the refusal of a text past [MaxTokens].
 func TooLong(at diag.Pos) error {
-	return diag.Errorf(at, "the input is longer than the limit of 500,000 words and signs")
+	return diag.Errorf(at, "the input is longer than the limit of 1,000,000 words and signs")
 }
 
 // A Guard lets a parse stop. Participle has no hook for that, so each production

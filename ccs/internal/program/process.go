@@ -119,6 +119,7 @@ func (w *walker) receive(prefix *Prefix, received []*syntax.Variable) []*variabl
 		w.note("receive")
 		prefix.Variables = append(prefix.Variables, v)
 		variables[i], names[i] = &variable{name: v.Name, home: w.scope, slot: i}, written.Name
+		w.unit.uses[written.Name.Pos.Offset] = variables[i]
 		w.show(variables[i])
 	}
 	w.distinct(names)

@@ -3,6 +3,9 @@
 package program
 
 import (
+	"slices"
+	"strings"
+
 	"ccscheck/ccs/internal/syntax"
 	"ccscheck/ccs/internal/value"
 	"ccscheck/internal/diag"
@@ -45,9 +48,9 @@ func (b *Body) Text(captured []value.Value) string { return b.substitute(b.text,
 // VariableText is like Text for a variable that b receives.
 func (b *Body) VariableText(v Variable, captured []value.Value) string {
 	if v.Domain == nil {
-		return v.Name
+		return b.rename(v.Name, captured)
 	}
-	return v.Name + ": " + b.substitute(v.domainText, captured)
+	return b.rename(v.Name, captured) + ": " + b.substitute(v.domainText, captured)
 }
 
 func (b *Body) substitute(text span, captured []value.Value) string {
@@ -57,8 +60,21 @@ func (b *Body) substitute(text span, captured []value.Value) string {
 				return captured[i].String()
 			}
 		}
+		if text.unit.uses[offset] != nil {
+			return b.rename(token, captured)
+		}
 		return token
 	})
+}
+
+// rename gives a variable of b a name that cannot capture a symbol of the captured values.
+func (b *Body) rename(name string, captured []value.Value) string {
+	if slices.ContainsFunc(captured, func(v value.Value) bool { return v.HasSymbol(name) }) {
+		for name += "_"; strings.Contains(b.text.unit.Source.Text, name); {
+			name += "_"
+		}
+	}
+	return name
 }
 
 // A Proc is one of the process forms below.

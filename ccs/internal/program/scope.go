@@ -84,6 +84,7 @@ func (w *walker) note(form string, numbers ...int) {
 func (w *walker) bind(name *syntax.Ident) *variable {
 	v := &variable{name: name.Text, home: w.scope, slot: w.scope.slots}
 	w.scope.slots++
+	w.unit.uses[name.Pos.Offset] = v
 	w.show(v)
 	return v
 }

@@ -57,6 +57,12 @@ type Options struct {
 
 // ParseFile parses a whole model. It holds the tokens of one statement at a time.
 func ParseFile(ctx context.Context, source *diag.Source, opts Options) (*File, *Unit, error) {
+	// Scanning is far quicker than parsing, so a text that may be too long is measured first.
+	for r := newReader(ctx, source, inStatement, opts); opts.Spent+len(source.Text) > parsing.MaxTokens && r.at < len(source.Text); {
+		if err := r.scan(); err != nil {
+			return nil, nil, err
+		}
+	}
 	r, file := newReader(ctx, source, inStatement, opts), &File{}
 	for r.at < len(source.Text) || r.top().mode != inStatement {
 		part, err := parse[File](r, "a statement")

@@ -277,3 +277,8 @@ func (v Value) Weight() int {
 	}
 	return int(v.c.weight)
 }
+
+// HasSymbol reports whether v is, or holds, the symbol with this name.
+func (v Value) HasSymbol(name string) bool {
+	return v.c != nil && (v.c.kind == KindSymbol && v.c.text == name || slices.ContainsFunc(v.c.items, func(item Value) bool { return item.HasSymbol(name) }))
+}
