@@ -55,6 +55,7 @@ func TestSilentLabelsCanBeNamed(t *testing.T) {
 
 var badFiles = map[string]string{
 	"":                                         "x.aut:1:1: the file is empty",
+	"des (0,1,2)\r(0,a,1)":                     "x.aut:1:12: found a carriage return",
 	"digraph {}":                               `x.aut:1:1: found "d", wanted a header`,
 	"des (0,1)":                                `x.aut:1:9: found ")", wanted ","`,
 	"des (2,0,2)":                              "x.aut:1:6: there is no state 2",

@@ -314,6 +314,9 @@ func (p *autReader) unexpected(wanted string) error {
 		return p.errorf("found the end of the line, wanted %s", wanted)
 	}
 	r, _ := utf8.DecodeRune(p.line[p.at:])
+	if r == '\r' {
+		return p.errorf("found a carriage return without a line feed; save the file with LF or CRLF line ends")
+	}
 	return p.errorf("found %q, wanted %s", string(r), wanted)
 }
 

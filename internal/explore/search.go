@@ -200,7 +200,7 @@ func (s *Search) storeEdges(b *block) {
 // record counts the rows of the round as explored.
 func (s *Search) record() {
 	for _, b := range s.round.blocks {
-		s.origins = append(s.origins, origin{lts.State(b.first), lts.State(b.firstNew)})
+		s.origins = limit.Append(s.origins, origin{lts.State(b.first), lts.State(b.firstNew)})
 		var previous uint32
 		for _, end := range b.Ends {
 			if end == previous {

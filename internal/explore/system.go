@@ -92,7 +92,7 @@ func (b *Batch) mayRepeat() bool {
 
 // dropRepeats leaves the first of each set of equal transitions in a row.
 func (b *Batch) dropRepeats() {
-	if !b.mayRepeat() {
+	if len(b.Targets) < 2 || !b.mayRepeat() {
 		return
 	}
 	// last[h] is one more than the position of the latest transition with hash h.

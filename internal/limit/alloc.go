@@ -104,3 +104,22 @@ func (a *Arena) Free() {
 	}
 	a.arrays = nil
 }
+
+// Append is append that doubles. The built-in grows a long slice by a quarter,
+// and so writes five times its size in fresh pages. T may hold pointers.
+func Append[T any](s []T, items ...T) []T {
+	if len(s)+len(items) > cap(s) && cap(s) > 1<<10 {
+		bigger := make([]T, len(s), 2*len(s)+len(items))
+		OnHugePages(bigger)
+		copy(bigger, s)
+		s = bigger
+	}
+	return append(s, items...)
+}
+
+// OnHugePages asks for huge pages under a large array that is about to be filled.
+func OnHugePages[T any](s []T) {
+	if b := bytesOf(s); len(b) >= large {
+		preferHugePages(b)
+	}
+}

@@ -1,6 +1,9 @@
 package network
 
-import "ccscheck/ccs/internal/term"
+import (
+	"ccscheck/ccs/internal/term"
+	"ccscheck/internal/limit"
+)
 
 // A frame is the static part of some states: their compositions and filters.
 type frame struct {
@@ -97,8 +100,8 @@ func (f *frame) number(at int, t *term.Term) uint32 {
 		}
 		s.numbers[t] = number
 	}
-	s.locals = append(s.locals, local{term: t})
-	f.rules[at] = append(f.rules[at], unlearned)
+	s.locals = limit.Append(s.locals, local{term: t})
+	f.rules[at] = limit.Append(f.rules[at], unlearned)
 	f.widen(at, number)
 	return number
 }

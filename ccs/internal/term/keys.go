@@ -3,6 +3,8 @@ package term
 import (
 	"bytes"
 	"hash/maphash"
+
+	"ccscheck/internal/limit"
 )
 
 // keys numbers byte strings from 0. A model with much data has millions, and unlike
@@ -34,8 +36,8 @@ func (k *keys) number(key []byte) (number uint32, isNew bool) {
 			return number, false
 		}
 	}
-	k.text = append(k.text, key...)
-	k.ends = append(k.ends, len(k.text))
+	k.text = limit.Append(k.text, key...)
+	k.ends = limit.Append(k.ends, len(k.text))
 	k.slots[slot] = h<<32 | uint64(len(k.ends))
 	return uint32(len(k.ends) - 1), true
 }
@@ -46,6 +48,8 @@ func (k *keys) home(h uint64) int { return int(h * uint64(len(k.slots)) >> 32) }
 func (k *keys) grow() {
 	old := k.slots
 	k.slots = make([]uint64, max(64, 2*len(old)))
+	limit.OnHugePages(k.slots)
+	defer limit.Free(old)
 	for _, entry := range old {
 		if entry == 0 {
 			continue

@@ -13,6 +13,7 @@ import (
 
 	"ccscheck/ccs/internal/program"
 	"ccscheck/ccs/internal/value"
+	"ccscheck/internal/limit"
 )
 
 // A Kind is the outermost operator of a term.
@@ -125,7 +126,7 @@ func (s *Store) Name(channel string, indices []value.Value) *Name {
 	s.key = append(s.values.Append(s.key[:0], indices), channel...)
 	number, isNew := s.nameKeys.number(s.key)
 	if isNew {
-		s.names = append(s.names, &Name{channel, indices, number + 1})
+		s.names = limit.Append(s.names, &Name{channel, indices, number + 1})
 	}
 	return s.names[number]
 }
@@ -141,7 +142,7 @@ func (s *Store) startKey(kind Kind, number uint32, parts []*Term) {
 func (s *Store) intern(kind Kind) (t *Term, isNew bool) {
 	number, isNew := s.termKeys.number(s.key)
 	if isNew {
-		s.terms = append(s.terms, &Term{Kind: kind, id: number + 1, Components: 1})
+		s.terms = limit.Append(s.terms, &Term{Kind: kind, id: number + 1, Components: 1})
 	}
 	return s.terms[number], isNew
 }

@@ -10,6 +10,7 @@ import (
 	"ccscheck/ccs/internal/program"
 	"ccscheck/ccs/internal/value"
 	"ccscheck/internal/diag"
+	"ccscheck/internal/limit"
 )
 
 type call struct {
@@ -117,7 +118,7 @@ func (s *Store) unfoldCall(p *program.Call, env program.Env) (*Term, error) {
 	s.key = append(s.values.Append(s.key[:0], inner[:len(p.Args)]), p.Agent.Name...)
 	key, isNew := s.callKeys.number(s.key)
 	if isNew {
-		s.calls = append(s.calls, nil)
+		s.calls = limit.Append(s.calls, nil)
 	} else if t := s.calls[key]; t != nil && t != unfolding {
 		return t, nil
 	}
