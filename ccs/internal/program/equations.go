@@ -111,7 +111,7 @@ func (l *loader) defineBlock(block []equation) {
 		}
 		w.formulas.fixpoints[e.Name] = bound
 	}
-	w.formulas.property, whole.Fixpoints = whole, 1
+	w.formulas.property = whole
 	bodies := make([]Part, len(block))
 	for i, e := range block {
 		w.unit = e.unit

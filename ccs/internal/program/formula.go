@@ -10,8 +10,6 @@ type Property struct {
 	Pos   diag.Pos
 	Body  Formula
 	Slots int
-	// Fixpoints is how many binders Body has; each has an index below it.
-	Fixpoints int
 	// Predefined marks a prop of the prelude.
 	Predefined bool
 
@@ -54,7 +52,6 @@ type (
 	Fixpoint struct {
 		Pos      diag.Pos
 		Name     string
-		Index    int
 		Greatest bool
 		Params   []int
 		Initial  []Expr

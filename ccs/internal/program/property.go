@@ -201,9 +201,8 @@ func (w *walker) atom(a *syntax.Atom) Formula {
 }
 
 func (w *walker) fixpoint(f *syntax.Fixpoint) Formula {
-	prop, name := w.formulas.property, f.Name.Text
-	fix := &Fixpoint{Pos: w.unit.Pos(f.Name.Pos), Name: name, Index: prop.Fixpoints, Greatest: f.Sign == "nu"}
-	prop.Fixpoints++
+	name := f.Name.Text
+	fix := &Fixpoint{Pos: w.unit.Pos(f.Name.Pos), Name: name, Greatest: f.Sign == "nu"}
 	names := make([]*syntax.Ident, len(f.Params))
 	for i, p := range f.Params {
 		names[i] = p.Name
