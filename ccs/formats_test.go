@@ -11,7 +11,7 @@ import (
 	"unicode/utf16"
 
 	"ccscheck/ccs"
-	"ccscheck/ccs/internal/chunked"
+	"ccscheck/internal/chunked"
 	"ccscheck/internal/verify"
 	"ccscheck/lts"
 	"ccscheck/mucalc"

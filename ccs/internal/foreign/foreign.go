@@ -14,9 +14,9 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
 	"ccscheck/internal/limit"
+	"ccscheck/internal/parsing"
 )
 
 // The types of tokens.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"ccscheck/ccs/internal/parsing"
 	"ccscheck/ccs/internal/syntax"
 	"ccscheck/ccs/internal/value"
 	"ccscheck/internal/diag"
+	"ccscheck/internal/parsing"
 )
 
 // The levels of precedence, loosest first.

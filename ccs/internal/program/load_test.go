@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"testing"
 
-	"ccscheck/ccs/internal/chunked"
 	"ccscheck/ccs/internal/program"
+	"ccscheck/internal/chunked"
 	"ccscheck/internal/diag"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
+	"ccscheck/internal/parsing"
 )
 
 // descriptions names, for users, each part of the grammar that can be missing.

@@ -7,7 +7,7 @@ package syntax
 import (
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"ccscheck/ccs/internal/parsing"
+	"ccscheck/internal/parsing"
 )
 
 // A File is a sequence of statements.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
+	"ccscheck/internal/parsing"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
 	"ccscheck/internal/limit"
+	"ccscheck/internal/parsing"
 )
 
 // A Unit is a source that has been parsed. It knows where the tokens are.

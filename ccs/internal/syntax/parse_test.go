@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"ccscheck/ccs/internal/chunked"
 	"ccscheck/ccs/internal/syntax"
+	"ccscheck/internal/chunked"
 	"ccscheck/internal/diag"
 )
 

@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
+	"ccscheck/internal/parsing"
 )
 
 func (l *scanner) rest() string { return l.source.Text[l.at:] }

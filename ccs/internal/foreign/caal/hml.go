@@ -9,8 +9,8 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"ccscheck/ccs/internal/foreign"
-	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
+	"ccscheck/internal/parsing"
 )
 
 var dialect = &foreign.Dialect{

@@ -8,9 +8,9 @@ import (
 	"regexp"
 	"strings"
 
-	"ccscheck/ccs/internal/parsing"
 	"ccscheck/internal/diag"
 	"ccscheck/internal/limit"
+	"ccscheck/internal/parsing"
 )
 
 // A node is a JSON value as it is written. A member that is missing has no text, and the position of its object.

@@ -9,7 +9,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"ccscheck/ccs/internal/foreign"
-	"ccscheck/ccs/internal/parsing"
+	"ccscheck/internal/parsing"
 )
 
 var edinburgh = &foreign.Dialect{

@@ -7,7 +7,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"ccscheck/ccs/internal/foreign"
-	"ccscheck/ccs/internal/parsing"
+	"ccscheck/internal/parsing"
 )
 
 const (
