@@ -13,11 +13,13 @@ import (
 
 // The tests of package models show that each claim has the verdict that it expects.
 func TestLindaPageListsEveryClaim(t *testing.T) {
-	model, err := ccs.Load(t.Context(), "example:linda/thesis", ccs.Options{})
-	check(t, err)
 	var want []string
-	for _, claim := range model.Claims() {
-		want = append(want, fmt.Sprintf("%s: %t", claim.Title, claim.Expected))
+	for _, name := range []string{"thesis", "history", "stopping", "blocking"} {
+		model, err := ccs.Load(t.Context(), "example:linda/"+name, ccs.Options{})
+		check(t, err)
+		for _, claim := range model.Claims() {
+			want = append(want, fmt.Sprintf("%s: %t", claim.Title, claim.Expected))
+		}
 	}
 	page, err := os.ReadFile("linda.md")
 	check(t, err)
@@ -26,6 +28,6 @@ func TestLindaPageListsEveryClaim(t *testing.T) {
 		got = append(got, row[1]+": "+row[2])
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("linda.md lists other claims than the model has (-model +page):\n%s", diff)
+		t.Errorf("linda.md lists other claims than the models have (-models +page):\n%s", diff)
 	}
 }
