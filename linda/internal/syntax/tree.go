@@ -78,7 +78,7 @@ func (*If) tail()        {}
 func (*Choice) tail()    {}
 
 // A Random allows its primitives in any order, once each.
-// None uses a variable that another binds, and no two bind the same one.
+// None uses a variable that another binds. If two bind the same one, the later request wins.
 type Random struct {
 	Pos        diag.Pos
 	Primitives []*Primitive
@@ -132,6 +132,7 @@ const (
 
 // A Primitive is a pattern of requests. Its expressions see the bindings from before the request.
 // Its Bind fields bind only if it is an in or a read that is not under `not` or CNT, or the Test of an [If].
+// If two of them name one variable, the later field wins.
 type Primitive struct {
 	Pos  diag.Pos
 	Form Form

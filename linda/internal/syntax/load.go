@@ -1,0 +1,97 @@
+package syntax
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"ccscheck/internal/diag"
+	"ccscheck/internal/limit"
+)
+
+// The limits on a file, beside those of package parsing.
+const (
+	maxFileSize  = 8 << 20
+	maxVariables = 1000 // in a view: each place in it has a set of them
+	maxFaults    = 50   // errors, or warnings
+)
+
+// Load reads each NAME.spec at the root of files, in order of name. It leaves out folders and hidden files.
+// Messages put dir before the files' names. The error joins those of all the files.
+func Load(ctx context.Context, files fs.FS, dir string) ([]*File, error) {
+	entries, err := fs.ReadDir(files, ".")
+	if err != nil {
+		return nil, fileError(filepath.Clean(dir), err)
+	}
+	var loaded []*File
+	var faults []error
+	for _, entry := range entries {
+		process, ok := strings.CutSuffix(entry.Name(), ".spec")
+		if !ok || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		source := &diag.Source{Name: filepath.Join(dir, entry.Name())}
+		if source.Text, err = readText(files, entry.Name()); err != nil {
+			faults = append(faults, fileError(source.Name, err))
+			continue
+		}
+		file, err := Parse(ctx, source, process)
+		if limit.Reached(err) {
+			return nil, err
+		}
+		loaded, faults = append(loaded, file), append(faults, err)
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	return loaded, nil
+}
+
+// fileError names a file as the user did, and not as its file system does.
+func fileError(name string, err error) error {
+	if fault, ok := errors.AsType[*fs.PathError](err); ok {
+		err = fault.Err
+	}
+	return &fs.PathError{Op: "read", Path: name, Err: err}
+}
+
+func readText(files fs.FS, name string) (string, error) {
+	if info, err := fs.Stat(files, name); err == nil && !info.Mode().IsRegular() {
+		return "", errors.New("not a regular file") // opening a pipe can block for ever
+	}
+	f, err := files.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	var text strings.Builder
+	_, err = io.Copy(&text, io.LimitReader(diag.Decode(f), maxFileSize+1))
+	return text.String(), err
+}
+
+// Parse reads and checks the specification of one process. It stops at a fault of grammar, and
+// otherwise joins all that it finds. Each is a [diag.Error], unless a bound of ctx was reached.
+func Parse(ctx context.Context, source *diag.Source, process string) (*File, error) {
+	if err := limit.Check(ctx); err != nil {
+		return nil, err
+	}
+	if len(source.Text) > maxFileSize {
+		return nil, &diag.Error{
+			Place:   diag.Place{File: source.Name},
+			Message: fmt.Sprintf("the file is larger than the limit of %d MiB", maxFileSize>>20),
+		}
+	}
+	p := &parser{source: source, poll: limit.NewPoller(ctx)}
+	file := &File{Process: process, Views: p.file()}
+	if p.err != nil {
+		return nil, p.err
+	}
+	if err := check(p.poll, file); err != nil {
+		return nil, err
+	}
+	return file, nil
+}
