@@ -1,6 +1,10 @@
 package linda
 
-import "strconv"
+import (
+	"strconv"
+
+	"ccscheck/internal/diag"
+)
 
 // An Instance is one run of a process. Those of one name are numbered from 1, in the order of their evals.
 type Instance struct {
@@ -9,7 +13,7 @@ type Instance struct {
 }
 
 // String gives name#k.
-func (i Instance) String() string { return i.Process + "#" + strconv.Itoa(i.Number) }
+func (i Instance) String() string { return diag.Printable(i.Process) + "#" + strconv.Itoa(i.Number) }
 
 // A Kind says what happened in an [Event].
 type Kind uint8
@@ -30,11 +34,13 @@ const (
 	Start
 	End
 	Crash
+
+	Return // the tuple of the last Got never reached the instance, and is back in the space
 )
 
 var kindNames = [...]string{
 	Out: "out", In: "in", Read: "read", Inp: "inp", Readp: "readp", Eval: "eval",
-	Got: "got", None: "none", Cancel: "cancel", Start: "start", End: "end", Crash: "crash",
+	Got: "got", None: "none", Cancel: "cancel", Start: "start", End: "end", Crash: "crash", Return: "return",
 }
 
 // String gives the word that histories and specifications have for k.
@@ -48,13 +54,21 @@ func (k Kind) String() string {
 // IsRequest reports whether k is one of the six primitives.
 func (k Kind) IsRequest() bool { return Out <= k && k <= Eval }
 
+func (k Kind) hasTuple() bool { return k.IsRequest() || k == Got || k == Return }
+
+func (k Kind) asks() bool { return In <= k && k <= Readp }
+
+func (k Kind) takes() bool { return k == In || k == Inp }
+
+func (k Kind) waits() bool { return k == In || k == Read }
+
 // An Event is one line of a history. Tuple space puts all events of a run in one order.
 type Event struct {
 	// Line is the event's place in the history. The header is line 1.
 	Line     int
 	Instance Instance
 	Kind     Kind
-	// Tuple is the argument of a request, or the answer of a Got.
+	// Tuple is the argument of a request, or what a Got or a Return carries.
 	Tuple Tuple
 	// Refused marks a request that the monitor stopped. It had no effect, and is its instance's last event.
 	Refused bool
@@ -65,8 +79,8 @@ func (e Event) Action() string {
 	switch {
 	case e.Kind.IsRequest():
 		return e.Kind.String() + e.Tuple.String()
-	case e.Kind == Got:
-		return "got " + e.Tuple.String()
+	case e.Kind.hasTuple():
+		return e.Kind.String() + " " + e.Tuple.String()
 	}
 	return e.Kind.String()
 }

@@ -9,7 +9,7 @@ type Monitor interface {
 
 // A Follower checks one instance. Followers of different instances may run at the same time.
 type Follower interface {
-	// Observe takes the instance's next event after its Start, and gives the views that it breaks.
+	// Observe takes the instance's next event after its Start, other than a Return, and gives the views that it breaks.
 	// Only a request, an End or a Crash can break one. It must not keep or change the event's tuple.
 	Observe(Event) []Mismatch
 }

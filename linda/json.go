@@ -1,0 +1,102 @@
+package linda
+
+// This file has the JSON forms that histories and the socket share.
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"ccscheck/internal/diag"
+)
+
+type formalJSON struct {
+	Formal string `json:"formal"`
+}
+
+// MarshalJSON writes a number, a string, {"formal":"int"} or {"formal":"str"}.
+func (f Field) MarshalJSON() ([]byte, error) {
+	switch {
+	case f == AnyInt:
+		return []byte(`{"formal":"int"}`), nil
+	case f == AnyStr:
+		return []byte(`{"formal":"str"}`), nil
+	case f.isStr:
+		return json.Marshal(f.text)
+	}
+	return strconv.AppendInt(nil, f.number, 10), nil
+}
+
+// UnmarshalJSON reads what [Field.MarshalJSON] writes.
+func (f *Field) UnmarshalJSON(text []byte) (err error) {
+	*f = Field{}
+	switch {
+	case bytes.HasPrefix(text, []byte(`"`)):
+		f.isStr = true
+		return json.Unmarshal(text, &f.text)
+	case bytes.HasPrefix(text, []byte("{")):
+		var object formalJSON
+		if json.Unmarshal(text, &object) == nil && (object.Formal == "int" || object.Formal == "str") {
+			f.formal, f.isStr = true, object.Formal == "str"
+			return nil
+		}
+	default:
+		if f.number, err = strconv.ParseInt(string(text), 10, 64); err == nil {
+			return nil
+		}
+	}
+	return fmt.Errorf(`found the field %s; wanted a 64-bit integer, a string, {"formal":"int"} or {"formal":"str"}`, diag.Shorten(string(text), 40))
+}
+
+// present gives t in the form that JSON writes as a list even when it is empty.
+func (u Tuple) present() Tuple {
+	if u == nil {
+		return Tuple{}
+	}
+	return u
+}
+
+func kindNamed(name string) (Kind, bool) {
+	at := slices.Index(kindNames[:], name)
+	return Kind(at), at > 0
+}
+
+// lineScanner reads lines of up to maxLineBytes, each with its line feed if it has one.
+func lineScanner(r io.Reader) *bufio.Scanner {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxLineBytes)
+	searched := 0 // a line that arrives in small pieces is not searched from its start each time
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		end := len(data)
+		if at := bytes.IndexByte(data[searched:], '\n'); at >= 0 {
+			end = searched + at + 1
+		} else if !atEOF || end == 0 {
+			searched = end
+			return 0, nil, nil
+		}
+		searched = 0
+		return end, data[:end], nil
+	})
+	return lines
+}
+
+var errLongLine = errors.New("the line is longer than the limit of 8 MiB")
+
+// decodeLine reads one JSON object, and words its errors for those who do not know Go.
+func decodeLine[Object any](line []byte) (object Object, err error) {
+	err = json.Unmarshal(line, &object)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return object, fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
+	} else if ok {
+		return object, fmt.Errorf("found a JSON %s; wanted an object", wrong.Value)
+	}
+	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return object, fmt.Errorf("the line is not JSON: %w", err)
+	}
+	return object, err
+}
