@@ -17,6 +17,7 @@ import (
 const (
 	maxFileSize  = 8 << 20
 	maxVariables = 1000 // in a view: each place in it has a set of them
+	maxReps      = 100  // one inside another: each place has a count for each
 	maxFaults    = 50   // errors, or warnings
 )
 

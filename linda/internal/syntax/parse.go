@@ -227,8 +227,10 @@ func (p *parser) step() Step {
 }
 
 func (p *parser) rep() *Rep {
-	p.enter()
-	defer p.leave()
+	if p.reps++; p.reps > maxReps {
+		p.failAt(p.pos(), "reps are nested more deeply than the limit of 100")
+	}
+	defer func() { p.reps-- }()
 	rep := &Rep{Pos: p.pos()}
 	p.next()
 	p.expect("(")

@@ -73,7 +73,7 @@ func TestLimits(t *testing.T) {
 	}
 	for _, c := range []struct{ vars, body, want string }{
 		{"", nest("choice(", "NIL", ")"), "nesting is deeper"},
-		{"", nest("rep(,,", "*", ")") + ".NIL", "nesting is deeper"},
+		{"", nest("rep(,,", "*", ")") + ".NIL", "nested more deeply than the limit of 100"},
 		{"", nest("not ", "*", "") + ".NIL", "nesting is deeper"},
 		{"", "out(" + nest("(", "1", ")") + ").NIL", "nesting is deeper"},
 		{"", nest("out(CNT(", "*", "))") + ".NIL", "nesting is deeper"},

@@ -21,6 +21,7 @@ type parser struct {
 
 	tokens    int // read so far
 	depth     int
+	reps      int // around the token
 	operators int // in the outermost expression that is being read
 }
 
