@@ -19,7 +19,7 @@ func familyGrowth(f family, reduceUpTo int, sizes ...int) growth {
 }
 
 func lindaGrowth(axis, define string, reduceUpTo int, sizes ...int) growth {
-	return growth{"linda-" + axis, "Linda and LindaD by " + axis, axis, []family{linda(define), lindaD(define)}, sizes, reduceUpTo}
+	return growth{"linda-" + axis, "Linda and LindaD by " + axis, axis, []family{plainLinda(define), lindaD(define)}, sizes, reduceUpTo}
 }
 
 // A sample is a family's figures at one size.

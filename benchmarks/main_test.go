@@ -12,10 +12,12 @@ import (
 func TestRun(t *testing.T) {
 	o := options{
 		plan: plan{
-			growth:  []growth{familyGrowth(scheduler, 3, 3, 4)},
-			late:    []model{buffers.at(3), {family{name: "absent", file: "example:absent", agent: "Sys", define: "N=%d"}, 1}},
-			scale:   []scaling{{lindaD("Cap=%d", "N=1").at(1), 2}},
-			largest: []model{philosophers.at(3)},
+			growth:    []growth{familyGrowth(scheduler, 3, 3, 4)},
+			late:      []model{buffers.at(3), {family{name: "absent", file: "example:absent", agent: "Sys", define: "N=%d"}, 1}},
+			scale:     []scaling{{lindaD("Cap=%d", "N=1").at(1), 2}},
+			largest:   []model{philosophers.at(3)},
+			workloads: lindaWorkloads(400),
+			keyed:     []keyedJob{{10, 100, 0, 50}},
 		},
 		out:     t.TempDir(),
 		timeout: time.Minute,
@@ -30,6 +32,8 @@ func TestRun(t *testing.T) {
 		"growth-scheduler.svg": "scheduler: time to count",
 		"results.md":           "| scheduler N=4 | 96 | 240 | - | - | - |",
 		"late.csv":             "buffers N=3,27,",
+		"linda-monitor.csv":    `"workers 4, other tuples 1,000, Unix socket",,`,
+		"linda-keyed.csv":      `"10 to 100 tuples, any key",`,
 		"largest.csv":          "philosophers N=3,36,69,",
 	} {
 		if got := read(t, o.out, name); !strings.Contains(got, want) {

@@ -36,7 +36,7 @@ var (
 	}
 )
 
-func linda(define string, fixed ...string) family {
+func plainLinda(define string, fixed ...string) family {
 	return family{name: "Linda", file: "example:linda/lindad", agent: "Linda", define: define, fixed: fixed}
 }
 

@@ -20,6 +20,8 @@ type plan struct {
 	scale         []scaling
 	largest       []model
 	compositional []claim
+	workloads     []workload
+	keyed         []keyedJob
 }
 
 // A section makes one table.
@@ -41,6 +43,8 @@ func (p plan) sections() []section {
 		sectionOf("scale", scaleTable, p.scale),
 		sectionOf("largest", largestTable, p.largest),
 		sectionOf("compositional", compositionalTable, p.compositional),
+		sectionOf("linda-monitor", monitorTable, p.workloads),
+		sectionOf("linda-keyed", keyedTable, p.keyed),
 	)
 }
 
@@ -77,6 +81,8 @@ func quickPlan() plan {
 			{scheduler.at(12), 15}, {philosophers.at(9), 11}, {buffers.at(11), 13}, {lindaD("Cap=%d").at(4), 16},
 		},
 		compositional: []claim{{scheduler.at(12), equivalence}},
+		workloads:     lindaWorkloads(20_000),
+		keyed:         []keyedJob{{1000, 100_000, 1000, 20_000}, {1000, 100_000, 0, 20_000}},
 	}
 }
 
@@ -110,5 +116,11 @@ func fullPlan() plan {
 		},
 		largest:       []model{scheduler.at(21)},
 		compositional: []claim{{scheduler.at(100), equivalence}},
+		workloads:     lindaWorkloads(400_000),
+		keyed:         []keyedJob{{1000, 1_000_000, 1000, 1_000_000}, {1000, 1_000_000, 0, 1_000_000}},
 	}
+}
+
+func lindaWorkloads(rounds int) []workload {
+	return []workload{{1, 0, rounds, false}, {4, 0, rounds / 4, false}, {4, 1000, rounds / 4, false}, {4, 1000, rounds / 200, true}}
 }

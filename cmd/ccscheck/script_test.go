@@ -21,7 +21,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"ccscheck": main})
+	testscript.Main(m, map[string]func(){"ccscheck": main, "program": lindaProgram})
 }
 
 func TestScripts(t *testing.T) {

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"ccscheck/internal/diag"
+	"ccscheck/internal/limit"
+	"ccscheck/linda"
+	"ccscheck/linda/spec"
+)
+
+func (a *app) lindaCheckCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "check DIR HISTORY",
+		Short:   "Check a recorded history against DIR/*.spec",
+		Example: `  ccscheck linda check specs run.jsonl`,
+		RunE:    a.command(a.lindaCheck),
+	}
+}
+
+func (a *app) lindaCheck(ctx context.Context, args []string) error {
+	if len(args) != 2 {
+		return usageError{errors.New("linda check needs a folder of specifications and a history")}
+	}
+	specs, err := a.loadSpecs(ctx, args[0])
+	if err != nil {
+		return err
+	}
+	specs.Warn = func(warning error) { a.warnf("%s", warningText(warning)) }
+	return a.withHistory(args[1], func(history *linda.HistoryReader) error {
+		mismatches, err := linda.Check(ctx, history, specs)
+		if err != nil && !limit.Reached(err) {
+			return err
+		}
+		a.noteFindings(len(mismatches) > 0, specs)
+		if a.flags.json {
+			return errors.Join(err, printJSON(a.console, historyReport{mismatchReports(mismatches), bound(err)}))
+		}
+		for _, m := range mismatches {
+			a.printf("%s", m)
+		}
+		if len(mismatches) == 0 && err == nil && !specs.Undecided() {
+			a.printf("no mismatch")
+		}
+		return err
+	})
+}
+
+func (a *app) loadSpecs(ctx context.Context, dir string) (*spec.Set, error) {
+	specs, err := spec.Load(ctx, os.DirFS(dir), dir)
+	if err == nil {
+		a.showWarnings(specs.Warnings())
+	}
+	return specs, err
+}
+
+func (a *app) withHistory(name string, use func(*linda.HistoryReader) error) error {
+	f, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	history := linda.NewHistoryReader(name, f)
+	err = use(history)
+	if line := history.Torn(); line > 0 {
+		a.warnf("%s:%d:1: warning: the last line is cut short, and is left out", diag.Printable(name), line)
+	}
+	return err
+}
+
+// noteFindings sets the status of a checked run. A view that was given up leaves it undecided.
+func (a *app) noteFindings(found bool, specs *spec.Set) {
+	if found {
+		a.note(failed)
+	}
+	if specs.Undecided() {
+		a.note(undecided)
+		a.warnf("ccscheck: undecided: a view was not checked to the end")
+	}
+}
+
+func warningText(warning error) string {
+	fault, positioned := errors.AsType[*diag.Error](warning)
+	if !positioned || fault.File == "" {
+		return "ccscheck: warning: " + diag.Printable(warning.Error())
+	}
+	marked := *fault
+	marked.Message = "warning: " + fault.Message
+	return marked.Error()
+}
