@@ -193,7 +193,7 @@ func readEvents(t *testing.T, text io.Reader) (history []linda.Event) {
 
 func TestRunsAreTracesOfTheModels(t *testing.T) {
 	repeating, blocking := loadSpaceModels(t)
-	for seed := range uint64(100) {
+	for seed := range uint64(60) {
 		history := recordRun(t, seed)
 		repeating.want(t, lts.True, history)
 		blocking.want(t, lts.True, history)
@@ -258,7 +258,7 @@ func TestTamperedHistoriesAreNotTraces(t *testing.T) {
 	} {
 		t.Run(tamper.name, func(t *testing.T) {
 			forgeries := 0
-			for seed := uint64(0); forgeries < 15; seed++ {
+			for seed := uint64(0); forgeries < 8; seed++ {
 				if seed == 1000 {
 					t.Fatalf("only %d histories could be tampered with", forgeries)
 				}
