@@ -42,6 +42,7 @@ type node struct {
 	around []*rep
 	// live holds the variables whose values can matter from here on.
 	live *bitset.BitSet
+	ways []way // see fixedWays
 }
 
 // A rep's count is the number of rounds begun. Without an upper bound it stays at top.
@@ -92,7 +93,7 @@ func compile(poll *limit.Poller, tree *syntax.View) (*view, error) {
 		return nil, err
 	}
 	for _, n := range c.nodes {
-		if n.kind == randomNode {
+		if n.ways = fixedWays(n); n.kind == randomNode {
 			c.classes = max(c.classes, classify(n.patterns))
 		}
 	}

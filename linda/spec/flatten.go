@@ -22,7 +22,30 @@ type way struct {
 // flatten gives the ways from p to the positions that have primitives, and to NILs.
 // It also makes p's bindings those of the scope. The result lasts until the next call.
 func (t *track) flatten(p *pair) []way {
-	t.values = p.values
+	if t.values = p.values; p.at.ways != nil {
+		return p.at.ways
+	}
+	return t.search(p)
+}
+
+// fixedWays flattens a position once and for all. It gives nil if
+// the result depends on bindings or counts, or takes more than a few steps.
+func fixedWays(from *node) (ways []way) {
+	const steps = 32
+	for queue, i := append(make([]*node, 0, steps), from), 0; i < len(queue); i++ {
+		switch n := queue[i]; {
+		case n.kind == nilNode || n.patterns != nil:
+			ways = append(ways, way{at: n, kept: int32(len(n.around))})
+		case n.kind != forkNode || len(queue)+len(n.next) > steps:
+			return nil
+		default:
+			queue = append(queue, n.next...)
+		}
+	}
+	return ways
+}
+
+func (t *track) search(p *pair) []way {
 	t.epoch++
 	ways, stack := t.ways[:0], t.stack[:0]
 	for w := (way{at: p.at, kept: int32(len(p.counts))}); ; {

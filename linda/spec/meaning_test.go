@@ -92,6 +92,9 @@ func TestMeaning(t *testing.T) {
 		{"a spent rep no longer beats what follows it", "choice (out(1).w | a) process a = rep(0, 2, out(1)).out(int).out('A').NIL", histories{
 			"out(1); out(1); out(1); out('A'); end": "ok", "out(1); out(1); out('A')": "3: out(1) | out(int)",
 		}},
+		{"nor what is inside it", "choice (out(1).w | a) process a = rep(0, 2, out(1).rep(,, out(int).out('A'))).NIL", histories{
+			"out(1); out(1); out(1); out('A'); end": "ok",
+		}},
 		{"steps that can be skipped meet any lower bound", "rep(9223372036854775807,, rep(,, out(1))).NIL", histories{"end": "ok", "out(1); end": "ok"}},
 		{"not", "not out(int).NIL", histories{"out('a'); end": "ok", "in(1)": "ok", "out(1)": "1: not out(int)", "end": "1: not out(int)"}},
 		{"CNT counts earlier requests", "choice (out(CNT(out(*)), CNT(not out(*))).w | inp(1).w | in(1).w)", histories{
