@@ -204,3 +204,19 @@ func TestCancellingARun(t *testing.T) {
 		t.Errorf("got %s, %v", result, err)
 	}
 }
+
+func BenchmarkInAndOut(b *testing.B) {
+	result, err := Program{"main": func(ctx context.Context, s Space) error {
+		err := s.Out(ctx, Str("count"), Int(7), Int(0))
+		for b.Loop() && err == nil {
+			var got Tuple
+			if got, err = s.In(ctx, Str("count"), Int(7), AnyInt); err == nil {
+				err = s.Out(ctx, got...)
+			}
+		}
+		return err
+	}}.Run(b.Context(), "main", Options{})
+	if err != nil || !result.OK() {
+		b.Fatal(result, err)
+	}
+}
