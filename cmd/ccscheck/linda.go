@@ -15,6 +15,6 @@ func (a *app) lindaCommand() *cobra.Command {
 			return usageError{errors.New("linda needs a command: run, check, replay or verify")}
 		},
 	}
-	command.AddCommand(a.lindaRunCommand(), a.lindaCheckCommand(), a.lindaReplayCommand())
+	command.AddCommand(a.lindaRunCommand(), a.lindaCheckCommand(), a.lindaReplayCommand(), a.lindaVerifyCommand())
 	return command
 }

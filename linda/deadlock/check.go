@@ -1,0 +1,227 @@
+package deadlock
+
+// Exploring the model, and reading its labels back as Linda's operations.
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ccscheck/ccs"
+	"ccscheck/internal/diag"
+	"ccscheck/internal/limit"
+	"ccscheck/linda"
+	"ccscheck/lts"
+)
+
+// Check explores the model breadth-first, until it finds a deadlock or has seen every state.
+// If a bound of opts or ctx stops it first, it gives an undecided result together with that error.
+func (m *Model) Check(ctx context.Context, opts ccs.ExploreOptions) (Result, error) {
+	result := Result{main: linda.Instance{Process: m.main, Number: 1}}
+	agent, err := m.agent(ctx)
+	if err != nil {
+		return result, beyondModels(err)
+	}
+	space := agent.Space(opts)
+	defer space.Close()
+	var l *lts.LTS
+	var dead lts.State
+	for states := 1; err == nil && dead == 0 && (l == nil || !l.Complete()); {
+		if l, err = space.Explore(ctx, states); l == nil {
+			break
+		}
+		result.Size, dead, states = l.Size(), findDeadlock(l), l.Explored()+l.Explored()/4+1
+	}
+	if l != nil {
+		m.readOutcomes(l, &result)
+	}
+	switch stopped, wasStopped := errors.AsType[*lts.StoppedError](err); {
+	case dead != 0:
+		result.Verdict = lts.False
+		result.Trace, result.Waiting = m.tell(pathTo(l, dead))
+		return result, nil
+	case wasStopped:
+		result.Size = stopped.Seen
+	case err == nil && len(result.Cutoffs) == 0:
+		result.Verdict = lts.True
+	}
+	return result, beyondModels(err)
+}
+
+func (m *Model) agent(ctx context.Context) (*ccs.Agent, error) {
+	model, err := ccs.Parse(ctx, "translation.ccs", m.text, ccs.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return model.Agent(ctx, "System")
+}
+
+// beyondModels rewords a fault of the model, whose text the user has not seen. Only a fixed limit can cause one.
+func beyondModels(err error) error {
+	if fault, ok := errors.AsType[*diag.Error](err); ok && !limit.Reached(err) {
+		return fmt.Errorf("the specifications are too large to verify; in their translation, %s", fault.Message)
+	}
+	return err
+}
+
+// findDeadlock gives the first state that is a deadlock, or 0. The initial state is never one.
+func findDeadlock(l *lts.LTS) lts.State {
+	label := slices.Index(l.Labels(), "'deadlock")
+	for s := lts.State(0); label >= 0 && int(s) < l.Explored(); s++ {
+		if out := l.Out(s); len(out) > 0 && int(out[0].Label) == label {
+			return s
+		}
+	}
+	return 0
+}
+
+// pathTo gives the labels of a shortest path. States are numbered breadth-first, so the first way into each is one.
+func pathTo(l *lts.LTS, end lts.State) (labels []string) {
+	back := make([]lts.Edge, end+1)
+	for s := range end {
+		for _, e := range l.Out(s) {
+			if e.To <= end && back[e.To].Label == lts.Tau { // the model has no silent step
+				back[e.To] = lts.Edge{Label: e.Label, To: s}
+			}
+		}
+	}
+	for s := end; s != 0; s = back[s].To {
+		labels = append(labels, l.Labels()[back[s].Label])
+	}
+	slices.Reverse(labels)
+	return labels
+}
+
+// readOutcomes notes the ways in which paths stopped short.
+func (m *Model) readOutcomes(l *lts.LTS, r *Result) {
+	const mostWarnings = 20
+	seen := make([]bool, len(l.Labels()))
+	for _, e := range l.Rows().Edges {
+		if seen[e.Label] {
+			continue
+		}
+		seen[e.Label] = true
+		switch channel, values := splitLabel(l.Labels()[e.Label]); {
+		case channel == "'bound":
+			cause := Cause(strings.Trim(values[0], "'"))
+			if !slices.ContainsFunc(r.Cutoffs, func(c Cutoff) bool { return c.Cause == cause }) {
+				r.Cutoffs = append(r.Cutoffs, Cutoff{cause, linda.Place(m.site(values[1]).Place())})
+			}
+		case len(r.Warnings) == mostWarnings:
+		case channel == "'dropped":
+			r.Warnings = append(r.Warnings, diag.Errorf(m.site(values[0]), "an overflow or a division by zero drops a path here"))
+		case channel == "'stuck":
+			r.Warnings = append(r.Warnings, diag.Errorf(m.points[values[0]],
+				"an instance can come here, where it may neither go on nor end; that does not count as waiting"))
+		}
+	}
+}
+
+// tell names the instances of a path. Those that have made the same choice are alike, so any of them will do.
+func (m *Model) tell(labels []string) (trace, waiting []Step) {
+	type instance struct {
+		linda.Instance
+		choice string
+	}
+	_, first := splitLabel(labels[0])
+	live, numbers := []instance{{linda.Instance{Process: m.main, Number: 1}, first[0]}}, map[string]int{m.main: 1}
+	for _, label := range labels[1:] {
+		_, values := splitLabel(label)
+		at := slices.IndexFunc(live, func(i instance) bool { return i.choice == values[0] })
+		step, next := m.step(live[at].Instance, values[0]), items(values[2])
+		step.Got = m.tuple(values[1])
+		switch step.Event.Kind {
+		case linda.End:
+			live = slices.Delete(live, at, at+1)
+		case linda.Eval:
+			name := step.Event.Tuple[0].Str()
+			numbers[name]++
+			step.Started = linda.Instance{Process: name, Number: numbers[name]}
+			live = append(live, instance{step.Started, next[1]})
+			fallthrough
+		default:
+			live[at].choice = next[0]
+		}
+		trace = append(trace, step)
+	}
+	for _, i := range live {
+		waiting = append(waiting, m.step(i.Instance, i.choice))
+	}
+	slices.SortFunc(waiting, func(a, b Step) int {
+		x, y := a.Event.Instance, b.Event.Instance
+		return cmp.Or(cmp.Compare(x.Process, y.Process), cmp.Compare(x.Number, y.Number))
+	})
+	return trace, waiting
+}
+
+func (m *Model) step(i linda.Instance, offer string) Step {
+	parts := items(offer)
+	step := Step{Event: linda.Event{Instance: i, Tuple: m.tuple(parts[1])}, Place: linda.Place(m.site(parts[2]).Place())}
+	for kind, symbol := range kindSymbols {
+		if symbol == parts[0] {
+			step.Event.Kind = kind
+		}
+	}
+	return step
+}
+
+// The functions below read what the model itself wrote, which cannot be malformed.
+
+func (m *Model) site(number string) diag.Pos {
+	n, _ := strconv.Atoi(number)
+	return m.sites[n-1]
+}
+
+var unescape = strings.NewReplacer(`\\`, `\`, `\'`, `'`)
+
+func (m *Model) tuple(fields string) (t linda.Tuple) {
+	for _, text := range items(fields) {
+		switch {
+		case text == "formalInt":
+			t = append(t, linda.AnyInt)
+		case text == "formalStr":
+			t = append(t, linda.AnyStr)
+		case text[0] != '\'':
+			n, _ := strconv.ParseInt(text, 10, 64)
+			t = append(t, linda.Int(n))
+		case m.hexStrings:
+			bytes, _ := hex.DecodeString(text[1 : len(text)-1])
+			t = append(t, linda.Str(string(bytes)))
+		default:
+			t = append(t, linda.Str(unescape.Replace(text[1:len(text)-1])))
+		}
+	}
+	return t
+}
+
+func splitLabel(label string) (channel string, values []string) {
+	if at := strings.IndexByte(label, '('); at >= 0 {
+		return label[:at], items(label[at:])
+	}
+	return label, nil
+}
+
+// items gives the texts of the values between a pair of brackets.
+func items(text string) (values []string) {
+	depth, start, quoted := 0, 1, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '\'' || quoted:
+			quoted = quoted != (c == '\'')
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case depth > 1 && (c == ']' || c == '}'):
+			depth--
+		case depth == 1 && i > start && (c == ',' || i == len(text)-1):
+			values, start = append(values, text[start:i]), i+1
+		}
+	}
+	return values
+}
