@@ -71,13 +71,17 @@ func beyondModels(err error) error {
 
 // findDeadlock gives the first state that is a deadlock, or 0. The initial state is never one.
 func findDeadlock(l *lts.LTS) lts.State {
-	label := slices.Index(l.Labels(), "'deadlock")
-	for s := lts.State(0); label >= 0 && int(s) < l.Explored(); s++ {
-		if out := l.Out(s); len(out) > 0 && int(out[0].Label) == label {
+	for s := range lts.State(l.Explored()) {
+		if isDeadlock(l, s) {
 			return s
 		}
 	}
 	return 0
+}
+
+func isDeadlock(l *lts.LTS, s lts.State) bool {
+	out := l.Out(s)
+	return len(out) == 1 && strings.HasPrefix(l.Labels()[out[0].Label], "'deadlock")
 }
 
 // pathTo gives the labels of a shortest path. States are numbered breadth-first, so the first way into each is one.

@@ -15,6 +15,7 @@ import (
 	"ccscheck/ccs"
 	"ccscheck/linda"
 	"ccscheck/linda/internal/syntax"
+	"ccscheck/linda/spec"
 	"ccscheck/lts"
 )
 
@@ -52,6 +53,9 @@ func check(t testing.TB, files fs.FS, main string, bounds Bounds) Result {
 	return result
 }
 
+// laterViews names the views that are not first in their files, and that a trace need not satisfy.
+var laterViews = []string{"StaysForFourMeals"}
+
 // confirm plays a deadlock's history against a plain bag, and past the monitor of the first views.
 func confirm(t testing.TB, files fs.FS, r Result) {
 	t.Helper()
@@ -81,7 +85,22 @@ func confirm(t testing.TB, files fs.FS, r Result) {
 	if len(asked) == 0 || len(asked) != len(r.Waiting) {
 		t.Fatalf("%d instances are live, and %d wait", len(asked), len(r.Waiting))
 	}
-	//MONITOR
+	specs, err := spec.Load(t.Context(), files, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	followers := map[linda.Instance]linda.Follower{}
+	for _, e := range r.History() {
+		if e.Kind == linda.Start {
+			followers[e.Instance] = specs.Follow(e.Instance)
+			continue
+		}
+		for _, m := range followers[e.Instance].Observe(e) {
+			if !slices.Contains(laterViews, m.View) {
+				t.Fatalf("the monitor refuses %v in %v", e, r.History())
+			}
+		}
+	}
 }
 
 func TestVerdicts(t *testing.T) {

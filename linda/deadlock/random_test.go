@@ -179,7 +179,7 @@ func allDeadlocks(t *testing.T, m *Model) (deadlocks map[string]bool, whole bool
 	}
 	deadlocks = map[string]bool{}
 	for s := range lts.State(l.Explored()) {
-		if out := l.Out(s); len(out) > 0 && l.Labels()[out[0].Label] == "'deadlock" {
+		if isDeadlock(l, s) {
 			_, waiting := m.tell(pathTo(l, s))
 			deadlocks[waitingKey(waiting)] = true
 		}
