@@ -34,7 +34,9 @@ func (s *server) start(ctx context.Context, i *instance) {
 	s.children[i.id] = c
 	command := exec.Command(s.opts.Command[0], s.opts.Command[1:]...)
 	command.Env = append(os.Environ(), spaceVariable+"="+s.address, processVariable+"="+i.id.Process, instanceVariable+"="+i.id.name())
-	command.Stdin, s.opts.Stdin = s.opts.Stdin, nil
+	if s.opts.Stdin != nil {
+		command.Stdin, s.opts.Stdin = s.opts.Stdin, nil
+	}
 	command.Stdout, command.Stderr = s.opts.Stdout, s.opts.Stderr
 	command.WaitDelay = grace
 	s.busy.Go(func() {

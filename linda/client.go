@@ -33,6 +33,7 @@ func dial(ctx context.Context, address string, hello greeting) (*Client, error) 
 		return nil, err
 	}
 	c := &connection{socket: socket, lines: lineScanner(socket), encoder: json.NewEncoder(socket), turn: make(chan struct{}, 1)}
+	c.closing, c.beginClosing = context.WithCancel(context.Background())
 	interrupt := context.AfterFunc(ctx, c.drop)
 	hello.Linda = protocolVersion
 	var welcome answerLine
@@ -53,16 +54,13 @@ func dial(ctx context.Context, address string, hello greeting) (*Client, error) 
 // Instance gives the name that the space has for this client.
 func (c *Client) Instance() Instance { return c.id }
 
-// Close ends the instance. A request that still waits fails, and the instance has then crashed.
+// Close ends the instance. A request that still waits fails, or gives its tuple if that came first.
 func (c *Client) Close() error {
 	defer c.link.drop()
-	select {
-	case c.link.turn <- struct{}{}:
-		defer func() { <-c.link.turn }()
-		return c.link.roundTrip(context.Background(), requestLine{Op: End.String()}).err
-	default:
-		return nil
-	}
+	c.link.beginClosing()
+	c.link.turn <- struct{}{}
+	defer func() { <-c.link.turn }()
+	return c.link.roundTrip(context.Background(), requestLine{Op: End.String()}).err
 }
 
 type connection struct {
@@ -71,6 +69,9 @@ type connection struct {
 	lines   *bufio.Scanner
 	encoder *json.Encoder
 	final   error // why there can be no more requests
+
+	closing      context.Context // done once Close is called
+	beginClosing context.CancelFunc
 }
 
 func (c *connection) drop() { _ = c.socket.Close() } // nothing is buffered, so nothing can be lost
@@ -80,10 +81,19 @@ func (c *connection) exchange(ctx context.Context, kind Kind, t Tuple) answer {
 		return answer{err: context.Cause(ctx)}
 	}
 	defer func() { <-c.turn }()
+	request := requestLine{Op: kind.String(), Tuple: t.present()}
 	if !kind.waits() {
-		ctx = context.Background() // there is nothing to cancel
+		return c.roundTrip(context.Background(), request) // there is nothing to cancel
 	}
-	return c.roundTrip(ctx, requestLine{Op: kind.String(), Tuple: t.present(), Timed: hasDeadline(ctx)})
+	request.Timed = hasDeadline(ctx)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.closing, cancel)()
+	a := c.roundTrip(ctx, request)
+	if a.kind == Cancel && c.closing.Err() != nil {
+		return answer{err: errEnded}
+	}
+	return a
 }
 
 // roundTrip waits for the answer even when ctx is done, since the answer may be a tuple.

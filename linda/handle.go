@@ -24,7 +24,8 @@ func (h handle) request(ctx context.Context, kind Kind, t Tuple) (Tuple, bool, e
 	case ctx.Err() != nil:
 		return nil, false, context.Cause(ctx)
 	case hasDeadline(ctx): // a replay cancels when the history says, which may be before ctx does
-		return nil, false, context.DeadlineExceeded
+		<-ctx.Done()
+		return nil, false, context.Cause(ctx)
 	}
 	return nil, false, context.Canceled
 }

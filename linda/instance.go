@@ -28,11 +28,12 @@ type instance struct {
 	answers  chan answer
 
 	// The run's lock guards the rest.
-	gone    error // why it can make no more requests
-	owed    bool  // an answer is to come on answers
-	waitsOn Event
-	timed   bool
-	held    *step // in a replay, the step whose line is not next yet
+	gone      error // why it can make no more requests
+	owed      bool  // an answer is to come on answers
+	waitsOn   Event
+	timed     bool
+	abandoned <-chan struct{}
+	held      *step // in a replay, the step whose line is not next yet
 }
 
 func (i *instance) reply(a answer) {
@@ -68,7 +69,11 @@ func (i *instance) exchange(ctx context.Context, kind Kind, t Tuple) answer {
 		return answer{err: context.Cause(ctx)}
 	}
 	defer func() { <-i.turn }()
-	a, ready := i.ask(step{Event: Event{Kind: kind, Tuple: t}, timed: kind.waits() && hasDeadline(ctx)})
+	s := step{Event: Event{Kind: kind, Tuple: t}}
+	if kind.waits() {
+		s.timed, s.abandoned = hasDeadline(ctx), ctx.Done()
+	}
+	a, ready := i.ask(s)
 	if ready {
 		return a
 	}

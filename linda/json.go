@@ -53,6 +53,17 @@ func (f *Field) UnmarshalJSON(text []byte) (err error) {
 	return fmt.Errorf(`found the field %s; wanted a 64-bit integer, a string, {"formal":"int"} or {"formal":"str"}`, diag.Shorten(string(text), 40))
 }
 
+// UnmarshalJSON reads a list of fields. It refuses one past the limit without storing it.
+func (u *Tuple) UnmarshalJSON(text []byte) error {
+	if len(text) > 2*maxFields {
+		var first [maxFields + 1]json.RawMessage // an array takes no more than it holds
+		if json.Unmarshal(text, &first) == nil && first[maxFields] != nil {
+			return errors.New("the tuple has more fields than the limit of 4,096")
+		}
+	}
+	return json.Unmarshal(text, (*[]Field)(u))
+}
+
 // present gives t in the form that JSON writes as a list even when it is empty.
 func (u Tuple) present() Tuple {
 	if u == nil {

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 // racy has workers update a counter without a lock, and take whichever note comes first.
@@ -116,5 +117,24 @@ func TestReplayOfACrashWhileWaiting(t *testing.T) {
 	again, result := rerun(t, Program{"main": func(ctx context.Context, s Space) error { return second(s.In(ctx, Int(1))) }}, history)
 	if again != history || len(result.Crashes) != 1 || result.Departure != nil {
 		t.Errorf("got\n%s%s", again, result)
+	}
+}
+
+func TestReplayOfALoopUntilADeadline(t *testing.T) {
+	program := Program{"main": func(ctx context.Context, s Space) error {
+		timed, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
+		defer cancel()
+		for timed.Err() == nil {
+			_, _ = s.In(timed, Str("never"))
+		}
+		return s.Out(ctx, Str("done"))
+	}}
+	var history bytes.Buffer
+	if _, err := program.Run(t.Context(), "main", Options{History: &history}); err != nil {
+		t.Fatal(err)
+	}
+	result, err := program.Run(t.Context(), "", Options{Replay: NewHistoryReader("run.jsonl", &history)})
+	if err != nil || !result.OK() {
+		t.Error(result, err)
 	}
 }

@@ -124,6 +124,13 @@ func (r *run) finishIfIdle() {
 	if r.stuck < len(r.live) || r.endless || r.over || r.replayer != nil {
 		return
 	}
+	for i := range r.live {
+		select {
+		case <-i.abandoned:
+			return
+		default:
+		}
+	}
 	r.listWaiting()
 	r.finish(nil)
 }
@@ -209,8 +216,10 @@ func (r *run) retire(i *instance, why error) {
 type step struct {
 	Event
 	broken []Mismatch
-	timed  bool  // the request has a deadline
-	cause  error // of a crash
+	timed  bool // the request has a deadline
+	// abandoned is closed once its caller is about to withdraw the request.
+	abandoned <-chan struct{}
+	cause     error // of a crash
 }
 
 // submit takes an instance's step. If the answer is not ready, it comes on i.answers.
@@ -242,7 +251,7 @@ func (r *run) submit(i *instance, s *step) (a answer, ready bool) {
 	if r.over {
 		return answer{err: ErrOver}, true
 	}
-	i.owed, i.waitsOn, i.timed = true, s.Event, s.timed
+	i.owed, i.waitsOn, i.timed, i.abandoned = true, s.Event, s.timed, s.abandoned
 	r.waiters.add(i)
 	if !i.timed {
 		r.stuck++

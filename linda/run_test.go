@@ -220,3 +220,30 @@ func BenchmarkInAndOut(b *testing.B) {
 		b.Fatal(result, err)
 	}
 }
+
+func TestACancelledRequestIsNotStuck(t *testing.T) {
+	for range 200 {
+		cancels, waits := make(chan context.CancelFunc, 1), make(chan struct{})
+		result, err := Program{
+			"main": func(ctx context.Context, s Space) error {
+				err := s.Eval(ctx, "w")
+				<-waits
+				(<-cancels)()
+				return errors.Join(err, second(s.In(ctx, Str("done"))))
+			},
+			"w": func(ctx context.Context, s Space) error {
+				own, cancel := context.WithCancel(ctx)
+				cancels <- cancel
+				_, _ = s.In(own, Str("never"))
+				return s.Out(ctx, Str("done"))
+			},
+		}.Run(t.Context(), "main", Options{Observe: func(e Event) {
+			if e.String() == "w#1 in('never')" {
+				close(waits)
+			}
+		}})
+		if err != nil || !result.OK() {
+			t.Fatal(result, err)
+		}
+	}
+}

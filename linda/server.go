@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"os/exec"
 	"sync"
 	"time"
@@ -21,8 +22,10 @@ type ServeOptions struct {
 	// Command is run once for each instance that the space starts, with LINDA_SPACE, LINDA_PROCESS
 	// and LINDA_INSTANCE set. Without one, Eval is refused.
 	Command []string
-	// Stdin goes to the first instance. All share Stdout and Stderr. Each that is nil is the null device.
-	Stdin          io.Reader
+	// Stdin goes to the first instance. It must not be a terminal, which would suspend an instance that
+	// read it, since each is a process group of its own.
+	Stdin *os.File
+	// All instances share Stdout and Stderr. Each of the three that is nil is the null device.
 	Stdout, Stderr io.Writer
 	// Quota bounds the bytes of tuples that one instance has put and no one has taken. An Out past
 	// it is refused. The default is 1 GiB.

@@ -135,6 +135,10 @@ func TestAWaitingClientThatFailsLosesNothing(t *testing.T) {
 			func(c rawClient) { c.say(`{"op":"in","tuple":[1]}`, "cancel"); c.say("", "still waited") },
 			func(c rawClient) { c.say(strings.Repeat("[", 9<<20), "") },
 			func(c rawClient) { c.say(`{"op":"out","tuple":`+strings.Repeat("[", 1<<20), "") },
+			func(c rawClient) {
+				c.say(`{"op":"out","tuple":[`+strings.Repeat("1,", 1<<16)+"1]}", "cancel")
+				c.say("", "more fields than the limit")
+			},
 		} {
 			name := fmt.Sprint("bad", i)
 			c := s.raw(name)
@@ -157,6 +161,24 @@ func TestAnAnswerThatIsNeverReadGoesBack(t *testing.T) {
 	if err := errors.Join(err, second(good.In(t.Context(), Str("prize"))), good.Close()); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestClosingWhileATupleArrivesLosesNothing(t *testing.T) {
+	onBothSockets(t, ServeOptions{}, func(t *testing.T, s *openSpace) {
+		giver := s.client()
+		for range 100 {
+			leaver, took := s.client(), make(chan bool)
+			go func() { took <- second(leaver.In(t.Context(), Str("prize"))) == nil }()
+			s.await(leaver.Instance().String() + " in('prize')")
+			closed := make(chan error)
+			go func() { closed <- leaver.Close() }()
+			err := errors.Join(giver.Out(t.Context(), Str("prize")), <-closed)
+			_, left, inpErr := giver.Inp(t.Context(), Str("prize"))
+			if taken := <-took; taken == left || errors.Join(err, inpErr) != nil {
+				t.Fatalf("taken: %v; left: %v; %v, %v", taken, left, err, inpErr)
+			}
+		}
+	})
 }
 
 func TestAClientThatSendsTooMuchStopsNoOne(t *testing.T) {
