@@ -104,6 +104,7 @@ func confirm(t testing.TB, files fs.FS, r Result) {
 }
 
 func TestVerdicts(t *testing.T) {
+	t.Parallel()
 	const hang = "in('never'). NIL"
 	var ins, outs []string
 	for i := range 20 {
@@ -132,6 +133,7 @@ func TestVerdicts(t *testing.T) {
 		{name: "an unseen value", main: "rep(9, 9, out(int, int, int, int, str)). in(?X, ?int, ?int, ?int, ?str). NIL", want: lts.True},
 		{name: "a value that is seen later", main: "out(int). in(?X). if (X = 2 then " + hang + " else NIL)", want: lts.False},
 		{name: "a value that is counted", main: "out(int). if (CNT(out(2)) = 1 then " + hang + " else NIL)", want: lts.False},
+		{name: "an unseen value beats nothing", main: "out(1). in(?X). choice (out(1, str). NIL | out(X, str). in(9). in(2, ?S). out(S). NIL)", want: lts.False},
 		{name: "a read may lose its tuple", main: "out(1). eval('w'). in(1). NIL", w: "read(1). NIL", want: lts.False},
 		{name: "a read may get a later tuple", main: "out(1). eval('w'). read(?X). if (X = 2 then " + hang + " else NIL)", w: "read(?X). out(2). NIL", want: lts.False},
 		{name: "a rep's least", main: "rep(2, 3, out(1)). in(1). in(1). NIL", want: lts.True},
@@ -257,6 +259,7 @@ func philosophers(seats, tickets int) fs.FS {
 }
 
 func TestPhilosophers(t *testing.T) {
+	t.Parallel()
 	if r := check(t, philosophers(5, 5), "master", DefaultBounds()); r.Verdict != lts.False || len(r.Waiting) != 5 {
 		t.Errorf("with a ticket each: got %v, and %d wait", r.Verdict, len(r.Waiting))
 	}
@@ -265,13 +268,24 @@ func TestPhilosophers(t *testing.T) {
 	}
 }
 
+// TestExamples also keeps the table of the manual true.
 func TestExamples(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../../docs/linda-verify.md")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for dir, want := range map[string]lts.Verdict{
 		"arithmetic": lts.True, "matrix": lts.True, "philosophers": lts.True, "primes": lts.True, "queens": lts.True, "readers-writers": lts.True,
 		"philosophers/ticket-each": lts.False,
 	} {
-		if r := check(t, os.DirFS("../examples/"+dir), "master", DefaultBounds()); r.Verdict != want {
+		r := check(t, os.DirFS("../examples/"+dir), "master", DefaultBounds())
+		if r.Verdict != want {
 			t.Errorf("%s: got %v, want %v", dir, r.Verdict, want)
+		}
+		verdict := map[lts.Verdict]string{lts.True: "No deadlock", lts.False: "Deadlock"}[want]
+		if row := fmt.Sprintf("| `%s` | %s | %d |", dir, verdict, r.Size.States); !strings.Contains(strings.ReplaceAll(string(page), ",", ""), row) {
+			t.Errorf("linda-verify.md lacks the row %s", row)
 		}
 	}
 }

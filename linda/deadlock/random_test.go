@@ -119,6 +119,7 @@ func randomSystem(seed int) map[string]string {
 }
 
 func TestAgainstTwin(t *testing.T) {
+	t.Parallel()
 	bounds := Bounds{MaxInt: 1, Instances: 2, Tuples: 6}
 	agreed := map[lts.Verdict]int{}
 	for seed := range *seeds {

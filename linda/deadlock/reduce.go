@@ -81,6 +81,10 @@ func (w *viewWriter) valueIsIdle(p *syntax.Primitive, k int) bool {
 	if p.Op != linda.Out || p.Fields[k].Kind != syntax.Actual {
 		return false
 	}
+	// The value that is picked beats a like out that stays anonymous, which so needs another value to go on with.
+	if m := w.model; p.Fields[k].Type == syntax.Int && m.bounds.MinInt == m.bounds.MaxInt || p.Fields[k].Type == syntax.Str && len(m.strings) == 1 {
+		return false
+	}
 	takesIt := func(q *syntax.Primitive) bool {
 		return w.constants.mayAgree(p, q) && q.Fields[k].Kind != syntax.Formal && (q.Fields[k].Kind != syntax.Bind || w.used[q.Fields[k].Var])
 	}
