@@ -7,10 +7,15 @@
 //	ccs          a whole model, which `ccscheck verify` must pass
 //	LANG NAME    a file, which is written as NAME for later blocks to use
 //	console      lines that start with "$ " are run by sh, with ccscheck on the path
+//	console racy the same, for runs of Linda programs, whose schedules differ
 //
 // Other blocks are left alone. In a console block, the lines under a command must
 // be its standard output and error, apart from times. A line "..." stands for
-// any lines, and `echo $?` gives the status of the command before.
+// any lines, and `echo $?` gives the status of the command before. In a racy
+// block the lines may come in any order, and the numbers of workers, of a history's
+// lines and of a run's events and tuples may differ.
+//
+// The Linda guide's folder starts as a copy of linda/examples.
 //
 // `go test ./docs -update` rewrites each output that does not match.
 package docs
@@ -24,6 +29,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +42,7 @@ var (
 	fenced = regexp.MustCompile("(?ms)^```([^\n]*)\n(.*?)^```$")
 	prompt = regexp.MustCompile(`(?m)^\$ `)
 	times  = regexp.MustCompile(` +\d+\.\d+ m?s\b|"seconds": [\d.e-]+`)
+	races  = regexp.MustCompile(`(?m)worker#\d+|line \d+|^ *\d+  |\d+ events, \d+ tuples?`)
 )
 
 func TestExamples(t *testing.T) {
@@ -47,6 +54,9 @@ func TestExamples(t *testing.T) {
 			text, err := os.ReadFile(page)
 			check(t, err)
 			sh := shell{t: t, dir: t.TempDir()}
+			if page == "linda-guide.md" {
+				check(t, os.CopyFS(sh.dir, os.DirFS("../linda/examples")))
+			}
 			fresh := fenced.ReplaceAllStringFunc(string(text), func(block string) string {
 				parts := fenced.FindStringSubmatch(block)
 				return "```" + parts[1] + "\n" + sh.block(strings.Fields(parts[1]), parts[2]) + "```"
@@ -69,7 +79,8 @@ func installCommand(t *testing.T) {
 		return err
 	}))
 	bin := t.TempDir()
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../cmd/ccscheck").CombinedOutput(); err != nil {
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../cmd/ccscheck", "../linda/examples/matrix", "../linda/examples/philosophers")
+	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, output)
 	}
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
@@ -85,6 +96,8 @@ type shell struct {
 // block acts on a block, and gives the body that it should have.
 func (s *shell) block(info []string, body string) string {
 	switch kind := strings.Join(info, " "); {
+	case kind == "console racy":
+		return s.console(body, matchesRace)
 	case len(info) == 2:
 		s.write(info[1], body)
 	case kind == "ccs":
@@ -93,12 +106,12 @@ func (s *shell) block(info []string, body string) string {
 			s.t.Errorf("this model does not pass:\n%s\n%s", body, output)
 		}
 	case kind == "console":
-		return s.console(body)
+		return s.console(body, matches)
 	}
 	return body
 }
 
-func (s *shell) console(body string) (fresh string) {
+func (s *shell) console(body string, matches func(shown, actual string) bool) (fresh string) {
 	for _, step := range prompt.Split(body, -1)[1:] {
 		command, shown, _ := strings.Cut(step, "\n")
 		if actual := s.run(command); !matches(shown, actual) {
@@ -134,6 +147,21 @@ func matches(shown, actual string) bool {
 		}
 	}
 	return regexp.MustCompile("^" + pattern + "$").MatchString(times.ReplaceAllString(actual, " TIME"))
+}
+
+func matchesRace(shown, actual string) bool {
+	left, elided := slices.Collect(strings.Lines(races.ReplaceAllString(actual, "N"))), false
+	for line := range strings.Lines(races.ReplaceAllString(shown, "N")) {
+		switch at := slices.Index(left, line); {
+		case strings.TrimSpace(line) == "...":
+			elided = true
+		case at < 0:
+			return false
+		default:
+			left = slices.Delete(left, at, at+1)
+		}
+	}
+	return elided || len(left) == 0
 }
 
 func check(t *testing.T, err error) {
