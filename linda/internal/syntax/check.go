@@ -53,20 +53,20 @@ func check(poll *limit.Poller, file *File) error {
 // full reports whether there are errors enough. To place one, or to suggest a name, costs a pass over the file.
 func (c *checker) full() bool { return len(c.faults) == maxFaults }
 
-// errorf adds an error, or gives nil if there are enough.
-func (c *checker) errorf(at diag.Pos, format string, args ...any) *diag.Error {
-	if c.full() {
-		return nil
+// add adds an error with its related places, unless there are enough.
+func (c *checker) add(fault *diag.Error, related ...*diag.Error) {
+	if !c.full() {
+		fault.Related = append(fault.Related, related...)
+		c.faults = append(c.faults, fault)
 	}
-	fault := diag.Errorf(at, format, args...)
-	c.faults = append(c.faults, fault)
-	return fault
+}
+
+func (c *checker) errorf(at diag.Pos, format string, args ...any) {
+	c.add(diag.Errorf(at, format, args...))
 }
 
 func (c *checker) twice(what, name string, at, first diag.Pos) {
-	if fault := c.errorf(at, "the %s %s is defined twice", what, name); fault != nil {
-		fault.Related = append(fault.Related, diag.Errorf(first, "it is first defined here"))
-	}
+	c.add(diag.Errorf(at, "the %s %s is defined twice", what, name), diag.Errorf(first, "it is first defined here"))
 }
 
 func (c *checker) resolve(view *View, start string) {
@@ -86,10 +86,11 @@ func (c *checker) resolve(view *View, start string) {
 		}
 	}
 	if view.Start = c.processes[start]; view.Start == nil {
-		fault := c.errorf(view.Pos, "the view %s has no start process: it needs a process %s, named after the file", view.Name, spelt(start))
-		if near := diag.Nearest(start, maps.Keys(c.processes)); near != "" && fault != nil {
+		fault := diag.Errorf(view.Pos, "the view %s has no start process: it needs a process %s, named after the file", view.Name, spelt(start))
+		if near := diag.Nearest(start, maps.Keys(c.processes)); near != "" {
 			fault.Related = append(fault.Related, diag.Errorf(c.processes[near].Pos, "is this the one that you meant?"))
 		}
+		c.add(fault)
 	}
 	for _, process := range view.Processes {
 		c.body(process.Body)
@@ -151,9 +152,8 @@ func (c *checker) random(random *Random) {
 			if e.Var == nil || at < 0 {
 				return
 			}
-			if fault := c.errorf(e.Pos, "%s is bound by another primitive of this random, which may come before or after", e.Name); fault != nil {
-				fault.Related = append(fault.Related, diag.Errorf(binders[e.Var][at].Pos, "it is bound here"))
-			}
+			c.add(diag.Errorf(e.Pos, "%s is bound by another primitive of this random, which may come before or after", e.Name),
+				diag.Errorf(binders[e.Var][at].Pos, "it is bound here"))
 		})
 	}
 }
