@@ -53,20 +53,24 @@ func check(poll *limit.Poller, file *File) error {
 // full reports whether there are errors enough. To place one, or to suggest a name, costs a pass over the file.
 func (c *checker) full() bool { return len(c.faults) == maxFaults }
 
-// add adds an error with its related places, unless there are enough.
-func (c *checker) add(fault *diag.Error, related ...*diag.Error) {
+// errorf adds an error, unless there are enough.
+func (c *checker) errorf(at diag.Pos, format string, args ...any) {
 	if !c.full() {
-		fault.Related = append(fault.Related, related...)
+		c.faults = append(c.faults, diag.Errorf(at, format, args...))
+	}
+}
+
+// errorWithNote is like errorf, and also points at a second place.
+func (c *checker) errorWithNote(at diag.Pos, message string, other diag.Pos, note string) {
+	if !c.full() {
+		fault := diag.Errorf(at, "%s", message)
+		fault.Related = append(fault.Related, diag.Errorf(other, "%s", note))
 		c.faults = append(c.faults, fault)
 	}
 }
 
-func (c *checker) errorf(at diag.Pos, format string, args ...any) {
-	c.add(diag.Errorf(at, format, args...))
-}
-
 func (c *checker) twice(what, name string, at, first diag.Pos) {
-	c.add(diag.Errorf(at, "the %s %s is defined twice", what, name), diag.Errorf(first, "it is first defined here"))
+	c.errorWithNote(at, "the "+what+" "+name+" is defined twice", first, "it is first defined here")
 }
 
 func (c *checker) resolve(view *View, start string) {
@@ -86,11 +90,12 @@ func (c *checker) resolve(view *View, start string) {
 		}
 	}
 	if view.Start = c.processes[start]; view.Start == nil {
-		fault := diag.Errorf(view.Pos, "the view %s has no start process: it needs a process %s, named after the file", view.Name, spelt(start))
+		message := "the view " + view.Name + " has no start process: it needs a process " + spelt(start) + ", named after the file"
 		if near := diag.Nearest(start, maps.Keys(c.processes)); near != "" {
-			fault.Related = append(fault.Related, diag.Errorf(c.processes[near].Pos, "is this the one that you meant?"))
+			c.errorWithNote(view.Pos, message, c.processes[near].Pos, "is this the one that you meant?")
+		} else {
+			c.errorf(view.Pos, "%s", message)
 		}
-		c.add(fault)
 	}
 	for _, process := range view.Processes {
 		c.body(process.Body)
@@ -152,8 +157,8 @@ func (c *checker) random(random *Random) {
 			if e.Var == nil || at < 0 {
 				return
 			}
-			c.add(diag.Errorf(e.Pos, "%s is bound by another primitive of this random, which may come before or after", e.Name),
-				diag.Errorf(binders[e.Var][at].Pos, "it is bound here"))
+			c.errorWithNote(e.Pos, e.Name+" is bound by another primitive of this random, which may come before or after",
+				binders[e.Var][at].Pos, "it is bound here")
 		})
 	}
 }
