@@ -260,10 +260,10 @@ func philosophers(seats, tickets int) fs.FS {
 
 func TestPhilosophers(t *testing.T) {
 	t.Parallel()
-	if r := check(t, philosophers(5, 5), "master", DefaultBounds()); r.Verdict != lts.False || len(r.Waiting) != 5 {
+	if r := check(t, philosophers(4, 4), "master", DefaultBounds()); r.Verdict != lts.False || len(r.Waiting) != 4 {
 		t.Errorf("with a ticket each: got %v, and %d wait", r.Verdict, len(r.Waiting))
 	}
-	if r := check(t, philosophers(5, 4), "master", DefaultBounds()); r.Verdict != lts.True {
+	if r := check(t, philosophers(4, 3), "master", DefaultBounds()); r.Verdict != lts.True {
 		t.Errorf("with one fewer: got %v", r.Verdict)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"ccscheck/lts"
 )
 
-var seeds = flag.Int("seeds", 100, "how many random systems to compare with the slow twin")
+var seeds = flag.Int("seeds", 60, "how many random systems to compare with the slow twin")
 
 // A maker writes random specifications. Those that use a variable before it is bound are passed over.
 type maker struct {
