@@ -85,13 +85,7 @@ func Compare(ctx context.Context, left, right *lts.LTS, opts Options) (Result, e
 // Reduce gives the quotient of a complete system: it is equivalent, and has one
 // state for each class. The relation must be one that has a quotient.
 func Reduce(ctx context.Context, l *lts.LTS, opts Options) (*lts.LTS, error) {
-	if !opts.relation().HasQuotient() {
-		return nil, fmt.Errorf("cannot reduce by %s; the choices are %s", opts.relation(), strings.Join(names(Relation.HasQuotient), ", "))
-	}
-	if !l.Complete() {
-		return nil, errors.New("an incomplete LTS cannot be reduced")
-	}
-	p, err := partition(ctx, new(l.Rows()), opts.relation())
+	p, err := partitionWhole(ctx, l, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +94,36 @@ func Reduce(ctx context.Context, l *lts.LTS, opts Options) (*lts.LTS, error) {
 		return nil, err
 	}
 	return lts.FromRows(*quotient)
+}
+
+// Classes is like [Reduce], and also gives the state of the quotient that each state of l becomes.
+func Classes(ctx context.Context, l *lts.LTS, opts Options) (quotient *lts.LTS, classOf []lts.State, err error) {
+	p, err := partitionWhole(ctx, l, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	if classOf, err = limit.Make[lts.State](ctx, len(p.Class)); err != nil {
+		return nil, nil, err
+	}
+	for s, class := range p.Class {
+		classOf[s] = lts.State(class)
+	}
+	rows, err := p.Quotient(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	quotient, err = lts.FromRows(*rows)
+	return quotient, classOf, err
+}
+
+func partitionWhole(ctx context.Context, l *lts.LTS, opts Options) (*refine.Partition, error) {
+	if !opts.relation().HasQuotient() {
+		return nil, fmt.Errorf("cannot reduce by %s; the choices are %s", opts.relation(), strings.Join(names(Relation.HasQuotient), ", "))
+	}
+	if !l.Complete() {
+		return nil, errors.New("an incomplete LTS cannot be reduced")
+	}
+	return partition(ctx, new(l.Rows()), opts.relation())
 }
 
 func partition(ctx context.Context, system *lts.Rows, by Relation) (*refine.Partition, error) {

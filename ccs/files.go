@@ -26,21 +26,24 @@ const maxFileSize = 8 << 20
 // A fileReader reads the files of one model.
 type fileReader struct {
 	ctx      context.Context
+	files    fs.FS // nil for the computer's own
 	size     int
+	sources  map[string]string
 	imported map[string]program.File // translated, by identity
 }
 
-func newFileReader(ctx context.Context) *fileReader {
-	return &fileReader{ctx: ctx, imported: map[string]program.File{}}
+func newFileReader(ctx context.Context, files fs.FS) *fileReader {
+	return &fileReader{ctx: ctx, files: files, sources: map[string]string{}, imported: map[string]program.File{}}
 }
 
 // read reads a file, or the built-in model that example:NAME stands for.
 func (r *fileReader) read(name string) (program.File, error) {
 	if example, ok := strings.CutPrefix(name, examplePrefix); ok {
-		return readExample(example)
-	}
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		return program.File{}, fmt.Errorf("%s is a folder; name a file in it", name)
+		file, err := readExample(example)
+		if err == nil {
+			r.sources[file.Source.Name] = file.Source.Text
+		}
+		return file, err
 	}
 	// A pipe or a terminal can block for ever, both when it is opened and when it is read.
 	type result struct {
@@ -49,7 +52,7 @@ func (r *fileReader) read(name string) (program.File, error) {
 	}
 	done := make(chan result, 1)
 	go func() {
-		text, err := readText(r.ctx, name)
+		text, err := r.readText(name)
 		done <- result{text, err}
 	}()
 	select {
@@ -63,14 +66,27 @@ func (r *fileReader) read(name string) (program.File, error) {
 	}
 }
 
-func readText(ctx context.Context, name string) (string, error) {
-	f, err := os.Open(name)
+func (r *fileReader) open(name string) (fs.File, error) {
+	switch {
+	case r.files == nil:
+		return os.Open(name)
+	case !filepath.IsLocal(name):
+		return nil, fmt.Errorf("%s is outside the folder that may be read", name)
+	}
+	return r.files.Open(r.identity(name))
+}
+
+func (r *fileReader) readText(name string) (string, error) {
+	f, err := r.open(name)
 	if err != nil {
 		return "", err
 	}
 	release := func() { _ = f.Close() } // it was only read
 	defer release()
-	defer context.AfterFunc(ctx, release)()
+	defer context.AfterFunc(r.ctx, release)()
+	if info, err := f.Stat(); err == nil && info.IsDir() {
+		return "", fmt.Errorf("%s is a folder; name a file in it", name)
+	}
 	return decode(f)
 }
 
@@ -91,13 +107,17 @@ func (r *fileReader) newFile(name, text string) (program.File, error) {
 			Message: fmt.Sprintf("%s is larger than the limit of %d MiB", what, maxFileSize>>20),
 		}
 	}
-	return program.File{Source: &diag.Source{Name: name, Text: text}, Identity: identity(name)}, nil
+	r.sources[name] = text
+	return program.File{Source: &diag.Source{Name: name, Text: text}, Identity: r.identity(name)}, nil
 }
 
 // identity is the same however a file is named. A name that cannot be resolved, such as a pipe's, is its own.
-func identity(name string) string {
+func (r *fileReader) identity(name string) string {
 	if strings.HasPrefix(name, examplePrefix) {
 		return name
+	}
+	if r.files != nil {
+		return path.Clean(filepath.ToSlash(name))
 	}
 	// Joining would clean the path, and that is wrong for ".." after a linked folder.
 	if folder, err := os.Getwd(); err == nil && !filepath.IsAbs(name) {
@@ -163,7 +183,7 @@ func (r *fileReader) importFile(from program.File, name string) (program.File, e
 	if err := cmp.Or(err, refuseNonModel(name)); err != nil {
 		return program.File{}, err
 	}
-	id := identity(name)
+	id := r.identity(name)
 	file, known := r.imported[id]
 	if known {
 		return file, nil

@@ -67,7 +67,7 @@ func LoadFormula(ctx context.Context, name string) (*mucalc.Formula, error) {
 }
 
 func (m *Model) formulaFile(ctx context.Context, name string, stored bool) (*mucalc.Formula, error) {
-	file, err := newFileReader(ctx).read(name)
+	file, err := newFileReader(ctx, nil).read(name)
 	if err != nil {
 		return nil, err
 	}

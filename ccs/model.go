@@ -9,6 +9,8 @@ package ccs
 import (
 	"cmp"
 	"context"
+	"io/fs"
+	"maps"
 	"strings"
 	"sync"
 
@@ -34,12 +36,15 @@ type Options struct {
 	Constants map[string]string
 	// SpareConstants lets Constants hold names that the model does not have.
 	SpareConstants bool
+	// Files, if not nil, takes the place of the computer's files. Built-in models can still be imported.
+	Files fs.FS
 }
 
 // A Model is a file with its imports, with every name and arity checked.
 // Its methods are safe for concurrent use.
 type Model struct {
 	program *program.Program
+	sources map[string]string
 
 	mutex  sync.Mutex
 	agents map[int]*Agent // by shape
@@ -51,7 +56,7 @@ type Model struct {
 // Edinburgh Concurrency Workbench. One whose definitions start with `proc` is
 // for the Workbench of the New Century. docs/moving.md describes them.
 func Load(ctx context.Context, name string, opts Options) (*Model, error) {
-	r := newFileReader(ctx)
+	r := newFileReader(ctx, opts.Files)
 	file, err := r.read(name)
 	if err := cmp.Or(refuseNonModel(name), err); err != nil {
 		return nil, err
@@ -66,7 +71,7 @@ func Parse(ctx context.Context, name, text string, opts Options) (*Model, error)
 	if err := cmp.Or(refuseNonModel(name), err); err != nil {
 		return nil, err
 	}
-	r := newFileReader(ctx)
+	r := newFileReader(ctx, opts.Files)
 	file, err := r.newFile(name, text)
 	if err != nil {
 		return nil, err
@@ -89,11 +94,17 @@ func (r *fileReader) load(file program.File, opts Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{program: p, agents: map[int]*Agent{}}, nil
+	return &Model{program: p, sources: r.sources, agents: map[int]*Agent{}}, nil
 }
 
 // Constants gives the names of the model's constants, sorted.
 func (m *Model) Constants() []string { return m.program.Constants() }
+
+// Agents gives the names of the agents that have no parameters, sorted.
+func (m *Model) Agents() []string { return m.program.Agents() }
+
+// Sources gives the text of the model's file and of each that it imports, by the name that positions use.
+func (m *Model) Sources() map[string]string { return maps.Clone(m.sources) }
 
 // Agent gives the agent of a process expression, such as "Sys" or "Buffer(3) / {link}".
 // Equal expressions give the same pointer.

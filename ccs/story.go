@@ -25,6 +25,8 @@ type Story struct {
 // A Step is one transition of a story.
 type Step struct {
 	Label string
+	// Choice tells apart the transitions that have this label and leave the same state. They count from 0.
+	Choice int
 	// Hidden is the action behind a tau, with its values. It is empty for a tau that was written as one.
 	Hidden string
 	// Sender takes an output or a written tau, and Receiver an input. A handshake has both.
@@ -45,12 +47,63 @@ type Running struct {
 	State     string
 }
 
+func (s Step) text() string {
+	if s.Hidden == "" {
+		return s.Label
+	}
+	return s.Label + " (" + s.Hidden + ")"
+}
+
+// cast gives a party its role in the step.
+func (s *Step) cast(p term.Party, component int, known positions) {
+	if known[p.Pos] == "" {
+		known[p.Pos] = p.Pos.Place().String()
+	}
+	if party := (&Party{component, p.Action, known[p.Pos]}); p.Direction == program.Input {
+		s.Receiver = party
+	} else {
+		s.Sender = party
+	}
+}
+
+// positions remembers the text of each position, which takes a scan of its file to find.
+type positions map[diag.Pos]string
+
+// choices numbers the targets of one state, for each label, in the order of its moves.
+type choices map[string]map[*term.Term]int
+
+func (c choices) of(label string, target *term.Term) int {
+	if c[label] == nil {
+		c[label] = map[*term.Term]int{}
+	}
+	choice, met := c[label][target]
+	if !met {
+		choice = len(c[label])
+		c[label][target] = choice
+	}
+	return choice
+}
+
 type narrator struct {
 	Story
 	store     *term.Store
 	lanes     []int // by component of the current state
 	copies    map[string]int
-	positions map[diag.Pos]string
+	positions positions
+}
+
+func newNarrator(store *term.Store, initial *term.Term, known positions) *narrator {
+	n := &narrator{store: store, copies: map[string]int{}, positions: known}
+	n.lanes = n.start(term.Components(initial))
+	return n
+}
+
+// Text gives a state of an LTS that s gave, as a process expression. It is empty once the space is closed.
+func (s *Space) Text(state lts.State) string {
+	if s.network == nil {
+		return ""
+	}
+	return s.network.Term(s.keyOf(state)).String()
 }
 
 // Tell gives the story of a path from the initial state of an LTS that s gave. The space must be open.
@@ -58,9 +111,9 @@ func (s *Space) Tell(ctx context.Context, path []lts.Edge) (*Story, error) {
 	if s.network == nil {
 		return nil, errClosed
 	}
-	n := narrator{store: s.network.Store(ctx), copies: map[string]int{}, positions: map[diag.Pos]string{}}
+	store := s.network.Store(ctx)
 	state := s.network.Term(s.keyOf(0))
-	n.lanes = n.start(term.Components(state))
+	n := newNarrator(store, state, positions{})
 	for _, e := range path {
 		next := s.network.Term(s.keyOf(e.To))
 		if err := n.tell(state, s.network.Labels()[e.Label], next); err != nil {
@@ -68,11 +121,15 @@ func (s *Space) Tell(ctx context.Context, path []lts.Edge) (*Story, error) {
 		}
 		state = next
 	}
+	return n.end(state), nil
+}
+
+func (n *narrator) end(state *term.Term) *Story {
 	n.End = state.String()
 	for i, component := range term.Components(state) {
 		n.Running = append(n.Running, Running{n.lanes[i], component.String()})
 	}
-	return &n.Story, nil
+	return &n.Story
 }
 
 // start names new components.
@@ -90,6 +147,7 @@ func (n *narrator) start(components []*term.Term) (lanes []int) {
 // tell finds the move behind a transition.
 func (n *narrator) tell(from *term.Term, label string, to *term.Term) error {
 	moves, err := n.store.Moves(from)
+	choices := choices{}
 	for i := 0; i < len(moves) && err == nil; i++ {
 		var messages [][]value.Value
 		err = n.store.EachMessage(moves[i], func(values []value.Value) {
@@ -100,8 +158,8 @@ func (n *narrator) tell(from *term.Term, label string, to *term.Term) error {
 		for _, values := range messages {
 			if target, err := n.store.Target(moves[i], values); err != nil {
 				return err
-			} else if target == to {
-				return n.add(label, from, moves[i], values)
+			} else if choice := choices.of(label, target); target == to {
+				return n.add(Step{Label: label, Choice: choice}, from, moves[i], values)
 			}
 		}
 	}
@@ -111,21 +169,14 @@ func (n *narrator) tell(from *term.Term, label string, to *term.Term) error {
 	return err
 }
 
-func (n *narrator) add(label string, from *term.Term, m *term.Move, values []value.Value) error {
+func (n *narrator) add(step Step, from *term.Term, m *term.Move, values []value.Value) error {
 	parties, hidden, err := n.store.Parties(from, m, values)
 	if err != nil {
 		return err
 	}
-	step := Step{Label: label, Hidden: hidden}
+	step.Hidden = hidden
 	for _, p := range parties {
-		if n.positions[p.Pos] == "" {
-			n.positions[p.Pos] = p.Pos.Place().String()
-		}
-		if party := (&Party{n.lanes[p.Component], p.Action, n.positions[p.Pos]}); p.Direction == program.Input {
-			step.Receiver = party
-		} else {
-			step.Sender = party
-		}
+		step.cast(p, n.lanes[p.Component], n.positions)
 	}
 	n.Steps = append(n.Steps, step)
 	// A component that forks or finishes gives way to its parts. The right one goes first, so the left keeps its place.

@@ -29,6 +29,7 @@ type evidenceReport struct {
 
 type stepReport struct {
 	Label    string       `json:"label"`
+	Choice   int          `json:"choice,omitempty"`
 	Hidden   string       `json:"hidden,omitempty"`
 	Sender   *partyReport `json:"sender,omitempty"`
 	Receiver *partyReport `json:"receiver,omitempty"`
@@ -97,7 +98,7 @@ func (r *evidenceReport) addStory(trace, withLoop *ccs.Story) {
 		return &partyReport{withLoop.Components[p.Component], p.Action, p.Position}
 	}
 	for _, step := range withLoop.Steps {
-		r.Steps = append(r.Steps, stepReport{step.Label, step.Hidden, party(step.Sender), party(step.Receiver)})
+		r.Steps = append(r.Steps, stepReport{step.Label, step.Choice, step.Hidden, party(step.Sender), party(step.Receiver)})
 	}
 	r.State = trace.End
 	for _, running := range trace.Running {

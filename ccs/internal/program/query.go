@@ -25,6 +25,18 @@ func (p *Program) Constants() []string {
 	return names
 }
 
+// Agents gives the names of the agents that have no parameters, sorted.
+func (p *Program) Agents() []string {
+	var names []string
+	for name, a := range p.agents {
+		if a.Params == 0 {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 // Process resolves a process expression among the definitions of p.
 func (p *Program) Process(ctx context.Context, source *diag.Source) (*Body, error) {
 	tree, u, err := syntax.ParseProcess(ctx, source, syntax.Options{SilentT: p.silentT})

@@ -1,0 +1,148 @@
+package ccs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"ccscheck/ccs/internal/term"
+	"ccscheck/ccs/internal/value"
+	"ccscheck/internal/diag"
+	"ccscheck/internal/limit"
+	"ccscheck/lts"
+)
+
+// A Walker visits an agent's states one at a time, so it works however many there are.
+// It numbers them as it meets them, and the initial state is 0. It belongs to one goroutine at a time.
+type Walker struct {
+	store     *term.Store
+	states    []*term.Term
+	numbers   map[*term.Term]lts.State
+	positions positions
+}
+
+// A Move is a step that a state can take. In its parties, Component indexes [Walker.Components].
+type Move struct {
+	Step
+	To lts.State
+	// Fault, if not nil, is the error in the model that the step runs into. Only Label is set beside it.
+	Fault error
+
+	from   *term.Term
+	move   *term.Move
+	values []value.Value
+}
+
+// Walker gives a walker that has met only the initial state.
+func (a *Agent) Walker(ctx context.Context) (*Walker, error) {
+	store, initial, err := a.unfold(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w := &Walker{store: store, numbers: map[*term.Term]lts.State{}, positions: positions{}}
+	w.number(initial)
+	return w, nil
+}
+
+func (w *Walker) number(t *term.Term) lts.State {
+	s, met := w.numbers[t]
+	if !met {
+		s = lts.State(len(w.states))
+		w.states, w.numbers[t] = append(w.states, t), s
+	}
+	return s
+}
+
+// States counts the states that have been met. The other methods take only those.
+func (w *Walker) States() int { return len(w.states) }
+
+// Text gives a state as a process expression.
+func (w *Walker) Text(s lts.State) string { return w.states[s].String() }
+
+// Components gives the sequential processes of a state, from left to right.
+func (w *Walker) Components(s lts.State) (texts []string) {
+	for _, component := range term.Components(w.states[s]) {
+		texts = append(texts, component.String())
+	}
+	return texts
+}
+
+// Moves gives all that a state can do, always in the same order. Two moves with the same
+// label and target are one transition, taken by different parties.
+func (w *Walker) Moves(ctx context.Context, s lts.State) ([]Move, error) {
+	w.store.Within(ctx)
+	derived, err := w.store.Moves(w.states[s])
+	var moves []Move
+	for i := 0; i < len(derived) && err == nil; i++ {
+		err = w.store.EachMessage(derived[i], func(values []value.Value) {
+			moves = append(moves, Move{Step: Step{Label: derived[i].Label(values)}, from: w.states[s], move: derived[i], values: values})
+		})
+	}
+	choices := choices{}
+	for i := 0; i < len(moves) && err == nil; i++ {
+		if err = w.complete(&moves[i], choices); err != nil && !limit.Reached(err) {
+			moves[i].Fault, err = err, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return moves, nil
+}
+
+// complete finds where a move leads, and who takes it.
+func (w *Walker) complete(m *Move, choices choices) error {
+	target, err := w.store.Target(m.move, m.values)
+	if err != nil {
+		return err
+	}
+	parties, hidden, err := w.store.Parties(m.from, m.move, m.values)
+	if err != nil {
+		return err
+	}
+	m.To, m.Hidden, m.Choice = w.number(target), hidden, choices.of(m.Label, target)
+	for _, p := range parties {
+		m.cast(p, p.Component, w.positions)
+	}
+	return w.store.Spend(1)
+}
+
+// Follow takes steps from the initial state, by their labels and choices. If one cannot be taken, it
+// gives the moves before it, and an error.
+func (w *Walker) Follow(ctx context.Context, steps []Step) (path []Move, err error) {
+	var at lts.State
+	for i, step := range steps {
+		moves, err := w.Moves(ctx, at)
+		if err != nil {
+			return path, err
+		}
+		var best *Move
+		for j, m := range moves {
+			if m.Fault == nil && m.Label == step.Label && m.Choice == step.Choice && (best == nil || best.Hidden != step.Hidden && m.Hidden == step.Hidden) {
+				best = &moves[j]
+			}
+		}
+		if best == nil || step.Hidden != "" && best.Hidden != step.Hidden {
+			return path, fmt.Errorf("step %d, %s, is not a move of %s", i+1, step.text(), diag.Shorten(w.Text(at), 200))
+		}
+		path, at = append(path, *best), best.To
+	}
+	return path, nil
+}
+
+// Tell gives the story of some moves that lead on from the initial state.
+func (w *Walker) Tell(ctx context.Context, path []Move) (*Story, error) {
+	w.store.Within(ctx)
+	state := w.states[0]
+	n := newNarrator(w.store, state, w.positions)
+	for _, m := range path {
+		if m.from != state || m.Fault != nil {
+			return nil, errors.New("ccs: the moves are not a path from the initial state")
+		}
+		if err := n.add(m.Step, state, m.move, m.values); err != nil {
+			return nil, err
+		}
+		state = w.states[m.To]
+	}
+	return n.end(state), nil
+}

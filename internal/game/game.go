@@ -1,0 +1,54 @@
+// Package game lets a user play against the checker's winning strategy: the strong and the weak
+// bisimulation game, and the game of a formula. The user always has the side that loses.
+package game
+
+import "context"
+
+// A Game belongs to one goroutine at a time.
+type Game interface {
+	// Play gives the turn that follows some choices, made from the start. Each indexes the
+	// Choices of the turn before it. The checker always answers the same choices in the same way.
+	Play(ctx context.Context, choices []int) (Turn, error)
+	Close()
+}
+
+// A Turn is all that the user sees of a game.
+type Turn struct {
+	// Rules says who has which part, and how the user would win.
+	Rules string `json:"rules"`
+	// Sides holds the left and the right process, or the one of a formula.
+	Sides []Side `json:"sides"`
+	// Formula is the part of the formula that is now at stake, and Legend defines the names in it.
+	Formula string   `json:"formula,omitempty"`
+	Legend  []string `json:"legend,omitempty"`
+	Log     []Entry  `json:"log"`
+	// Prompt says what the user must choose or, if Over, why the user has lost.
+	Prompt  string   `json:"prompt"`
+	Over    bool     `json:"over"`
+	Choices []Choice `json:"choices"`
+	// More counts the choices that are too many to list.
+	More int `json:"more,omitempty"`
+}
+
+// A Side is an agent as it was written, and the process that it has become.
+type Side struct {
+	Agent string `json:"agent"`
+	State string `json:"state"`
+}
+
+// A Choice is a move that a player can make.
+type Choice struct {
+	// Side indexes [Turn.Sides].
+	Side int `json:"side"`
+	// Label and State are the step taken and its target. They are empty if the process stays as it is.
+	Label string `json:"label,omitempty"`
+	State string `json:"state,omitempty"`
+	// Formula is the part of the formula that the game goes on with.
+	Formula string `json:"formula,omitempty"`
+}
+
+// An Entry is a move that has been made.
+type Entry struct {
+	Choice
+	ByUser bool `json:"byUser"`
+}
