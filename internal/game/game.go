@@ -21,7 +21,9 @@ type Turn struct {
 	// Formula is the part of the formula that is now at stake, and Legend defines the names in it.
 	Formula string   `json:"formula,omitempty"`
 	Legend  []string `json:"legend,omitempty"`
-	Log     []Entry  `json:"log"`
+	// Log holds the latest moves, and Earlier counts those before them.
+	Log     []Entry `json:"log"`
+	Earlier int     `json:"earlier,omitempty"`
 	// Prompt says what the user must choose or, if Over, why the user has lost.
 	Prompt  string   `json:"prompt"`
 	Over    bool     `json:"over"`

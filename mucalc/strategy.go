@@ -1,0 +1,173 @@
+package mucalc
+
+// A strategy for a person to play against should end soon. Where the winner can force
+// an end, it does so in the fewest moves, found by a breadth-first search backwards
+// from the vertices where the loser is stuck. Where the evidence is a lasso it follows
+// that, and elsewhere the solver. The mixture wins: no play leaves the first region, and
+// one that leaves the lasso goes down to another block. It adds linear time to Check's.
+
+import (
+	"context"
+
+	"ccscheck/internal/limit"
+	"ccscheck/lts"
+	"ccscheck/mucalc/internal/parity"
+)
+
+// An Equation is a part of a formula: a conjunction or a disjunction, which may be
+// the body of a fixpoint. Without operands it is tt or ff.
+type Equation struct {
+	Disjunction bool
+	// Fixpoint says that it has a Priority: even for a greatest fixpoint, odd for a least
+	// one, and lower for the outer of two that depend on each other.
+	Fixpoint bool
+	Priority uint32
+	Operands []Operand
+}
+
+// An Operand indexes an equation.
+type Operand struct {
+	Equation int
+	// Actions, unless nil, puts a box before it in a conjunction, and a diamond in a
+	// disjunction. The caller must not change it.
+	Actions *Actions
+	// Note, unless nil, gives the last note on the way to it.
+	Note func() Note
+}
+
+// Equations gives the parts of f, and the one that is all of it.
+func (f *Formula) Equations() (equations []Equation, root Operand) {
+	export := func(o operand) Operand {
+		exported := Operand{Equation: int(o.equation)}
+		if o.actions != sameState {
+			exported.Actions = &f.actions[o.actions]
+		}
+		if o.notes != nil {
+			exported.Note = o.notes.note
+		}
+		return exported
+	}
+	equations = make([]Equation, len(f.equations))
+	for i, e := range f.equations {
+		equations[i] = Equation{Disjunction: e.Owner == parity.Prover, Fixpoint: e.Priority != parity.Neutral, Priority: e.Priority}
+		for _, o := range e.operands {
+			equations[i].Operands = append(equations[i].Operands, export(o))
+		}
+	}
+	return equations, export(f.root)
+}
+
+// A Strategy is how the winner plays the game of a formula, on pairs of a state and one of
+// [Formula.Equations]. The prover moves in disjunctions, and the refuter in conjunctions.
+type Strategy struct {
+	game     *game
+	solution parity.Solution
+	verdict  lts.Verdict
+}
+
+// Solve is like [Check], and keeps the winner's strategy.
+func Solve(ctx context.Context, l *lts.LTS, f *Formula) (*Strategy, error) {
+	g, err := newGame(ctx, l, f)
+	if err != nil {
+		return nil, err
+	}
+	for _, favoured := range []parity.Player{parity.Refuter, parity.Prover} {
+		solution, err := g.solve(ctx, favoured, true)
+		if err != nil {
+			return nil, err
+		}
+		if winner := solution.Winner[g.root]; winner != favoured || !g.metFrontier {
+			if err := g.hasten(ctx, solution); err != nil {
+				return nil, err
+			}
+			g.arena = nil // it holds ctx
+			return &Strategy{g, solution, verdictFor(winner)}, nil
+		}
+	}
+	g.free()
+	return &Strategy{}, nil
+}
+
+// Verdict says who wins: the prover if it is true, and the refuter if it is false.
+// If it is undecided, the other methods must not be called.
+func (s *Strategy) Verdict() lts.Verdict { return s.verdict }
+
+// Steps gives the transitions of a state that the modality of an operand allows.
+func (s *Strategy) Steps(state lts.State, equation, operand int) (steps []lts.Edge) {
+	members := &s.game.members[s.game.formula.equations[equation].operands[operand].actions]
+	for _, e := range s.game.lts.Out(state) {
+		if members.Test(uint(e.Label)) {
+			steps = append(steps, e)
+		}
+	}
+	return steps
+}
+
+// Choose gives the winner's operand, and its step if it has a modality. It takes each position
+// where the winner must move in a play that has followed it from the start. The loser of such a
+// play never has to move beyond a frontier, and loses on each cycle.
+func (s *Strategy) Choose(state lts.State, equation int) (operand int, step lts.Edge) {
+	if e := &s.game.formula.equations[equation]; e.local {
+		return s.game.localWin(e, state)
+	}
+	v, _ := s.game.find(int32(equation), state)
+	m, _ := s.game.chosen(s.solution, v)
+	return m.index, m.edge
+}
+
+// hasten changes the strategy of a whole solution so that plays end sooner.
+func (g *game) hasten(ctx context.Context, solution parity.Solution) error {
+	scratch, err := limit.Make[uint32](ctx, g.Vertices())
+	if err != nil {
+		return err
+	}
+	defer limit.Free(scratch)
+	x := explainer{g, solution, solution.Winner[g.root], limit.NewPoller(ctx), scratch}
+	if err := x.followLasso(); err != nil {
+		return err
+	}
+	return x.forceAnEnd(scratch)
+}
+
+func (x *explainer) followLasso() error {
+	stem, reached, err := x.search(x.root, func(uint32) bool { return true }, x.ends)
+	if err != nil || stem != nil {
+		return err
+	}
+	stem, cycle, err := x.lasso(reached)
+	for _, path := range [][]uint32{stem, cycle} {
+		for i := 1; i < len(path); i++ {
+			x.Strategy[path[i-1]] = path[i]
+		}
+	}
+	return err
+}
+
+// forceAnEnd counts in open, for each vertex, the successors that must still be known to end.
+func (x *explainer) forceAnEnd(open []uint32) error {
+	sources, err := x.Reverse(x.poll.Context())
+	if err != nil {
+		return err
+	}
+	defer sources.Free()
+	var ending []uint32
+	for v := range uint32(x.Vertices()) {
+		if open[v] = 1; x.Classes[x.ClassOf[v]].Owner != x.winner {
+			if open[v] = uint32(len(x.Out(v))); open[v] == 0 {
+				ending = append(ending, v)
+			}
+		}
+	}
+	for i := 0; i < len(ending); i++ {
+		for _, v := range sources.Out(ending[i]) {
+			if open[v] == 1 {
+				x.Strategy[v], ending = ending[i], limit.Append(ending, v)
+			}
+			open[v] -= min(open[v], 1)
+		}
+		if err := x.poll.Spend(1 + len(sources.Out(ending[i]))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
