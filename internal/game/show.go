@@ -3,7 +3,7 @@ package game
 // Turns as text.
 
 import (
-	"slices"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -60,13 +60,19 @@ func shortenAfter(source, target string) string {
 	}
 	before, after := strings.Split(source, bar), strings.Split(target, bar)
 	same := func(i, j int) bool { return j >= 0 && j < len(before) && after[i] == before[j] }
-	for i := range after {
-		if same(i, i) || same(i, i+len(before)-len(after)) {
-			after[i] = "…"
+	var parts []string
+	for i := 0; i < len(after); {
+		start := i
+		for i < len(after) && (same(i, i) || same(i, i+len(before)-len(after))) {
+			i++
+		}
+		if i > start {
+			parts = append(parts, fmt.Sprintf("…%d as before…", i-start))
+		} else {
+			parts, i = append(parts, after[i]), i+1
 		}
 	}
-	after = slices.CompactFunc(after, func(a, b string) bool { return a == "…" && b == "…" })
-	return diag.Shorten(strings.Join(after, bar), maxText)
+	return diag.Shorten(strings.Join(parts, bar), maxText)
 }
 
 // label gives an action as a sentence names it.
