@@ -2,6 +2,8 @@ package game
 
 // A game is solved on ever larger parts of its agents, until one part settles it. A
 // strategy that wins whatever the frontier does never lets a play depend on the frontier.
+// Solving costs more than exploring, so each part but the first and the last is tried
+// only once the next has been explored.
 
 import (
 	"cmp"
@@ -18,7 +20,7 @@ import (
 
 const (
 	firstStage  = 2048 // states
-	stageGrowth = 8
+	stageGrowth = 4
 )
 
 // Playable reports whether a claim has a game: it is a formula, or an equivalence by strong or weak.
@@ -91,6 +93,7 @@ func open(claim ccs.Claim, opts ccs.ExploreOptions) (processes []process) {
 
 // inStages explores more of the processes until try returns true, or no more can be had.
 func inStages(ctx context.Context, processes []process, try func() (bool, error)) error {
+	latest := make([]*lts.LTS, len(processes))
 	for stage := firstStage; ; stage = min(stage, math.MaxInt/(2*stageGrowth)) * stageGrowth {
 		var stop error
 		final := true
@@ -98,8 +101,11 @@ func inStages(ctx context.Context, processes []process, try func() (bool, error)
 			p := &processes[i]
 			l, err := p.space.Explore(ctx, stage)
 			// A space that has given up its memory can no longer show its states.
-			if p.LTS = l; err != nil && (l == nil || p.space.Text(l.Initial()) == "") {
+			if err != nil && (l == nil || p.space.Text(l.Initial()) == "") {
 				return err
+			}
+			if p.LTS, latest[i] = latest[i], l; stage == firstStage || err != nil || l.Complete() {
+				p.LTS = l
 			}
 			if err != nil && (stop == nil || limit.Reached(stop)) {
 				stop = err
