@@ -10,15 +10,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"ccscheck/ccs/internal/program"
 	"ccscheck/internal/diag"
 	"ccscheck/models"
 )
-
-const examplePrefix = "example:"
 
 // maxFileSize bounds the bytes of a file, or of a model with its imports.
 const maxFileSize = 8 << 20
@@ -38,12 +35,12 @@ func newFileReader(ctx context.Context, files fs.FS) *fileReader {
 
 // read reads a file, or the built-in model that example:NAME stands for.
 func (r *fileReader) read(name string) (program.File, error) {
-	if example, ok := strings.CutPrefix(name, examplePrefix); ok {
-		file, err := readExample(example)
-		if err == nil {
-			r.sources[file.Source.Name] = file.Source.Text
+	if strings.HasPrefix(name, models.Prefix) {
+		example, err := models.Find(name)
+		if err != nil {
+			return program.File{}, err
 		}
-		return file, err
+		return r.newFile(example.Name, example.Text)
 	}
 	// A pipe or a terminal can block for ever, both when it is opened and when it is read.
 	type result struct {
@@ -113,7 +110,7 @@ func (r *fileReader) newFile(name, text string) (program.File, error) {
 
 // identity is the same however a file is named. A name that cannot be resolved, such as a pipe's, is its own.
 func (r *fileReader) identity(name string) string {
-	if strings.HasPrefix(name, examplePrefix) {
+	if strings.HasPrefix(name, models.Prefix) {
 		return name
 	}
 	if r.files != nil {
@@ -129,39 +126,17 @@ func (r *fileReader) identity(name string) string {
 	return name
 }
 
-func readExample(name string) (program.File, error) {
-	name = strings.TrimSuffix(path.Clean(name), ".ccs")
-	text, err := fs.ReadFile(models.Files(), name+".ccs")
-	if err == nil {
-		return program.File{Source: &diag.Source{Name: examplePrefix + name, Text: string(text)}, Identity: examplePrefix + name}, nil
-	}
-	known, err := fs.Glob(models.Files(), "*/*.ccs")
-	if err != nil {
-		return program.File{}, err
-	}
-	hint := "; `ccscheck examples` lists them"
-	for i, file := range known {
-		if known[i] = strings.TrimSuffix(file, ".ccs"); path.Base(known[i]) == name {
-			hint = "; did you mean " + known[i] + "?"
-		}
-	}
-	if near := diag.Suggest(name, slices.Values(known)); near != "" {
-		hint = near
-	}
-	return program.File{}, fmt.Errorf("there is no built-in model %s%s", name, hint)
-}
-
 // near gives the path of the file that another one names.
 func near(from program.File, name string) (string, error) {
-	own, fromExample := strings.CutPrefix(from.Source.Name, examplePrefix)
+	own, fromExample := strings.CutPrefix(from.Source.Name, models.Prefix)
 	folder, _ := filepath.Split(own)
 	switch {
 	case name == "":
 		return "", errors.New("the file name is empty")
-	case strings.HasPrefix(name, examplePrefix) || filepath.IsAbs(name):
+	case strings.HasPrefix(name, models.Prefix) || filepath.IsAbs(name):
 		return name, nil
 	case fromExample:
-		return examplePrefix + path.Join(path.Dir(own), name), nil
+		return models.Prefix + path.Join(path.Dir(own), name), nil
 	case own == "/dev/stdin" || folder == "/dev/fd/" || folder == "/proc/self/fd/":
 		folder = "" // a stream has no folder, so the working one serves
 	}

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,21 +31,14 @@ func (a *app) examples(args []string) error {
 	if len(args) > 1 {
 		return usageError{errors.New("examples takes at most one folder")}
 	}
-	files, err := fs.Glob(models.Files(), "*/*.ccs")
-	if err != nil {
-		return err
-	}
 	var report examplesReport
-	texts := make([][]byte, len(files))
-	for i, file := range files {
-		if texts[i], err = fs.ReadFile(models.Files(), file); err != nil {
-			return err
-		}
-		firstLine, _, _ := strings.Cut(string(texts[i]), "\n")
-		example := exampleReport{Name: "example:" + strings.TrimSuffix(file, ".ccs"), Summary: strings.TrimPrefix(firstLine, "// ")}
+	var texts [][]byte
+	for _, e := range models.All() {
+		example := exampleReport{Name: e.Name, Summary: e.Summary()}
 		if len(args) == 1 {
-			example.Path = filepath.Join(args[0], filepath.FromSlash(file))
+			example.Path = filepath.Join(args[0], filepath.FromSlash(e.File))
 		}
+		texts = append(texts, []byte(e.Text))
 		report.Examples = append(report.Examples, example)
 	}
 	if len(args) == 1 {
@@ -58,7 +50,7 @@ func (a *app) examples(args []string) error {
 	case a.flags.json:
 		return printJSON(a.console, report)
 	case len(args) == 1:
-		a.printf("copied %s to %s", count(len(files), "model"), args[0])
+		a.printf("copied %s to %s", count(len(texts), "model"), args[0])
 	default:
 		for _, example := range report.Examples {
 			a.printf("%-30s %s", example.Name, example.Summary)

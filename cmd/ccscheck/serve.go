@@ -1,0 +1,90 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ccscheck/ccs"
+	"ccscheck/internal/workbench"
+)
+
+const (
+	// usualPort is tried first, since a browser keeps unsaved work for each port.
+	usualPort  = 7427
+	jobTimeout = 10 * time.Minute
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	var port int
+	var timeout time.Duration
+	command := &cobra.Command{
+		Use:   "serve [FILE]",
+		Short: "Open the workbench: edit, check, see and play with a model in a browser",
+		Long: `Serve the workbench on loopback, and print its address. FILE is a model, or a Linda history named *.jsonl.
+--timeout bounds each check, and is 10m unless given.`,
+		Example: `  ccscheck serve
+  ccscheck serve model.ccs
+  ccscheck serve example:bench/scheduler -D N=18
+  ccscheck serve specs/run.jsonl`,
+		PreRun: func(*cobra.Command, []string) {
+			timeout, a.flags.timeout = a.flags.timeout, min(a.flags.timeout, 0) // the server itself has no deadline
+		},
+	}
+	command.RunE = a.command(func(ctx context.Context, args []string) error {
+		return a.serve(ctx, args, port, command.Flags().Changed("port"), cmp.Or(timeout, jobTimeout))
+	})
+	command.Flags().IntVar(&port, "port", usualPort, "listen on `PORT`; 0 is any free one, as when the default is taken")
+	return command
+}
+
+func (a *app) serve(ctx context.Context, args []string, port int, insist bool, timeout time.Duration) error {
+	if len(args) > 1 {
+		return usageError{errors.New("serve takes at most one file")}
+	}
+	bounds := a.flags
+	bounds.timeout = timeout
+	opts := workbench.Options{Constants: a.flags.constants, Explore: a.exploreOptions(), Timeout: timeout, Explain: bounds.explain}
+	if len(args) == 1 {
+		opts.File = args[0]
+	}
+	if err := a.checkConstants(ctx, opts.File); err != nil {
+		return err
+	}
+	server, err := workbench.Listen(port, opts)
+	if errors.Is(err, syscall.EADDRINUSE) && !insist {
+		server, err = workbench.Listen(0, opts)
+	}
+	if err != nil {
+		return err
+	}
+	if a.flags.json {
+		a.printf(`{"address": %q}`, server.Address())
+	} else {
+		a.printf("%s", server.Address())
+	}
+	if a.err.terminal {
+		a.warnf("Open that address in a browser. Ctrl-C stops the workbench.")
+	}
+	return server.Serve(ctx)
+}
+
+// checkConstants refuses a -D that the model has no constant for. A fault in its text is left for the editor to show.
+func (a *app) checkConstants(ctx context.Context, file string) error {
+	if len(a.flags.constants) == 0 {
+		return nil
+	}
+	if file == "" {
+		return usageError{errors.New("-D needs a file whose constant it replaces")}
+	}
+	_, err := ccs.Load(ctx, file, ccs.Options{Constants: a.flags.constants})
+	if fault, ok := errors.AsType[*ccs.Error](err); ok && !strings.HasPrefix(fault.File, "-D ") {
+		return nil
+	}
+	return err
+}

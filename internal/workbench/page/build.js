@@ -1,0 +1,26 @@
+// Writes dist/, which the binary embeds: the page, and the licences of the libraries in it.
+
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+rmSync("dist", { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints: ["src/main.tsx", "src/style.css", "src/index.html", "src/icon.svg"],
+  loader: { ".html": "copy", ".svg": "copy" },
+  outdir: "dist",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2023",
+  legalComments: "none",
+  banner: { js: "// The libraries in this file are credited in licences.txt." },
+  metafile: true,
+});
+
+const libraries = new Set(Object.keys(metafile.inputs).flatMap((file) => file.match(/^node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? []));
+libraries.add("@dagrejs/graphlib"); // dagre's own bundle holds it
+const notices = [...libraries].sort().map((name) => {
+  const licence = readdirSync(`node_modules/${name}`).find((file) => /^licen[sc]e/i.test(file));
+  return `== ${name} ==\n\n${readFileSync(`node_modules/${name}/${licence}`, "utf8").trim()}\n`;
+});
+writeFileSync("dist/licences.txt", notices.join("\n"));

@@ -1,0 +1,152 @@
+// The claims and their verdicts. A verdict is shown only beside the very text that it is about.
+
+import { useEffect, useState } from "preact/hooks";
+import { type Claim, type Outcome, results } from "./api";
+import { count, Failure, useJob, Working } from "./job";
+import { type Reading, same } from "./source";
+
+/** One claim of one text. */
+export interface Subject {
+  reading: Reading;
+  index: number;
+  outcome?: Outcome;
+}
+
+interface Props {
+  reading: Reading;
+  /** Whether the editor's text is still that of the reading. */
+  current: boolean;
+  onTrace: (subject: Subject) => void;
+  onPlay: (subject: Subject) => void;
+}
+
+export function Claims({ reading, current, onTrace, onPlay }: Props) {
+  const [found, setFound] = useState<{ reading: Reading; outcomes: Map<number, Outcome> }>();
+  const [running, setRunning] = useState<{ reading: Reading; index: number }>();
+  const [wanted, setWanted] = useState(false);
+  const job = useJob();
+  const outcomes = current && found && same(found.reading, reading) ? found.outcomes : new Map<number, Outcome>();
+
+  const verify = (claim?: number) =>
+    job.run(async (watch) => {
+      const known = new Map(claim === undefined ? [] : outcomes);
+      setFound({ reading, outcomes: known });
+      setRunning({ reading, index: claim ?? 0 });
+      for await (const outcome of results("verify", { ...reading.model, claim }, watch)) {
+        setFound({ reading, outcomes: known.set(outcome.claim, outcome) });
+        setRunning({ reading, index: outcome.claim + 1 });
+      }
+    });
+
+  // A request waits until what was just typed has been read.
+  useEffect(() => {
+    if (wanted && current) {
+      setWanted(false);
+      if (reading.valid) verify();
+    }
+  });
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => (event.ctrlKey || event.metaKey) && event.key === "Enter" && setWanted(true);
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+
+  return (
+    <>
+      <div class="bar">
+        <button type="button" class="primary" title="Ctrl+Enter" disabled={reading.claims.length === 0} onClick={() => setWanted(true)}>
+          Verify all
+        </button>
+        <Working job={job} />
+        <span role="status" id="tally">
+          {!job.busy && tally([...outcomes.values()], reading.claims.length)}
+        </span>
+      </div>
+      <Failure text={job.error} />
+      {reading.claims.length === 0 && (
+        <p class="empty">
+          {reading.valid ? (
+            <>
+              This model has no claims. Add one, such as <code>check P |= DeadlockFree;</code>
+            </>
+          ) : (
+            "The claims appear here once the model has no errors."
+          )}
+        </p>
+      )}
+      <ol class="claims scroll">
+        {reading.claims.map((claim, index) => {
+          const outcome = outcomes.get(index);
+          const busy = job.busy && running?.index === index && same(running.reading, reading);
+          const subject = { reading, index, outcome };
+          return (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a claim is known by its place
+            <li key={index}>
+              <Badge outcome={outcome} busy={busy} />
+              <div>
+                <span class="title">{claim.title}</span>
+                <Details claim={claim} outcome={outcome} />
+              </div>
+              <div class="actions">
+                {claim.formula && outcome && outcome.verdict !== "undecided" && (
+                  <button type="button" aria-label={`Trace: ${claim.title}`} onClick={() => onTrace(subject)}>
+                    Trace
+                  </button>
+                )}
+                {claim.playable && (
+                  <button type="button" aria-label={`Play: ${claim.title}`} onClick={() => onPlay(subject)}>
+                    Play
+                  </button>
+                )}
+                <button type="button" aria-label={`Check: ${claim.title}`} onClick={() => verify(index)}>
+                  Check
+                </button>
+              </div>
+            </li>
+          );
+        })}
+      </ol>
+    </>
+  );
+}
+
+function resultOf(outcome: Outcome) {
+  return outcome.fault ? "error" : outcome.verdict === "undecided" ? "undecided" : outcome.passed ? "pass" : "fail";
+}
+
+function tally(outcomes: Outcome[], claims: number) {
+  if (outcomes.length === 0) return "";
+  const of = (result: string) => outcomes.filter((outcome) => resultOf(outcome) === result).length;
+  const others = { undecided: of("undecided"), "with errors": of("error"), "not checked": claims - outcomes.length };
+  const rest = Object.entries(others).flatMap(([what, n]) => (n > 0 ? `${n} ${what}` : []));
+  return [`${of("pass")} passed`, `${of("fail")} failed`, ...rest].join(", ");
+}
+
+function Badge({ outcome, busy }: { outcome?: Outcome; busy: boolean }) {
+  if (busy) return <span class="badge">checking</span>;
+  return outcome ? <span class={`badge ${resultOf(outcome)}`}>{resultOf(outcome)}</span> : <span class="badge">–</span>;
+}
+
+function Details({ claim, outcome }: { claim: Claim; outcome?: Outcome }) {
+  if (!outcome) return <p class="faint">Expected to be {String(claim.expected)}</p>;
+  const time = outcome.seconds < 1 ? `${(outcome.seconds * 1000).toFixed(1)} ms` : `${outcome.seconds.toFixed(2)} s`;
+  const verdict = outcome.stop ?? `${outcome.verdict}${outcome.passed && !claim.expected ? ", as expected" : ""}`;
+  return (
+    <>
+      <p class="faint">
+        {verdict} · {count(outcome.states, "state")} · {time}
+      </p>
+      {outcome.difference && (
+        <p>
+          Only the left side satisfies <code>{outcome.difference}</code>
+        </p>
+      )}
+      {outcome.warnings?.map((warning) => (
+        <p key={warning} class="warning">
+          {warning}
+        </p>
+      ))}
+      <Failure text={outcome.fault} />
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+// A game against the checker's winning strategy. The server knows the rules, and this shows the turns.
+
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Choice, call, type Turn, type Watch } from "./api";
+import type { Subject } from "./claims";
+import { count, Failure, useJob, Working } from "./job";
+
+export function GamePane({ subject, current }: { subject: Subject; current: boolean }) {
+  const [game, setGame] = useState<{ choices: number[]; turn: Turn }>();
+  const view = useRef("");
+  const [opening, playing] = [useJob(), useJob()];
+  const { run } = opening;
+  const prompt = useRef<HTMLHeadingElement>(null);
+  const log = useRef<HTMLOListElement>(null);
+
+  useEffect(() => {
+    setGame(undefined);
+    run(async (watch) => {
+      view.current = await call("game", { ...subject.reading.model, claim: subject.index, replaces: view.current }, watch);
+      setGame({ choices: [], turn: await call("play", { view: view.current, choices: [] }, watch) });
+    });
+  }, [subject, run]);
+  useLayoutEffect(() => {
+    if (!game) return;
+    prompt.current?.focus();
+    log.current?.scrollTo(0, log.current.scrollHeight);
+  }, [game]);
+
+  const play = (choices: number[]) =>
+    playing.run(async (watch: Watch) => setGame({ choices, turn: await call("play", { view: view.current, choices }, watch) }));
+  const turn = game?.turn;
+  const sideName = (side: number) => (turn?.sides.length === 2 ? ["Left", "Right"][side] : undefined);
+  return (
+    <>
+      <div class="bar">
+        <h2>{subject.reading.claims[subject.index]?.title}</h2>
+        <Working job={opening} />
+        <span class="gap" />
+        <button type="button" disabled={!game?.choices.length} onClick={() => game && play(game.choices.slice(0, -1))}>
+          Undo
+        </button>
+        <button type="button" disabled={!game?.choices.length} onClick={() => play([])}>
+          Restart
+        </button>
+      </div>
+      {!current && <p class="notice">The model has changed since this game began.</p>}
+      <Failure text={opening.error ?? playing.error} />
+      {game && turn && (
+        <div class="game">
+          <p class="rules">{turn.rules}</p>
+          <div class="sides">
+            {turn.sides.map(({ agent, state }, side) => (
+              <section key={sideName(side) ?? agent} class="card scroll">
+                <h2>
+                  {sideName(side) ?? "Process"} <span class="faint">{agent}</span>
+                </h2>
+                <code>{state}</code>
+              </section>
+            ))}
+            {turn.formula && (
+              <section class="card scroll">
+                <h2>Formula</h2>
+                <code>{turn.formula}</code>
+                <code class="faint">{turn.legend?.join("\n")}</code>
+              </section>
+            )}
+          </div>
+          <section class="scroll" aria-label="Your move">
+            <h2 ref={prompt} tabIndex={-1} class={turn.over ? "prompt over" : "prompt"}>
+              {turn.prompt}
+            </h2>
+            {turn.choices.map((choice, i) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: a choice is known by its place
+              <button key={i} type="button" class="choice" onClick={() => play([...game.choices, i])}>
+                <Described choice={choice} side={sideName(choice.side)} />
+              </button>
+            ))}
+            {turn.more && <p class="faint">{count(turn.more, "more choice")} left out.</p>}
+          </section>
+          <ol class="log scroll" ref={log} aria-label="Moves so far">
+            {turn.log.length === 0 && <li class="faint">No moves yet.</li>}
+            {turn.log.map((entry, i) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: the log only grows at its end
+              <li key={i} class={entry.byUser ? "yours" : ""}>
+                <b>{entry.byUser ? "You" : "Checker"}</b> <Described choice={entry} side={sideName(entry.side)} />
+              </li>
+            ))}
+          </ol>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Described({ choice: { label, state, formula }, side }: { choice: Choice; side?: string }) {
+  return (
+    <>
+      {side && <span class="faint">{side} </span>}
+      {label ? <code class="chip">{label}</code> : !formula && "stays as it is"}
+      {state && <code class="target">→ {state}</code>}
+      {formula && <code class="target">⊨ {formula}</code>}
+    </>
+  );
+}

@@ -1,0 +1,164 @@
+// An agent's graph, or its quotient, with the details of one state.
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import { call, type Graph, type Move, type State } from "./api";
+import { type Place, placesOf } from "./editor";
+import { count, Failure, useJob, Working } from "./job";
+import { captionOf, shorten } from "./layout";
+import { isStuck, Picture } from "./picture";
+import type { Reading } from "./source";
+import { edgesOf, opening, useUnfolding } from "./unfolding";
+
+interface Props {
+  reading: Reading;
+  active: boolean;
+  onMark: (places: Place[]) => void;
+}
+
+export function GraphPane({ reading, active, onMark }: Props) {
+  const agents = [...new Set([...reading.claims.map((claim) => claim.agent), ...reading.agents])];
+  const [asked, setAsked] = useState<{ agent?: string; quotient: string }>({ quotient: "" });
+  const agent = asked.agent ?? agents[0] ?? "";
+  const [graph, setGraph] = useState<Graph>();
+  const [selected, select] = useState(0);
+  const [typed, setTyped] = useState<string>();
+  const { unfolding, error, show, update, toggle } = useUnfolding();
+  const job = useJob();
+  const { run } = job;
+  const drawn = useRef<{ reading?: Reading; asked?: typeof asked; view?: string }>({});
+
+  useEffect(() => {
+    const last = drawn.current;
+    if (!active || !reading.valid || (last.reading === reading && last.asked === asked)) return;
+    drawn.current = { ...last, reading, asked };
+    run(async (watch) => {
+      show(undefined);
+      if (!agent) return;
+      const opened = await call("graph", { ...reading.model, agent, quotient: asked.quotient, replaces: last.view }, watch);
+      drawn.current.view = opened.view;
+      show(await opening(opened.view, new Map(), opened.initial, watch));
+      setGraph(opened);
+      select(opened.initial);
+    });
+  }, [active, reading, asked, agent, run, show]);
+
+  const take = (from: State, move: Move) => {
+    const needed = edgesOf(from).findIndex((edge) => edge.to === move.to) + 1;
+    update((u) => ({ ...u, opened: new Map(u.opened).set(from.number, Math.max(needed, u.opened.get(from.number) ?? 0)) }));
+    toggle(move.to, false);
+    select(move.to);
+  };
+  const restart = (root: number) => {
+    update((u) => opening(u.view, u.known, root));
+    select(root);
+  };
+  const state = unfolding?.known.get(selected);
+
+  return (
+    <>
+      <form
+        class="bar"
+        onSubmit={(event) => {
+          event.preventDefault();
+          setAsked({ ...asked, agent: typed || asked.agent });
+          setTyped(undefined);
+        }}
+      >
+        <input
+          aria-label="Process"
+          class="code"
+          spellcheck={false}
+          value={typed ?? agent}
+          onInput={(e) => setTyped(e.currentTarget.value)}
+        />
+        <button type="submit">Draw</button>
+        <select aria-label="Agent" value="" onChange={(e) => setAsked({ ...asked, agent: e.currentTarget.value })}>
+          <option value="" hidden>
+            Agents
+          </option>
+          {agents.map((name) => (
+            <option key={name} value={name}>
+              {shorten(name, 60)}
+            </option>
+          ))}
+        </select>
+        <select aria-label="Quotient" value={asked.quotient} onChange={(e) => setAsked({ ...asked, quotient: e.currentTarget.value })}>
+          <option value="">Every state</option>
+          <option value="strong">Strong quotient</option>
+          <option value="weak">Weak quotient</option>
+        </select>
+        <Working job={job} />
+        {unfolding && graph?.states && graph.classes && (
+          <span class="faint" id="sizes">
+            {count(graph.states, "state")} in {count(graph.classes, "class", "classes")}
+          </span>
+        )}
+      </form>
+      {!reading.valid && <p class="notice">The model has errors{unfolding && ", so this is the graph of an earlier text"}.</p>}
+      <Failure text={job.error ?? error} />
+      {!agent && reading.valid && <p class="empty">Type a process above, such as Buffer(2).</p>}
+      {unfolding && graph && (
+        <Picture
+          key={graph.view}
+          id="graph"
+          unfolding={unfolding}
+          initial={graph.initial}
+          selected={selected}
+          onSelect={select}
+          onToggle={(number) => {
+            toggle(number, number === selected);
+            select(number);
+          }}
+        >
+          <button type="button" disabled={selected === unfolding.roots[0]} onClick={() => restart(selected)}>
+            Start here
+          </button>
+          <button type="button" onClick={() => restart(graph.initial)}>
+            Reset
+          </button>
+          <span class="faint">Click a dashed state to unfold it.</span>
+        </Picture>
+      )}
+      {state && <StateDetails state={state} onMark={onMark} onTake={(move) => take(state, move)} />}
+    </>
+  );
+}
+
+function StateDetails({ state, onMark, onTake }: { state: State; onMark: Props["onMark"]; onTake: (move: Move) => void }) {
+  const parties = ({ sender, receiver }: Move) =>
+    [sender, receiver].flatMap((party) => (party ? shorten(state.components?.[party.component] ?? "…", 32) : [])).join(" → ");
+  return (
+    <div class="details">
+      <section class="scroll" aria-label="State">
+        <h2>
+          State #{state.number}
+          {state.members && state.members > 1 && <span class="faint"> stands for {count(state.members, "state")}, such as</span>}
+        </h2>
+        <code>{state.text}</code>
+      </section>
+      <section class="scroll" aria-label="Moves">
+        <h2>{isStuck(state) ? "No moves: a deadlock" : count(state.moves.length + (state.more ?? 0), "move")}</h2>
+        <Failure text={state.fault} />
+        {state.moves.map((move, i) =>
+          move.fault ? (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a move is known by its place
+            <Failure key={i} text={`${move.label}: ${move.fault}`} />
+          ) : (
+            <button
+              // biome-ignore lint/suspicious/noArrayIndexKey: the focus stays in the list when the state changes
+              key={i}
+              type="button"
+              class="line"
+              onClick={() => onTake(move)}
+              onFocus={() => onMark(placesOf(move))}
+              onPointerEnter={() => onMark(placesOf(move))}
+            >
+              <code>{captionOf(move)}</code> to #{move.to} <span class="faint">{parties(move)}</span>
+            </button>
+          ),
+        )}
+        {state.more && <p class="faint">{count(state.more, "more move")} left out; ccscheck sim can take them.</p>}
+      </section>
+    </div>
+  );
+}

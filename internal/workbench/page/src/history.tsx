@@ -1,0 +1,143 @@
+// A Linda history: a lane for each instance, tuple space at each event, and mismatches beside their specification.
+
+import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { call, type History, type Mismatch, type Moment } from "./api";
+import { Editor } from "./editor";
+import { encode } from "./files";
+import { Picker } from "./header";
+import { count, Failure, useJob, Working } from "./job";
+import { Lanes, type Row, Stepper } from "./lanes";
+
+export function HistoryPane({ served }: { served: boolean }) {
+  const [history, setHistory] = useState<History>();
+  const job = useJob();
+  const { run } = job;
+  const view = useRef<string | undefined>(undefined);
+  const open = useCallback(
+    (source: "served" | "sample" | "picked", picked: File[] = []) =>
+      run(async (watch) => {
+        setHistory(undefined);
+        const opened = await call("history", { source, files: await encode(picked), replaces: view.current }, watch);
+        view.current = opened.view;
+        setHistory(opened);
+      }),
+    [run],
+  );
+  useEffect(() => {
+    if (served) open("served");
+  }, [served, open]);
+
+  return (
+    <>
+      <div class="bar">
+        <Picker label="Open a history and its specifications…" multiple onPick={(files) => open("picked", files)} />
+        <button type="button" onClick={() => open(served ? "served" : "sample")}>
+          {served ? "Read the served history again" : "Show a sample"}
+        </button>
+        <Working job={job} />
+        {history && (
+          <span id="findings">
+            <b>{history.name}</b>: {count(history.events, "event")}, {findings(history)}
+          </span>
+        )}
+      </div>
+      <Failure text={job.error} />
+      {history?.warnings.length ? <code class="notes warning scroll">{history.warnings.join("\n")}</code> : null}
+      {history ? (
+        history.events > 0 && <Run key={history.view} history={history} />
+      ) : (
+        <p class="empty">
+          <code>ccscheck linda run --history run.jsonl</code> records a history. Pick it here, together with its <code>.spec</code> files.
+        </p>
+      )}
+    </>
+  );
+}
+
+function findings({ specs, found, undecided, mismatches }: History) {
+  if (Object.keys(specs).length === 0) return "not checked, since there is no specification";
+  const listed = found > mismatches.length ? `, of which the first ${mismatches.length} are marked` : "";
+  if (undecided) return `${count(found, "mismatch", "mismatches")} so far${listed}; a view was not checked to the end`;
+  return found === 0 ? "no mismatch" : count(found, "mismatch", "mismatches") + listed;
+}
+
+function Run({ history }: { history: History }) {
+  const { mismatches, specs, view } = history;
+  const [at, setAt] = useState(mismatches[0]?.event.index ?? 0);
+  const [moment, setMoment] = useState<Moment>();
+  const { run, error } = useJob();
+  useEffect(() => run(async (watch) => setMoment(await call("moment", { view, at }, watch))), [view, at, run]);
+  const goTo = (index: number) => setAt(Math.min(Math.max(index, 0), history.events - 1));
+
+  const chart = useMemo(() => {
+    const events = moment?.events ?? [];
+    const lanes = [...new Set(events.map((event) => event.instance))];
+    const rows = events.map(({ index, line, instance, action, kind }): Row => {
+      const lane = lanes.indexOf(instance);
+      const broken = mismatches.some((m) => m.event.index === index);
+      return { at: index, number: line, from: lane, to: lane, text: action, kind: broken ? "mismatch" : `is-${kind}` };
+    });
+    return { lanes, rows, width: Math.min(Math.max(...rows.map((row) => row.text.length)), 26) + 3 };
+  }, [moment, mismatches]);
+
+  const here = useMemo(() => mismatches.filter((m) => m.event.index === moment?.at), [mismatches, moment]);
+  const expected = useMemo(() => here.flatMap((m) => m.expected), [here]);
+  const instance = moment?.events.find((event) => event.index === moment.at)?.instance ?? "";
+  const file = here[0]?.file ?? `${instance.replace(/#\d+$/, "")}.spec`;
+  const text = Object.hasOwn(specs, file) ? specs[file] : undefined;
+  return (
+    <>
+      <Failure text={error} />
+      <Stepper noun="Event" at={at + 1} first={1} last={history.events} onChoose={(n) => goTo(n - 1)} />
+      {moment && (
+        <div class="run">
+          <Lanes label="Events by instance" {...chart} at={moment.at} onChoose={goTo} />
+          <Space moment={moment} />
+          <section class="source" aria-label="Specification">
+            {mismatches.length > 0 && (
+              <div class="mismatches scroll">
+                {mismatches.map((m) => (
+                  <Report key={`${m.event.index} ${m.view}`} mismatch={m} current={here.includes(m)} onChoose={goTo} />
+                ))}
+              </div>
+            )}
+            <h2>{text === undefined ? `There is no ${file}` : file}</h2>
+            {text !== undefined && <Editor key={file} name={file} text={text} marks={expected} />}
+          </section>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Space({ moment: { tuples, contents, waiting } }: { moment: Moment }) {
+  const unlisted = tuples - contents.reduce((sum, { copies }) => sum + copies, 0);
+  return (
+    <section class="space scroll" aria-label="Tuple space">
+      <h2>{count(tuples, "tuple")} in the space</h2>
+      {contents.map(({ tuple, copies }) => (
+        <code key={tuple}>
+          {tuple} {copies > 1 && <span class="faint">× {copies}</span>}
+        </code>
+      ))}
+      {unlisted > 0 && <p class="faint">and {count(unlisted, "older tuple")}</p>}
+      {waiting.length > 0 && <h2>Waiting</h2>}
+      {waiting.map(({ instance, action }) => (
+        <code key={instance}>
+          <span class="faint">{instance}</span> {action}
+        </code>
+      ))}
+    </section>
+  );
+}
+
+function Report({ mismatch, current, onChoose }: { mismatch: Mismatch; current: boolean; onChoose: (at: number) => void }) {
+  const { event, view, expected } = mismatch;
+  return (
+    <button type="button" class="choice" aria-pressed={current} onClick={() => onChoose(event.index)}>
+      <b class="bad">Line {event.line}:</b> {event.instance} breaks {view}
+      <code class="target">found {event.action}</code>
+      <code class="target">wanted {expected.map((x) => x.text).join(" or ") || "nothing more"}</code>
+    </button>
+  );
+}

@@ -1,0 +1,79 @@
+// Places states and edges in layers, with dagre.
+
+import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
+import type { Edge } from "./unfolding";
+
+export const nodeHeight = 28;
+const characterWidth = 7.3;
+const lineHeight = 14;
+const mostLines = 4;
+
+export function shorten(text: string, most: number) {
+  const characters = [...text];
+  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
+}
+
+/** A silent step is named after the handshake behind it. */
+export const captionOf = ({ label, hidden }: Edge["step"]) => (label === "tau" ? `τ ${hidden ?? ""}`.trim() : label);
+
+export interface Placed {
+  width: number;
+  height: number;
+  nodes: (Point & { number: number; name: string; width: number })[];
+  /** An arrow stands for all the edges from one state to another. */
+  arrows: (Point & { path: string; lines: string[]; edges: Edge[] })[];
+}
+
+export function place(names: Map<number, string>, edges: Edge[]): Placed {
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
+  graph.setGraph({ nodesep: 18, edgesep: 10, ranksep: 30, marginx: 24, marginy: 24 });
+  for (const [number, name] of names) {
+    graph.setNode(String(number), { width: Math.max(nodeHeight, name.length * characterWidth + 18), height: nodeHeight });
+  }
+  const arrows = [...Map.groupBy(edges, ({ from, to }) => `${from} ${to}`).values()].map((edges) => {
+    const lines = edges.slice(0, mostLines).map((edge) => shorten(captionOf(edge.step), 28));
+    if (edges.length > mostLines) lines[mostLines - 1] = `and ${edges.length - mostLines + 1} more`;
+    const width = Math.max(...lines.map((line) => line.length)) * characterWidth;
+    const label: EdgeLabel = { width, height: lines.length * lineHeight, labelpos: "c" };
+    graph.setEdge(String(edges[0]?.from), String(edges[0]?.to), label);
+    return { edges, lines, label };
+  });
+  layout(graph);
+  return {
+    width: graph.graph().width ?? 0,
+    height: graph.graph().height ?? 0,
+    nodes: [...names].map(([number, name]) => {
+      const { x = 0, y = 0, width } = graph.node(String(number));
+      return { number, name, x, y, width };
+    }),
+    arrows: arrows.map(({ edges, lines, label: { x = 0, y = 0, points = [], width = 0 } }) => {
+      const [edge] = edges;
+      const top = y - ((lines.length - 1) * lineHeight) / 2;
+      if (edge && edge.from === edge.to) return { edges, lines, ...loop(graph.node(String(edge.from)), width, lines.length) };
+      return { edges, lines, x, y: top, path: curve(points) };
+    }),
+  };
+}
+
+/** Draws a loop, with its label, in the room that the layout leaves to the right of a state. */
+function loop({ x = 0, y = 0, width }: NodeLabel, labelWidth: number, lines: number) {
+  const side = x + width / 2 - 2;
+  return {
+    path: `M${side},${y - 7}c20,-14 20,28 0,14`,
+    x: side + 19 + labelWidth / 2,
+    y: y - ((lines - 1) * lineHeight) / 2,
+  };
+}
+
+/** Rounds the corners of a line through some points. */
+function curve(points: Point[]) {
+  const text = ({ x, y }: Point) => `${x.toFixed(1)},${y.toFixed(1)}`;
+  const between = (a: Point, b: Point) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+  return points
+    .map((point, i) => {
+      const [before, after] = [points[i - 1], points[i + 1]];
+      if (!before || !after) return `${before ? "L" : "M"}${text(point)}`;
+      return `L${text(between(before, point))}Q${text(point)} ${text(between(point, after))}`;
+    })
+    .join("");
+}

@@ -1,0 +1,7 @@
+spec Squares;
+var N : int;
+process worker =
+  in('task', ?N).
+  out('square', N, N * N).
+  NIL
+endspec

@@ -1,0 +1,110 @@
+// Package workbench serves the page of `ccscheck serve`, and answers its calls.
+// The page's source is in page/src, and page/src/api.ts lists the calls.
+package workbench
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"io/fs"
+	"net"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"ccscheck/ccs"
+)
+
+//go:embed page/dist
+var bundle embed.FS
+
+// Options say what a workbench serves, and within which bounds. Memory is bounded by the context of [Server.Serve].
+type Options struct {
+	// File is a model, which need not exist yet; example:NAME; a Linda history named *.jsonl; or "".
+	File string
+	// Constants replaces constants of File.
+	Constants map[string]string
+	Explore   ccs.ExploreOptions
+	// Timeout bounds each check, quotient and game.
+	Timeout time.Duration
+	// Explain words the bound that stopped a job.
+	Explain func(error) string
+}
+
+// A Server is a workbench that listens on loopback.
+type Server struct {
+	opts     Options
+	listener net.Listener
+	served   *servedFile
+	graphs   views[*graph]
+	games    views[*match]
+	runs     views[*recordedRun]
+	saving   sync.Mutex
+}
+
+// Listen opens the served file and a port of 127.0.0.1. Port 0 is any that is free.
+func Listen(port int, opts Options) (*Server, error) {
+	served, err := openServed(opts.File)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+	if err != nil {
+		served.close()
+		return nil, err
+	}
+	return &Server{opts: opts, listener: listener, served: served}, nil
+}
+
+// Address gives the URL of the page.
+func (s *Server) Address() string { return "http://" + s.listener.Addr().String() + "/" }
+
+// Serve answers requests until ctx is done.
+func (s *Server) Serve(ctx context.Context) error {
+	defer s.served.close()
+	page, err := fs.Sub(bundle, "page/dist")
+	if err != nil {
+		return err
+	}
+	routes := http.NewServeMux()
+	routes.Handle("GET /", http.FileServerFS(page))
+	for name, handler := range map[string]http.Handler{
+		"start": quick(s, s.start), "open": quick(s, s.open), "save": quick(s, s.save), "outline": quick(s, s.outline),
+		"verify": job(s, s.verify), "graph": job(s, s.openGraph), "states": quick(s, s.states), "follow": quick(s, s.follow),
+		"game": job(s, s.openGame), "play": quick(s, s.play), "history": job(s, s.openHistory), "moment": quick(s, s.moment),
+	} {
+		routes.Handle("POST /api/"+name, handler)
+	}
+	server := &http.Server{
+		Handler: s.guard(routes), BaseContext: func(net.Listener) context.Context { return ctx },
+		ReadTimeout: patience, WriteTimeout: patience, MaxHeaderBytes: 64 << 10,
+	}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // Serve reports how it ended
+	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// The page runs only its own script, and talks only to this server. The editor needs inline styles.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; " +
+	"img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
+
+// guard refuses a request from another site's page, also one whose name was made to resolve to this machine.
+func (s *Server) guard(next http.Handler) http.Handler {
+	_, port, _ := net.SplitHostPort(s.listener.Addr().String())
+	own := []string{"127.0.0.1:" + port, "localhost:" + port}
+	next = http.NewCrossOriginProtection().Handler(next)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if origin := r.Header.Get("Origin"); !slices.Contains(own, r.Host) || origin != "" && origin != "http://"+r.Host {
+			http.Error(w, "the workbench answers only its own page, at "+s.Address(), http.StatusForbidden)
+			return
+		}
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-store")
+		next.ServeHTTP(w, r)
+	})
+}
