@@ -68,7 +68,7 @@ export function Editor(props: Props) {
       doc: text,
       parent: parent.current ?? undefined,
       extensions: [
-        [lintGutter(), lineNumbers(), history(), bracketMatching(), highlighting(name), marked, EditorView.lineWrapping],
+        [lintGutter(), lineNumbers(), history(), bracketMatching(), highlighting(name), marked],
         keymap.of([...defaultKeymap.filter((k) => k.key !== "Mod-Enter"), ...historyKeymap, ...searchKeymap, ...lintKeymap]),
         EditorState.readOnly.of(!onChange),
         EditorView.contentAttributes.of({ "aria-label": `The text of ${name}` }),

@@ -98,7 +98,12 @@ function Described({ choice: { label, state, formula }, side }: { choice: Choice
       {side && <span class="faint">{side} </span>}
       {label ? <code class="chip">{label}</code> : !formula && "stays as it is"}
       {state && <code class="target">→ {state}</code>}
-      {formula && <code class="target">⊨ {formula}</code>}
+      {formula && (
+        <code class={label ? "target" : ""}>
+          {label ? "then " : ""}
+          {formula}
+        </code>
+      )}
     </>
   );
 }

@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { call, type Graph, type Move, type State } from "./api";
 import { type Place, placesOf } from "./editor";
 import { count, Failure, useJob, Working } from "./job";
-import { captionOf, shorten } from "./layout";
+import { captionOf, nameOf, shorten } from "./layout";
 import { isStuck, Picture } from "./picture";
 import type { Reading } from "./source";
 import { edgesOf, opening, useUnfolding } from "./unfolding";
@@ -119,12 +119,19 @@ export function GraphPane({ reading, active, onMark }: Props) {
           <span class="faint">Click a dashed state to unfold it.</span>
         </Picture>
       )}
-      {state && <StateDetails state={state} onMark={onMark} onTake={(move) => take(state, move)} />}
+      {state && unfolding && <StateDetails state={state} known={unfolding.known} onMark={onMark} onTake={(move) => take(state, move)} />}
     </>
   );
 }
 
-function StateDetails({ state, onMark, onTake }: { state: State; onMark: Props["onMark"]; onTake: (move: Move) => void }) {
+interface DetailsProps {
+  state: State;
+  known: Map<number, State>;
+  onMark: Props["onMark"];
+  onTake: (move: Move) => void;
+}
+
+function StateDetails({ state, known, onMark, onTake }: DetailsProps) {
   const parties = ({ sender, receiver }: Move) =>
     [sender, receiver].flatMap((party) => (party ? shorten(state.components?.[party.component] ?? "…", 32) : [])).join(" → ");
   return (
@@ -153,7 +160,8 @@ function StateDetails({ state, onMark, onTake }: { state: State; onMark: Props["
               onFocus={() => onMark(placesOf(move))}
               onPointerEnter={() => onMark(placesOf(move))}
             >
-              <code>{captionOf(move)}</code> to #{move.to} <span class="faint">{parties(move)}</span>
+              <code>{captionOf(move)}</code> <span class="faint">to</span> <code>{nameOf(known, move.to)}</code>{" "}
+              <span class="faint">{parties(move)}</span>
             </button>
           ),
         )}

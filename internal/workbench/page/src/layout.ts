@@ -1,6 +1,7 @@
 // Places states and edges in layers, with dagre.
 
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
+import type { State } from "./api";
 import type { Edge } from "./unfolding";
 
 export const nodeHeight = 28;
@@ -16,6 +17,12 @@ export function shorten(text: string, most: number) {
 /** A silent step is named after the handshake behind it. */
 export const captionOf = ({ label, hidden }: Edge["step"]) => (label === "tau" ? `τ ${hidden ?? ""}`.trim() : label);
 
+/** A state goes by its expression if that is short. */
+export function nameOf(known: Map<number, State>, number: number) {
+  const text = known.get(number)?.text;
+  return text && text.length <= 22 ? text : `#${number}`;
+}
+
 export interface Placed {
   width: number;
   height: number;
@@ -26,7 +33,7 @@ export interface Placed {
 
 export function place(names: Map<number, string>, edges: Edge[]): Placed {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ nodesep: 18, edgesep: 10, ranksep: 30, marginx: 24, marginy: 24 });
+  graph.setGraph({ nodesep: 18, edgesep: 10, ranksep: 46, marginx: 24, marginy: 24 });
   for (const [number, name] of names) {
     graph.setNode(String(number), { width: Math.max(nodeHeight, name.length * characterWidth + 18), height: nodeHeight });
   }

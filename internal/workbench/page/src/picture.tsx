@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { State } from "./api";
 import { download } from "./files";
-import { captionOf, nodeHeight, place } from "./layout";
+import { captionOf, nameOf, nodeHeight, place } from "./layout";
 import { type Edge, edgeKey, edgesOf, type Unfolding, visible } from "./unfolding";
 
 // An exported picture has no page around it, and takes the second colour of each pair.
@@ -47,8 +47,8 @@ export function Picture({ id, unfolding, initial, selected, taken, onSelect, onT
   const { known } = unfolding;
   const placed = useMemo(() => {
     const { states, edges } = visible(unfolding);
-    const nameOf = (number: number, text = unfolding.known.get(number)?.text ?? "") => (text.length <= 22 ? text : `#${number}`);
-    return place(new Map(states.map((number) => [number, nameOf(number)])), edges);
+
+    return place(new Map(states.map((number) => [number, nameOf(unfolding.known, number)])), edges);
   }, [unfolding]);
   const shown = Map.groupBy(
     placed.arrows.flatMap((arrow) => arrow.edges),

@@ -77,7 +77,7 @@ export function TracePane({ subject, current, active, onMark }: Props) {
   return (
     <>
       <div class="bar">
-        <h2>{subject.reading.claims[subject.index]?.title}</h2>
+        <h2>“{subject.reading.claims[subject.index]?.title}”</h2>
         <Working job={job} />
         {path && <span id="story">{summary(path, isStuck(unfolding?.known.get(path.states[last] ?? -1)))}</span>}
       </div>
