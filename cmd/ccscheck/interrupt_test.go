@@ -4,7 +4,9 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -66,4 +68,21 @@ func interruptAfterFirstRow(t *testing.T, model string, pause time.Duration) str
 		t.Fatalf("got %v, want exit status 3:\n%s", err, rest)
 	}
 	return string(rest)
+}
+
+func TestServePrintsItsAddressAndEndsOnInterrupt(t *testing.T) {
+	command := exec.CommandContext(t.Context(), "ccscheck", "serve", "--port", "0", "--timeout", "1ns")
+	pipe, err := command.StdoutPipe()
+	if err := errors.Join(err, command.Start()); err != nil {
+		t.Fatal(err)
+	}
+	address, _ := bufio.NewReader(pipe).ReadString('\n')
+	response, err := http.Get(strings.TrimSpace(address))
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := io.ReadAll(response.Body)
+	if err := errors.Join(err, response.Body.Close(), command.Process.Signal(os.Interrupt), command.Wait()); err != nil || !strings.Contains(string(page), "main.js") {
+		t.Errorf("got %q, %v", page, err)
+	}
 }

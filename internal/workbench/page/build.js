@@ -1,13 +1,13 @@
-// Writes dist/, which the binary embeds: the page, and the licences of the libraries in it.
+// Writes the page, and the licences of the libraries in it, to a folder. The binary embeds the default, dist.
 
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-rmSync("dist", { recursive: true, force: true });
+const outdir = process.argv[2] ?? "dist";
 const { metafile } = await build({
   entryPoints: ["src/main.tsx", "src/style.css", "src/index.html", "src/icon.svg"],
   loader: { ".html": "copy", ".svg": "copy" },
-  outdir: "dist",
+  outdir,
   bundle: true,
   minify: true,
   format: "esm",
@@ -23,4 +23,4 @@ const notices = [...libraries].sort().map((name) => {
   const licence = readdirSync(`node_modules/${name}`).find((file) => /^licen[sc]e/i.test(file));
   return `== ${name} ==\n\n${readFileSync(`node_modules/${name}/${licence}`, "utf8").trim()}\n`;
 });
-writeFileSync("dist/licences.txt", notices.join("\n"));
+writeFileSync(`${outdir}/licences.txt`, notices.join("\n"));

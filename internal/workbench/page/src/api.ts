@@ -111,6 +111,7 @@ export interface Turn {
   formula?: string;
   legend?: string[];
   log: (Choice & { byUser: boolean })[];
+  earlier?: number;
   prompt: string;
   over: boolean;
   choices: Choice[];

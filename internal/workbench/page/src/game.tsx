@@ -79,6 +79,7 @@ export function GamePane({ subject, current }: { subject: Subject; current: bool
           </section>
           <ol class="log scroll" ref={log} aria-label="Moves so far">
             {turn.log.length === 0 && <li class="faint">No moves yet.</li>}
+            {turn.earlier && <li class="faint">{count(turn.earlier, "earlier move")}</li>}
             {turn.log.map((entry, i) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: the log only grows at its end
               <li key={i} class={entry.byUser ? "yours" : ""}>

@@ -72,10 +72,10 @@ function Run({ history }: { history: History }) {
   const chart = useMemo(() => {
     const events = moment?.events ?? [];
     const lanes = [...new Set(events.map((event) => event.instance))];
-    const rows = events.map(({ index, line, instance, action, kind }): Row => {
+    const rows = events.map(({ index, instance, action, kind }): Row => {
       const lane = lanes.indexOf(instance);
       const broken = mismatches.some((m) => m.event.index === index);
-      return { at: index, number: line, from: lane, to: lane, text: action, kind: broken ? "mismatch" : `is-${kind}` };
+      return { at: index, number: index + 1, from: lane, to: lane, text: action, kind: broken ? "mismatch" : `is-${kind}` };
     });
     return { lanes, rows, width: Math.min(Math.max(...rows.map((row) => row.text.length)), 26) + 3 };
   }, [moment, mismatches]);
@@ -124,7 +124,8 @@ function Space({ moment: { tuples, contents, waiting } }: { moment: Moment }) {
       {waiting.length > 0 && <h2>Waiting</h2>}
       {waiting.map(({ instance, action }) => (
         <code key={instance}>
-          <span class="faint">{instance}</span> {action}
+          <span class="faint target">{instance}</span>
+          {action}
         </code>
       ))}
     </section>
@@ -135,7 +136,7 @@ function Report({ mismatch, current, onChoose }: { mismatch: Mismatch; current: 
   const { event, view, expected } = mismatch;
   return (
     <button type="button" class="choice" aria-pressed={current} onClick={() => onChoose(event.index)}>
-      <b class="bad">Line {event.line}:</b> {event.instance} breaks {view}
+      <b class="bad">Event {event.index + 1}</b> <span class="faint">line {event.line}</span> {event.instance} breaks {view}
       <code class="target">found {event.action}</code>
       <code class="target">wanted {expected.map((x) => x.text).join(" or ") || "nothing more"}</code>
     </button>
