@@ -18,6 +18,7 @@ import (
 type Agent struct {
 	body    *program.Body
 	program *program.Program
+	voice
 }
 
 // String gives the expression that the agent was written as.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -14,11 +12,9 @@ import (
 
 	"ccscheck/ccs/internal/program"
 	"ccscheck/internal/diag"
+	"ccscheck/internal/source"
 	"ccscheck/models"
 )
-
-// maxFileSize bounds the bytes of a file, or of a model with its imports.
-const maxFileSize = 8 << 20
 
 // A fileReader reads the files of one model.
 type fileReader struct {
@@ -33,79 +29,20 @@ func newFileReader(ctx context.Context, files fs.FS) *fileReader {
 	return &fileReader{ctx: ctx, files: files, sources: map[string]string{}, imported: map[string]program.File{}}
 }
 
-// read reads a file, or the built-in model that example:NAME stands for.
 func (r *fileReader) read(name string) (program.File, error) {
-	if strings.HasPrefix(name, models.Prefix) {
-		example, err := models.Find(name)
-		if err != nil {
-			return program.File{}, err
-		}
-		return r.newFile(example.Name, example.Text)
-	}
-	// A pipe or a terminal can block for ever, both when it is opened and when it is read.
-	type result struct {
-		text string
-		err  error
-	}
-	done := make(chan result, 1)
-	go func() {
-		text, err := r.readText(name)
-		done <- result{text, err}
-	}()
-	select {
-	case <-r.ctx.Done():
-		return program.File{}, r.ctx.Err()
-	case read := <-done:
-		if err := cmp.Or(r.ctx.Err(), read.err); err != nil {
-			return program.File{}, err
-		}
-		return r.newFile(name, read.text)
-	}
-}
-
-func (r *fileReader) open(name string) (fs.File, error) {
-	switch {
-	case r.files == nil:
-		return os.Open(name)
-	case !filepath.IsLocal(name):
-		return nil, fmt.Errorf("%s is outside the folder that may be read", name)
-	}
-	return r.files.Open(r.identity(name))
-}
-
-func (r *fileReader) readText(name string) (string, error) {
-	f, err := r.open(name)
+	text, err := source.Read(r.ctx, r.files, name)
 	if err != nil {
-		return "", err
+		return program.File{}, err
 	}
-	release := func() { _ = f.Close() } // it was only read
-	defer release()
-	defer context.AfterFunc(r.ctx, release)()
-	if info, err := f.Stat(); err == nil && info.IsDir() {
-		return "", fmt.Errorf("%s is a folder; name a file in it", name)
-	}
-	return decode(f)
+	return r.newFile(text)
 }
 
-func decode(r io.Reader) (string, error) {
-	var text strings.Builder
-	_, err := io.Copy(&text, io.LimitReader(diag.Decode(r), maxFileSize+1))
-	return text.String(), err
-}
-
-func (r *fileReader) newFile(name, text string) (program.File, error) {
-	if r.size += len(text); r.size > maxFileSize {
-		what := "the file"
-		if len(text) <= maxFileSize {
-			what = "the model, with this file,"
-		}
-		return program.File{}, &diag.Error{
-			Place:   diag.Place{File: name},
-			Message: fmt.Sprintf("%s is larger than the limit of %d MiB", what, maxFileSize>>20),
-		}
+func (r *fileReader) newFile(text *diag.Source) (program.File, error) {
+	if r.size += len(text.Text); r.size > source.MaxSize {
+		return program.File{}, source.TooLarge(text.Name, "the model, with this file,")
 	}
-	r.sources[name] = text
-	return program.File{Source: &diag.Source{Name: name, Text: text}, Identity: r.identity(name)}, nil
+	r.sources[text.Name] = text.Text
+	return program.File{Source: text, Identity: r.identity(text.Name)}, nil
 }
 
 // identity is the same however a file is named. A name that cannot be resolved, such as a pipe's, is its own.
@@ -157,6 +94,9 @@ func (r *fileReader) importFile(from program.File, name string) (program.File, e
 	name, err := near(from, name)
 	if err := cmp.Or(err, refuseNonModel(name)); err != nil {
 		return program.File{}, err
+	}
+	if isThreads(name) {
+		return program.File{}, errors.New("a program of threads cannot be imported")
 	}
 	id := r.identity(name)
 	file, known := r.imported[id]

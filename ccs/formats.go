@@ -34,6 +34,8 @@ func refuseNonModel(name string) error {
 func (r *fileReader) translate(file program.File) (translated program.File, err error) {
 	source := file.Source
 	switch kind := extension(source.Name); {
+	case isThreads(source.Name):
+		return file, nil
 	case kind == ".cwb":
 		translated, err = cwb.ReadScript(r.ctx, file, r.readNear)
 	case kind == ".caal" || kind != ".ccs" && strings.HasPrefix(strings.TrimSpace(source.Text), "{"):

@@ -26,6 +26,7 @@ func (e *UnfitError) Error() string { return e.Reason }
 
 // Minimise gives the quotient of the agent's LTS without building that LTS: it
 // minimises parts of the network before it composes them, in an order that it chooses.
+// For a program of threads it starts with the program's groups.
 func (a *Agent) Minimise(ctx context.Context, opts MinimiseOptions) (*lts.LTS, error) {
 	if !opts.By.HasQuotient() || opts.By == bisim.Weak {
 		return nil, fmt.Errorf("ccs: cannot minimise part by part by %q", opts.By)
@@ -35,7 +36,7 @@ func (a *Agent) Minimise(ctx context.Context, opts MinimiseOptions) (*lts.LTS, e
 		return nil, err
 	}
 	const firstBudget = 4096
-	l, err := compose.Minimise(ctx, store, t, compose.Options{By: opts.By, Hide: opts.Hide, Explore: opts.internal(), FirstBudget: firstBudget})
+	l, err := compose.Minimise(ctx, store, t, compose.Options{By: opts.By, Hide: opts.Hide, Explore: opts.internal(), FirstBudget: firstBudget, Groups: a.groups(t)})
 	if reason, ok := errors.AsType[compose.Unfit](err); ok {
 		return nil, &UnfitError{string(reason)}
 	}

@@ -18,6 +18,7 @@ import (
 	"ccscheck/ccs/internal/ground"
 	"ccscheck/ccs/internal/program"
 	"ccscheck/internal/diag"
+	"ccscheck/internal/source"
 	"ccscheck/mucalc"
 )
 
@@ -45,6 +46,8 @@ type Options struct {
 type Model struct {
 	program *program.Program
 	sources map[string]string
+	voice
+	idle *Agent // the agent 0
 
 	mutex  sync.Mutex
 	agents map[int]*Agent // by shape
@@ -55,6 +58,7 @@ type Model struct {
 // A file named *.caal is a project of CAAL, and one named *.cwb a script of the
 // Edinburgh Concurrency Workbench. One whose definitions start with `proc` is
 // for the Workbench of the New Century. docs/moving.md describes them.
+// One named *.svl is a program of threads, as in docs/threads.md; its agent is Main.
 func Load(ctx context.Context, name string, opts Options) (*Model, error) {
 	r := newFileReader(ctx, opts.Files)
 	file, err := r.read(name)
@@ -67,12 +71,12 @@ func Load(ctx context.Context, name string, opts Options) (*Model, error) {
 // Parse is like [Load] for a text. Messages use the name, its extension gives
 // the format, and imports are relative to it.
 func Parse(ctx context.Context, name, text string, opts Options) (*Model, error) {
-	text, err := decode(strings.NewReader(text))
+	decoded, err := source.Decode(name, strings.NewReader(text))
 	if err := cmp.Or(refuseNonModel(name), err); err != nil {
 		return nil, err
 	}
 	r := newFileReader(ctx, opts.Files)
-	file, err := r.newFile(name, text)
+	file, err := r.newFile(decoded)
 	if err != nil {
 		return nil, err
 	}
@@ -80,28 +84,42 @@ func Parse(ctx context.Context, name, text string, opts Options) (*Model, error)
 }
 
 func (r *fileReader) load(file program.File, opts Options) (*Model, error) {
+	m := &Model{sources: r.sources, agents: map[int]*Agent{}}
 	file, err := r.translate(file)
+	if err == nil && isThreads(file.Source.Name) {
+		if m.threads, err = translateThreads(r.ctx, file, opts); err == nil {
+			file.Source, opts.Constants = m.threads.Source, nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
 	r.imported[file.Identity] = file
-	p, err := program.Load(r.ctx, file, program.Options{
+	m.program, err = program.Load(r.ctx, file, program.Options{
 		Import: r.importFile, Constants: opts.Constants, SpareConstants: opts.SpareConstants,
 		Relation: func(name string, refines bool) error {
 			return bisim.Options{By: bisim.Relation(name), Refines: refines}.Validate()
 		},
 	})
+	if err == nil && m.threads != nil {
+		m.idle, err = m.Agent(r.ctx, "0")
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &Model{program: p, sources: r.sources, agents: map[int]*Agent{}}, nil
+	return m, nil
 }
 
 // Constants gives the names of the model's constants, sorted.
 func (m *Model) Constants() []string { return m.program.Constants() }
 
-// Agents gives the names of the agents that have no parameters, sorted.
-func (m *Model) Agents() []string { return m.program.Agents() }
+// Agents gives the names of the agents that have no parameters, sorted. Of a program of threads it gives only Main.
+func (m *Model) Agents() []string {
+	if m.threads != nil {
+		return []string{"Main"}
+	}
+	return m.program.Agents()
+}
 
 // Sources gives the text of the model's file and of each that it imports, by the name that positions use.
 func (m *Model) Sources() map[string]string { return maps.Clone(m.sources) }
@@ -120,7 +138,7 @@ func (m *Model) agent(body *program.Body) *Agent {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.agents[body.Shape] == nil {
-		m.agents[body.Shape] = &Agent{body, m.program}
+		m.agents[body.Shape] = &Agent{body, m.program, m.voice}
 	}
 	return m.agents[body.Shape]
 }
@@ -158,6 +176,9 @@ type Claim struct {
 
 	formula *program.Property
 	fault   error
+	// A generated formula has no parts that its author could know. A claim with decide has none at all.
+	generated bool
+	decide    func(context.Context) (*mucalc.Formula, error)
 }
 
 // Claims gives the claims of the model's own file, in source order.
@@ -170,6 +191,9 @@ func (m *Model) Claims() []Claim {
 			claims[i].Comparison = bisim.Options{By: bisim.Relation(c.Relation), Refines: c.Refines}
 		}
 	}
+	if m.threads != nil {
+		return m.threadClaims(claims)
+	}
 	return claims
 }
 
@@ -178,8 +202,13 @@ func (m *Model) Claims() []Claim {
 // A property of a CAAL project that cannot be read does not spoil the rest. It is
 // a claim about the agent 0, and this method gives its error.
 func (c Claim) Formula(ctx context.Context) (*mucalc.Formula, error) {
-	if c.formula == nil {
+	switch {
+	case c.decide != nil:
+		return c.decide(ctx)
+	case c.formula == nil:
 		return nil, c.fault
+	case c.generated:
+		return ground.WithoutNotes(ctx, c.formula)
 	}
 	return ground.Formula(ctx, c.formula)
 }

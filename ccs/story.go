@@ -20,6 +20,8 @@ type Story struct {
 	// End is the state where the path ends, as a process expression, and Running lists its components.
 	End     string
 	Running []Running
+	// Threads says that the model is a program of threads. All texts are then in its terms, and each step has a Deed.
+	Threads bool
 }
 
 // A Step is one transition of a story.
@@ -31,6 +33,7 @@ type Step struct {
 	Hidden string
 	// Sender takes an output or a written tau, and Receiver an input. A handshake has both.
 	Sender, Receiver *Party
+	Deed             *Deed
 }
 
 // A Party is the part that a component plays in a step.
@@ -86,14 +89,15 @@ func (c choices) of(label string, target *term.Term) int {
 
 type narrator struct {
 	Story
+	voice
 	store     *term.Store
 	lanes     []int // by component of the current state
 	copies    map[string]int
 	positions positions
 }
 
-func newNarrator(store *term.Store, initial *term.Term, known positions) *narrator {
-	n := &narrator{store: store, copies: map[string]int{}, positions: known}
+func newNarrator(v voice, store *term.Store, initial *term.Term, known positions) *narrator {
+	n := &narrator{voice: v, store: store, copies: map[string]int{}, positions: known}
 	n.lanes = n.start(term.Components(initial))
 	return n
 }
@@ -103,7 +107,7 @@ func (s *Space) Text(state lts.State) string {
 	if s.network == nil {
 		return ""
 	}
-	return s.network.Term(s.keyOf(state)).String()
+	return s.agent.state(s.network.Term(s.keyOf(state)))
 }
 
 // Tell gives the story of a path from the initial state of an LTS that s gave. The space must be open.
@@ -113,7 +117,7 @@ func (s *Space) Tell(ctx context.Context, path []lts.Edge) (*Story, error) {
 	}
 	store := s.network.Store(ctx)
 	state := s.network.Term(s.keyOf(0))
-	n := newNarrator(store, state, positions{})
+	n := newNarrator(s.agent.voice, store, state, positions{})
 	for _, e := range path {
 		next := s.network.Term(s.keyOf(e.To))
 		if err := n.tell(state, s.network.Labels()[e.Label], next); err != nil {
@@ -125,9 +129,9 @@ func (s *Space) Tell(ctx context.Context, path []lts.Edge) (*Story, error) {
 }
 
 func (n *narrator) end(state *term.Term) *Story {
-	n.End = state.String()
+	n.End, n.Threads = n.state(state), n.threads != nil
 	for i, component := range term.Components(state) {
-		n.Running = append(n.Running, Running{n.lanes[i], component.String()})
+		n.Running = append(n.Running, Running{n.lanes[i], n.component(component).State})
 	}
 	return &n.Story
 }
@@ -135,7 +139,7 @@ func (n *narrator) end(state *term.Term) *Story {
 // start names new components.
 func (n *narrator) start(components []*term.Term) (lanes []int) {
 	for _, component := range components {
-		name := diag.Shorten(component.String(), 48)
+		name := diag.Shorten(n.component(component).Name, 48)
 		if n.copies[name]++; n.copies[name] > 1 {
 			name = fmt.Sprintf("%s #%d", name, n.copies[name])
 		}
@@ -178,6 +182,7 @@ func (n *narrator) add(step Step, from *term.Term, m *term.Move, values []value.
 	for _, p := range parties {
 		step.cast(p, n.lanes[p.Component], n.positions)
 	}
+	n.retell(&step, from, parties)
 	n.Steps = append(n.Steps, step)
 	// A component that forks or finishes gives way to its parts. The right one goes first, so the left keeps its place.
 	slices.SortFunc(parties, func(a, b term.Party) int { return b.Component - a.Component })

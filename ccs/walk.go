@@ -18,6 +18,7 @@ import (
 // A Walker visits an agent's states one at a time, so it works however many there are.
 // It numbers them as it meets them, and the initial state is 0. It belongs to one goroutine at a time.
 type Walker struct {
+	voice
 	store     *term.Store
 	states    []*term.Term
 	numbers   map[*term.Term]lts.State
@@ -51,7 +52,7 @@ func (a *Agent) Walker(ctx context.Context) (*Walker, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Walker{store: store, numbers: map[*term.Term]lts.State{}, positions: positions{}}
+	w := &Walker{voice: a.voice, store: store, numbers: map[*term.Term]lts.State{}, positions: positions{}}
 	w.number(initial)
 	return w, nil
 }
@@ -69,12 +70,12 @@ func (w *Walker) number(t *term.Term) lts.State {
 func (w *Walker) States() int { return len(w.states) }
 
 // Text gives a state as a process expression.
-func (w *Walker) Text(s lts.State) string { return w.states[s].String() }
+func (w *Walker) Text(s lts.State) string { return w.state(w.states[s]) }
 
 // Components gives the sequential processes of a state, from left to right.
 func (w *Walker) Components(s lts.State) (texts []string) {
 	for _, component := range term.Components(w.states[s]) {
-		texts = append(texts, component.String())
+		texts = append(texts, w.component(component).Name)
 	}
 	return texts
 }
@@ -116,6 +117,7 @@ func (w *Walker) complete(m *Move, choices choices) error {
 	for _, p := range parties {
 		m.cast(p, p.Component, w.positions)
 	}
+	w.retell(&m.Step, m.from, parties)
 	return w.store.Spend(1)
 }
 
@@ -159,7 +161,7 @@ func likeness(a, b Step) (rank int) {
 func (w *Walker) Tell(ctx context.Context, path []Move) (*Story, error) {
 	w.store.Within(ctx)
 	state := w.states[0]
-	n := newNarrator(w.store, state, w.positions)
+	n := newNarrator(w.voice, w.store, state, w.positions)
 	for _, m := range path {
 		if m.from != state || m.Fault != nil {
 			return nil, errNoPath
@@ -177,7 +179,7 @@ func (w *Walker) Tell(ctx context.Context, path []Move) (*Story, error) {
 func (w *Walker) Retell(ctx context.Context, path []Move, kept int) (*Story, error) {
 	w.store.Within(ctx)
 	if w.teller == nil {
-		w.teller = newNarrator(w.store, w.states[0], w.positions)
+		w.teller = newNarrator(w.voice, w.store, w.states[0], w.positions)
 		w.casts = []cast{{slices.Clone(w.teller.lanes), len(w.teller.Components)}}
 	}
 	n, state := w.teller, w.states[0]

@@ -18,6 +18,9 @@ const maxWarnings = 5
 // Warnings points at the restricted channels of a that have no partner. It passes
 // over a member of a named set whose channel has both directions elsewhere in the model.
 func (a *Agent) Warnings() (warnings []*Error) {
+	if a.threads != nil {
+		return nil
+	}
 	_, loners := program.SortOf(a.body)
 	told := map[diag.Pos]bool{}
 	for _, l := range loners {
@@ -76,7 +79,10 @@ func ActionWarnings(f *mucalc.Formula, labels []string, complete bool, agent *Ag
 		p, ok := patterns[i].Origin.(program.Pattern)
 		end, name := program.End{Channel: p.Channel, Output: p.Output}, program.ActionText(p.Output, p.Channel, nil, nil)
 		known := complete && (done[name] || !possible[end]) || !p.Literal && possible != nil && !possible[end]
-		if !ok || !known || passed[p.Pos] || p.Declared && elsewhere[end] || len(warnings) == maxWarnings {
+		if !ok || agent != nil && agent.threads != nil && p.Pos.Source == agent.threads.Source && agent.threads.Generated(p.Pos.Offset) {
+			continue
+		}
+		if !known || passed[p.Pos] || p.Declared && elsewhere[end] || len(warnings) == maxWarnings {
 			continue
 		}
 		co, hint := program.ActionText(!p.Output, p.Channel, nil, nil), diag.Suggest(name, maps.Keys(done))

@@ -100,9 +100,9 @@ func (s *shell) block(info []string, body string) string {
 		return s.console(body, matchesRace)
 	case len(info) == 2:
 		s.write(info[1], body)
-	case kind == "ccs":
-		s.write("block.ccs", body)
-		if output := s.run("ccscheck verify block.ccs"); s.status != 0 {
+	case kind == "ccs" || kind == "svl":
+		s.write("block."+kind, body)
+		if output := s.run("ccscheck verify block." + kind); s.status != 0 {
 			s.t.Errorf("this model does not pass:\n%s\n%s", body, output)
 		}
 	case kind == "console":

@@ -1,7 +1,6 @@
 package models_test
 
 import (
-	"io/fs"
 	"regexp"
 	"strings"
 	"testing"
@@ -13,12 +12,8 @@ import (
 
 // forEachModel runs a subtest for each built-in model, named as after "example:".
 func forEachModel(t *testing.T, test func(t *testing.T, name string)) {
-	files, err := fs.Glob(models.Files(), "*/*.ccs")
-	if err != nil || len(files) == 0 {
-		t.Fatalf("found no models: %v", err)
-	}
-	for _, file := range files {
-		name := strings.TrimSuffix(file, ".ccs")
+	for _, example := range models.All() {
+		name := strings.TrimPrefix(example.Name, models.Prefix)
 		t.Run(name, func(t *testing.T) { test(t, name) })
 	}
 }
@@ -48,11 +43,11 @@ func TestEveryClaimPasses(t *testing.T) {
 func TestFirstLineIsASummary(t *testing.T) {
 	sentence := regexp.MustCompile(`^// [A-Z][^.]*\.$`)
 	forEachModel(t, func(t *testing.T, name string) {
-		text, err := fs.ReadFile(models.Files(), name+".ccs")
+		example, err := models.Find(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		line, _, _ := strings.Cut(string(text), "\n")
+		line, _, _ := strings.Cut(example.Text, "\n")
 		if !sentence.MatchString(line) || len(line) > 80 {
 			t.Errorf("got %q, want a comment of one sentence and at most 80 characters", line)
 		}

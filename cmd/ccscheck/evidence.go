@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"ccscheck/bisim"
@@ -39,11 +40,14 @@ func (a *app) showDetails(indent string, c verify.Claim, o verify.Outcome, opts 
 	if o.Method != "" {
 		lines = append(lines, o.Method)
 	}
+	lines = append(lines, o.Caveats...)
 	switch {
 	case o.Path != nil:
-		if lines = append(lines, pathLines(o.Path, o.Verdict)...); withChart && len(o.Path.Trace)+len(o.Path.Loop) > 0 {
+		if lines = append(lines, pathLines(o.Path, o.Verdict, isThreads(c.Left))...); withChart && len(o.Path.Trace)+len(o.Path.Loop) > 0 {
 			lines = append(lines, strings.Split(strings.TrimRight(chartOf("", o.Path).Text(), "\n"), "\n")...)
 		}
+	case o.Difference != nil && o.Difference.Trace != nil && isThreads(c.Left):
+		lines = append(lines, phrasedLines(c.Left.Agent, o.Difference)...)
 	case o.Difference != nil:
 		lines = append(lines, differenceLines(o.Difference)...)
 	case decided && !o.Passed(c) && (c.Formula != nil || o.Verdict == lts.False):
@@ -78,9 +82,12 @@ func differenceLines(e *bisim.Evidence) []string {
 	}
 }
 
-func pathLines(p *verify.Path, verdict lts.Verdict) (lines []string) {
+func pathLines(p *verify.Path, verdict lts.Verdict, threads bool) (lines []string) {
 	for _, note := range p.Notes {
 		lines = append(lines, fmt.Sprintf("%s: %s%s  (%s)", verdict, diag.Shorten(note.Text, shownWidth), valuesText(note.Values), note.Position))
+	}
+	if threads && p.LoopStory != nil {
+		return append(lines, runLines(p)...)
 	}
 	if len(p.Trace) > 0 {
 		lines = append(append(lines, "after "+count(len(p.Trace), "step")+":"), stepLines(p, p.Trace, 0)...)
@@ -134,7 +141,10 @@ func stepLines(p *verify.Path, steps []lts.Edge, before int) (lines []string) {
 			continue
 		}
 		who := ""
-		if p.LoopStory != nil {
+		if p.LoopStory != nil && p.LoopStory.Steps[before+i].Deed != nil {
+			lines = append(lines, deedLine(strconv.Itoa(before+i+1), p.LoopStory.Steps[before+i].Deed, p.LoopStory))
+			continue
+		} else if p.LoopStory != nil {
 			who = partiesText(p.LoopStory, p.LoopStory.Steps[before+i])
 		}
 		lines = append(lines, strings.TrimRight(fmt.Sprintf("%5d  %-*s  %s", before+i+1, width, diag.Shorten(p.Labels[e.Label], shownWidth), who), " "))
@@ -158,6 +168,9 @@ func partiesText(story *ccs.Story, step ccs.Step) string {
 
 // stateLines gives a short state as one expression, and a long one by its components.
 func stateLines(where string, story *ccs.Story) []string {
+	if story.Threads {
+		return append([]string{where + ":"}, strings.Split("  "+strings.ReplaceAll(diag.Shorten(story.End, 40*shownWidth), "; ", "\n  "), "\n")...)
+	}
 	if len(story.Running) < 2 || len(story.End) <= shownWidth/2 {
 		return []string{where + " the state is " + diag.Shorten(story.End, 4*shownWidth)}
 	}

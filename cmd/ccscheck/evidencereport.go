@@ -33,6 +33,16 @@ type stepReport struct {
 	Hidden   string       `json:"hidden,omitempty"`
 	Sender   *partyReport `json:"sender,omitempty"`
 	Receiver *partyReport `json:"receiver,omitempty"`
+	Deed     *deedReport  `json:"deed,omitempty"`
+}
+
+type deedReport struct {
+	Thread   string `json:"thread"`
+	Position string `json:"position"`
+	Kind     string `json:"kind"`
+	Variable string `json:"variable,omitempty"`
+	Value    string `json:"value,omitempty"`
+	Text     string `json:"text"`
 }
 
 type partyReport struct {
@@ -98,7 +108,7 @@ func (r *evidenceReport) addStory(trace, withLoop *ccs.Story) {
 		return &partyReport{withLoop.Components[p.Component], p.Action, p.Position}
 	}
 	for _, step := range withLoop.Steps {
-		r.Steps = append(r.Steps, stepReport{step.Label, step.Choice, step.Hidden, party(step.Sender), party(step.Receiver)})
+		r.Steps = append(r.Steps, stepReport{step.Label, step.Choice, step.Hidden, party(step.Sender), party(step.Receiver), (*deedReport)(step.Deed)})
 	}
 	r.State = trace.End
 	for _, running := range trace.Running {

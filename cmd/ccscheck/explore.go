@@ -38,7 +38,7 @@ func (a *app) exploreCommand() *cobra.Command {
 		Example: `  ccscheck explore example:bench/philosophers Sys -D N=8
   ccscheck explore model.ccs Sys --reduce weak -o small.svg
   ccscheck explore large.aut --reduce branching -o small.aut`,
-		RunE: a.command(func(ctx context.Context, args []string) error { return a.explore(ctx, args, flags) }),
+		RunE: a.command(func(ctx context.Context, args []string) error { return a.explore(ctx, withAgent(args), flags) }),
 	}
 	command.Flags().StringVar(&flags.reduce, "reduce", "", "reduce by a `RELATION`: strong, branching, div-branching or weak")
 	command.Flags().StringVarP(&flags.output, "output", "o", "", "write the LTS to a `FILE`: .aut, .dot or .svg")

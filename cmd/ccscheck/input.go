@@ -9,12 +9,28 @@ import (
 	"ccscheck/ccs"
 	"ccscheck/internal/verify"
 	"ccscheck/lts"
+	"ccscheck/models"
 )
 
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
 // isStored reports whether an argument names a stored LTS.
 func isStored(arg string) bool { return extension(arg) == ".aut" }
+
+// withAgent adds Main after a program of threads that is named alone.
+func withAgent(args []string) []string {
+	if len(args) != 1 {
+		return args
+	}
+	name := args[0]
+	if example, err := models.Find(name); err == nil && strings.HasPrefix(name, models.Prefix) {
+		name = example.Name
+	}
+	if extension(name) == ".svl" {
+		return []string{args[0], "Main"}
+	}
+	return args
+}
 
 // loadModel reads a model. One of many need not have each constant that -D names.
 func (a *app) loadModel(ctx context.Context, name string, oneOfMany bool) (*ccs.Model, error) {

@@ -37,6 +37,7 @@ type outcomeReport struct {
 	Method      string          `json:"method,omitempty"`
 	Certified   bool            `json:"certified,omitempty"`
 	Warnings    []string        `json:"warnings,omitempty"`
+	Caveats     []string        `json:"caveats,omitempty"`
 	Evidence    *evidenceReport `json:"evidence,omitempty"`
 }
 
@@ -81,7 +82,7 @@ type exampleReport struct {
 func newOutcomeReport(o verify.Outcome) outcomeReport {
 	report := outcomeReport{
 		Holds: holds(o.Verdict), States: o.Size().States, Transitions: o.Size().Transitions, Seconds: o.Time.Seconds(),
-		Limit: bound(o.Stop), Error: errorText(o.Fault), Method: o.Method, Certified: o.Certified, Evidence: newEvidenceReport(o),
+		Limit: bound(o.Stop), Error: errorText(o.Fault), Method: o.Method, Certified: o.Certified, Caveats: o.Caveats, Evidence: newEvidenceReport(o),
 	}
 	for _, w := range o.Warnings {
 		report.Warnings = append(report.Warnings, w.Summary())

@@ -38,6 +38,8 @@ type simulator struct {
 	dice    *rand.Rand // nil until the first random walk
 	// interactive is true if a person types the commands, and so a bad one ends nothing.
 	interactive bool
+	// anyAgent says that no agent was named, so a claim's trace brings its own.
+	anyAgent bool
 }
 
 func (a *app) simCommand() *cobra.Command {
@@ -52,7 +54,8 @@ func (a *app) simCommand() *cobra.Command {
 	}
 	command.RunE = a.command(func(ctx context.Context, args []string) error {
 		s.seeded = command.Flags().Changed("seed")
-		err := s.start(ctx, args)
+		s.anyAgent = len(args) == 1
+		err := s.start(ctx, withAgent(args))
 		if err != nil && a.flags.json {
 			printJSONLine(a.console, errorReport{simErrorText(err)})
 		}
@@ -116,8 +119,13 @@ func (s *simulator) open(ctx context.Context, file, agent string) error {
 	for _, c := range model.Claims() {
 		s.claims[c.Title] = append(s.claims[c.Title], c)
 	}
-	if s.walker, err = s.agent.Walker(ctx); err == nil {
-		s.run = sim.New(s.walker)
+	return s.walk(ctx, s.agent)
+}
+
+func (s *simulator) walk(ctx context.Context, agent *ccs.Agent) error {
+	walker, err := agent.Walker(ctx)
+	if err == nil {
+		s.agent, s.walker, s.run = agent, walker, sim.New(walker)
 	}
 	return err
 }

@@ -34,7 +34,7 @@ func gaveUp(err error) bool {
 }
 
 // load replaces the run's path. After an error the run is as it was.
-func (s *simulator) load(ctx context.Context, name string) error {
+func (s *simulator) load(ctx context.Context, name string) (err error) {
 	shown := name
 	if name == "-" {
 		shown = "standard input"
@@ -46,6 +46,17 @@ func (s *simulator) load(ctx context.Context, name string) error {
 	picked := slices.DeleteFunc(slices.Clone(traces), func(t namedEvidence) bool { return t.Name != "" && !s.titles.MatchString(t.Name) })
 	if len(picked) == 0 {
 		return fmt.Errorf("--only %s matches no claim with a trace; %s has %s", s.only, shown, titlesOf(traces))
+	}
+	if s.anyAgent {
+		agent, walker, run := s.agent, s.walker, s.run
+		defer func() {
+			if err != nil {
+				s.agent, s.walker, s.run = agent, walker, run
+			}
+		}()
+		if err := s.adopt(ctx, picked); err != nil {
+			return err
+		}
 	}
 	if own := slices.DeleteFunc(slices.Clone(picked), func(t namedEvidence) bool { return !s.isAbout(t) }); len(own) > 0 {
 		picked = own
@@ -65,6 +76,20 @@ func (s *simulator) load(ctx context.Context, name string) error {
 	s.say(append([]string{note}, f.notes...)...)
 	if f.doubt != "" {
 		s.warnf("ccscheck: warning: %s", diag.Printable(f.doubt))
+	}
+	return nil
+}
+
+// adopt takes up the agent that a trace is one of. A program of threads has an agent for each kind of claim.
+func (s *simulator) adopt(ctx context.Context, traces []namedEvidence) error {
+	if len(traces) > 1 {
+		return fmt.Errorf("pick a trace with --only: %s", titlesOf(traces))
+	}
+	for _, c := range s.claims[traces[0].Name] {
+		if traces[0].Evidence.Reversed && c.Right != nil {
+			return s.walk(ctx, c.Right)
+		}
+		return s.walk(ctx, c.Left)
 	}
 	return nil
 }

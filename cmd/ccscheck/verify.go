@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +21,7 @@ import (
 
 type verifyFlags struct {
 	only, agent, formula, formulaFile string
-	certify                           bool
+	certify, print                    bool
 	evidenceFlags
 }
 
@@ -38,6 +39,7 @@ func (a *app) verifyCommand() *cobra.Command {
   ccscheck verify model.ccs -D N=4 --only 'deadlock|mutex'
   ccscheck verify model.ccs --agent Sys --formula 'Never({crash})'
   ccscheck verify model.ccs --only mutex --certify --draw trace.svg
+  ccscheck verify example:threads/hyman.svl
   ccscheck verify project.caal script.cwb
   ccscheck verify stored.aut --formula-file property.mcf`,
 		RunE: a.command(func(ctx context.Context, files []string) error { return a.verify(ctx, files, flags) }),
@@ -47,6 +49,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.formula, "formula", "", "check this `FORMULA` in place of the file's claims")
 	command.Flags().StringVar(&flags.formulaFile, "formula-file", "", "like --formula, from a `FILE`; one named .mcf is in mCRL2's syntax")
 	command.Flags().BoolVar(&flags.certify, "certify", false, certifyHelp)
+	command.Flags().BoolVar(&flags.print, "print", false, "print the model in CCS that an .svl file stands for, and check nothing")
 	command.Flags().BoolVar(&flags.always, "evidence", false, "show evidence for the claims that pass too")
 	command.Flags().BoolVar(&flags.chart, "chart", false, "show each trace as a message sequence chart too")
 	command.Flags().StringVar(&flags.draw, "draw", "", "draw the first formula's evidence in a `FILE`: a chart as .svg, or a graph as .dot")
@@ -57,6 +60,8 @@ func (f verifyFlags) check(files []string) error {
 	switch {
 	case len(files) == 0:
 		return errors.New("verify needs a file, such as example:linda/thesis")
+	case f.print && (len(files) > 1 || len(withAgent(files)) == 1):
+		return errors.New("--print needs one .svl file")
 	case f.formula != "" && f.formulaFile != "":
 		return errors.New("give --formula or --formula-file, not both")
 	case f.draw != "" && extension(f.draw) != ".svg" && extension(f.draw) != ".dot":
@@ -83,8 +88,18 @@ type source struct {
 }
 
 func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) error {
+	if flags.asksFormula() && flags.agent == "" && len(files) == 1 {
+		flags.agent = strings.Join(withAgent(files)[1:], "")
+	}
 	if err := flags.check(files); err != nil {
 		return usageError{err}
+	}
+	if flags.print {
+		model, err := a.loadModel(ctx, files[0], false)
+		if err == nil {
+			a.out.printf("%s", model.Translation())
+		}
+		return err
 	}
 	only, err := regexp.Compile(flags.only)
 	if err != nil {

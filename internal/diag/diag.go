@@ -20,6 +20,8 @@ func Decode(r io.Reader) io.Reader {
 type Source struct {
 	Name string
 	Text string
+	// Reword, if not nil, puts the message of an error in a translation into the terms of the original.
+	Reword func(message string) string
 
 	marks []mark // of a [Translation]
 }

@@ -18,7 +18,11 @@ type Error struct {
 
 // Errorf makes an error at pos.
 func Errorf(pos Pos, format string, args ...any) *Error {
-	return &Error{Place: pos.Place(), Message: fmt.Sprintf(format, args...)}
+	message := fmt.Sprintf(format, args...)
+	if pos.Source != nil && pos.Source.Reword != nil {
+		message = pos.Source.Reword(message)
+	}
+	return &Error{Place: pos.Place(), Message: message}
 }
 
 // Also adds a related place and returns e.

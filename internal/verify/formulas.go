@@ -54,6 +54,7 @@ func (r *runner) checkStored(ctx context.Context, c Claim, f *mucalc.Formula, o 
 		return o.Verdict != lts.Undecided, err
 	})
 	if last != nil {
+		o.addCaveats(c.Left, last)
 		r.warn(o, ccs.ActionWarnings(f, last.Labels(), last.Complete(), c.Left.Agent))
 	}
 	return err
@@ -104,6 +105,7 @@ const storedForEvidence = 100_000
 
 func (r *runner) useFinding(ctx context.Context, c Claim, f *mucalc.Formula, found ccs.Finding, o *Outcome) (err error) {
 	if found.Seen.States > 0 {
+		o.addCaveatsOf(c.Left, found.Labels)
 		r.warn(o, ccs.ActionWarnings(f, found.Labels, found.Complete, c.Left.Agent))
 	}
 	if slices.Contains(r.explained(c), found.Verdict) {

@@ -15,6 +15,13 @@ func (r *runner) compare(ctx context.Context, c Claim, o *Outcome) error {
 	opts, explain := c.Comparison, slices.Contains(r.explained(c), lts.False)
 	opts.Explain, opts.Certify = explain || r.opts.Certify, r.opts.Certify
 	try := func(sides []*lts.LTS) (bool, error) {
+		for i, s := range []Subject{c.Left, c.Right} {
+			var err error
+			o.addCaveats(s, sides[i])
+			if sides[i], err = withoutMarks(s, sides[i]); err != nil {
+				return false, err
+			}
+		}
 		result, err := bisim.Compare(ctx, sides[0], sides[1], opts)
 		if o.Verdict, o.Certified = result.Verdict, result.Certified; explain {
 			o.Difference = result.Evidence

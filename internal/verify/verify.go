@@ -50,6 +50,8 @@ type Outcome struct {
 	// Stop is the bound that left the claim undecided. Fault is an error in the model.
 	Stop, Fault error
 	Warnings    []*ccs.Error
+	// Caveats says how threads were stopped in the states that the verdict rests on.
+	Caveats []string
 	// A formula's verdict has a Path, and a relation's a Difference.
 	Path       *Path
 	Difference *bisim.Evidence

@@ -89,6 +89,7 @@ func (s *Server) outcomeOf(index int, claim verify.Claim, o verify.Outcome) outc
 	if o.Fault != nil {
 		result.Fault = o.Fault.Error()
 	}
+	result.Warnings = o.Caveats
 	for _, w := range o.Warnings {
 		result.Warnings = append(result.Warnings, w.Summary())
 	}

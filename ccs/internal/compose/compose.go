@@ -39,6 +39,8 @@ type Options struct {
 	Explore explore.Options
 	// FirstBudget is the states that a composition may have in the first round.
 	FirstBudget int
+	// Groups lists sets of components to compose before the first round, in order.
+	Groups [][]int
 }
 
 // A link is a channel between two components.
@@ -71,6 +73,9 @@ func Minimise(ctx context.Context, store *term.Store, t *term.Term, opts Options
 		n.parts[i], err = bisim.Reduce(ctx, components[i], bisim.Options{By: opts.By})
 		n.partOf, n.next = append(n.partOf, i), i+1
 	}
+	for i := 0; i < len(opts.Groups) && err == nil; i++ {
+		err = n.composeGroup(ctx, opts.Groups[i])
+	}
 	for budget := opts.FirstBudget; err == nil; budget *= 4 {
 		last := opts.Explore.MaxStates > 0 && budget >= opts.Explore.MaxStates
 		if last {
@@ -89,6 +94,26 @@ func Minimise(ctx context.Context, store *term.Store, t *term.Term, opts Options
 		return n.restoreLabels(whole)
 	}
 	return nil, err
+}
+
+// composeGroup merges the parts that some components are in, unless that is too large.
+func (n *network) composeGroup(ctx context.Context, components []int) error {
+	const largestGroup = 4_000_000
+	var parts []int
+	for _, component := range components {
+		parts = append(parts, n.partOf[component])
+	}
+	slices.Sort(parts)
+	if parts = slices.Compact(parts); len(parts) < 2 {
+		return nil
+	}
+	merged, err := n.compose(ctx, parts, cmp.Or(n.opts.Explore.MaxStates, largestGroup))
+	if err == nil {
+		n.replace(parts, merged)
+	} else if !errors.Is(err, lts.ErrMaxStates) {
+		return err
+	}
+	return nil
 }
 
 // composePairs merges linked parts while they fit in the budget.
@@ -116,17 +141,18 @@ func (n *network) composePairs(ctx context.Context, budget int) error {
 		case err != nil:
 			return err
 		default:
-			n.replace(best, merged)
+			n.replace(best[:], merged)
 		}
 	}
 	return nil
 }
 
-func (n *network) replace(pair [2]int, merged *lts.LTS) {
-	delete(n.parts, pair[0])
-	delete(n.parts, pair[1])
+func (n *network) replace(parts []int, merged *lts.LTS) {
+	for _, part := range parts {
+		delete(n.parts, part)
+	}
 	for component, part := range n.partOf {
-		if part == pair[0] || part == pair[1] {
+		if slices.Contains(parts, part) {
 			n.partOf[component] = n.next
 		}
 	}

@@ -26,6 +26,7 @@ type grounder struct {
 	values  value.Table
 	// pos is the latest place in the user's own text, for a refusal.
 	pos         diag.Pos
+	noted       bool
 	notes       int
 	sensitivity sensitivity
 	pending     []instance
@@ -75,7 +76,16 @@ type closedUse struct {
 
 // Formula expands p.
 func Formula(ctx context.Context, p *program.Property) (*mucalc.Formula, error) {
-	g := grounder{Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx), pos: p.Pos, closed: map[closedUse]mucalc.Node{}}
+	return formula(ctx, p, true)
+}
+
+// WithoutNotes is like [Formula], but evidence does not name the parts of p.
+func WithoutNotes(ctx context.Context, p *program.Property) (*mucalc.Formula, error) {
+	return formula(ctx, p, false)
+}
+
+func formula(ctx context.Context, p *program.Property, noted bool) (*mucalc.Formula, error) {
+	g := grounder{noted: noted, Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx), pos: p.Pos, closed: map[closedUse]mucalc.Node{}}
 	root, err := g.expand(p.Body, scope{env: make(program.Env, p.Slots)})
 	for i := 0; i < len(g.pending) && err == nil; i++ {
 		err = g.define(g.pending[i])
@@ -150,7 +160,7 @@ func (c *gatherer) add(g *grounder, part program.Part, s scope) (bool, error) {
 	if err != nil || g.Plain(n) == constant(c.and) {
 		return true, err
 	}
-	if c.noted {
+	if c.noted && g.noted {
 		n = g.note(n, part, s)
 	}
 	c.parts = append(c.parts, n)

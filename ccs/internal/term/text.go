@@ -20,6 +20,17 @@ func (t *Term) String() string {
 	return diag.Shorten(text.String(), maxText)
 }
 
+// Call gives the agent and the arguments of the first call that unfolded to t, if one did.
+func (t *Term) Call() (agent string, args []string) {
+	if t.call == nil {
+		return "", nil
+	}
+	for _, arg := range t.call.args {
+		args = append(args, arg.String())
+	}
+	return t.call.written.Agent.Name, args
+}
+
 // write writes t where the loosest operator that needs no parentheses is the given one.
 func (t *Term) write(text *strings.Builder, loosest Kind) {
 	tightness := map[Kind]int{Choice: 0, Parallel: 1, Prefix: 2, Filtered: 3}

@@ -27,24 +27,24 @@ var (
 // operator takes the token as the operator of a new expression.
 func (p *parser) operator(op Op, x *Expr) *Expr {
 	if p.operators++; p.operators > parsing.MaxNesting { // a chain of them is a deep tree
-		p.failAt(p.pos(), "the primitive or condition has more operators than the limit of 5,000")
+		p.FailAt(p.Pos(), "the primitive or condition has more operators than the limit of 5,000")
 	}
-	e := &Expr{Pos: p.pos(), Op: op, X: x}
-	p.next()
+	e := &Expr{Pos: p.Pos(), Op: op, X: x}
+	p.Next()
 	return e
 }
 
 func (p *parser) expr() *Expr {
 	e := p.simple()
-	if op := relations[p.token.text]; op != 0 {
+	if op := relations[p.Token.Text]; op != 0 {
 		e = p.operator(op, e)
 		e.Y = p.simple()
-		if relations[p.token.text] != 0 {
-			p.failAt(p.pos(), "comparisons do not chain, and AND and OR bind more tightly than they do; write (A < B) AND (B < C)")
+		if relations[p.Token.Text] != 0 {
+			p.FailAt(p.Pos(), "comparisons do not chain, and AND and OR bind more tightly than they do; write (A < B) AND (B < C)")
 		}
 	}
-	if p.is("and", "or", "div", "mod") {
-		p.failAt(p.pos(), "found %s; write %s in capitals", p.token, strings.ToUpper(p.token.text))
+	if p.Is("and", "or", "div", "mod") {
+		p.FailAt(p.Pos(), "found %s; write %s in capitals", p.Token, strings.ToUpper(p.Token.Text))
 	}
 	return e
 }
@@ -52,20 +52,20 @@ func (p *parser) expr() *Expr {
 func (p *parser) simple() *Expr {
 	var e *Expr
 	switch {
-	case p.is("-") && "-"+p.peek().text == strconv.FormatInt(math.MinInt64, 10) && multipliers[p.after(p.peek()).text] == 0:
-		e = &Expr{Pos: p.pos(), Op: Literal} // the least integer has no positive counterpart
-		e.Value = linda.Int(p.integer(p.next().text))
-	case p.is("-"):
+	case p.Is("-") && "-"+p.Peek().Text == strconv.FormatInt(math.MinInt64, 10) && multipliers[p.After(p.Peek()).Text] == 0:
+		e = &Expr{Pos: p.Pos(), Op: Literal} // the least integer has no positive counterpart
+		e.Value = linda.Int(p.integer(p.Next().Text))
+	case p.Is("-"):
 		e = p.operator(Minus, nil)
 		e.X = p.term()
-	case p.is("+"):
+	case p.Is("+"):
 		e = p.operator(Plus, nil)
 		e.X = p.term()
 	default:
 		e = p.term()
 	}
-	for adders[p.token.text] != 0 {
-		e = p.operator(adders[p.token.text], e)
+	for adders[p.Token.Text] != 0 {
+		e = p.operator(adders[p.Token.Text], e)
 		e.Y = p.term()
 	}
 	return e
@@ -73,59 +73,59 @@ func (p *parser) simple() *Expr {
 
 func (p *parser) term() *Expr {
 	e := p.factor()
-	for multipliers[p.token.text] != 0 {
-		e = p.operator(multipliers[p.token.text], e)
+	for multipliers[p.Token.Text] != 0 {
+		e = p.operator(multipliers[p.Token.Text], e)
 		e.Y = p.factor()
 	}
 	return e
 }
 
 func (p *parser) factor() *Expr {
-	p.enter()
-	defer p.leave()
-	e := &Expr{Pos: p.pos(), Op: Literal}
+	p.Enter()
+	defer p.Leave()
+	e := &Expr{Pos: p.Pos(), Op: Literal}
 	switch {
-	case p.token.kind == numberToken:
+	case p.Token.Kind == parsing.Number:
 		e.Value = linda.Int(p.integer(""))
-	case p.token.kind == stringToken:
-		e.Value = linda.Str(p.next().content())
-	case p.accept("("):
+	case p.Token.Kind == parsing.String:
+		e.Value = linda.Str(content(p.Next()))
+	case p.Accept("("):
 		e = p.expr()
-		p.expect(")")
-	case p.is("NOT"):
+		p.Expect(")")
+	case p.Is("NOT"):
 		e = p.operator(Negation, nil)
 		e.X = p.factor()
-	case p.accept("CNT"):
-		p.expect("(")
+	case p.Accept("CNT"):
+		p.Expect("(")
 		e.Op, e.Counted = Count, p.primitive()
-		p.expect(")")
-	case p.is("+", "-"):
-		p.failAt(p.pos(), "a sign can only start an expression; put it in brackets, as in 2 * (-1)")
-	case p.is("not") && (p.peek().text == "(" || p.peek().kind == wordToken && !followsVariable(p.peek())):
-		p.failAt(p.pos(), "not is for the primitives of steps; write NOT in an expression, and swap the branches to negate an inp or readp")
+		p.Expect(")")
+	case p.Is("+", "-"):
+		p.FailAt(p.Pos(), "a sign can only start an expression; put it in brackets, as in 2 * (-1)")
+	case p.Is("not") && (p.Peek().Text == "(" || p.Peek().Kind == parsing.Word && !followsVariable(p.Peek())):
+		p.FailAt(p.Pos(), "not is for the primitives of steps; write NOT in an expression, and swap the branches to negate an inp or readp")
 	case p.opens(operationWords...):
-		p.failAt(p.pos(), "%s(…) has no value; only an inp or a readp, alone, can be a condition", p.token.text)
-	case p.token.kind == wordToken && !p.is(notVariables...) && p.peek().text != "(":
-		e.Op, e.Name = Variable, p.next().text
+		p.FailAt(p.Pos(), "%s(…) has no value; only an inp or a readp, alone, can be a condition", p.Token.Text)
+	case p.Token.Kind == parsing.Word && !p.Is(notVariables...) && p.Peek().Text != "(":
+		e.Op, e.Name = Variable, p.Next().Text
 	default:
-		p.unexpected(`an integer, a string, a variable, CNT, NOT or "("`, "CNT", "NOT")
+		p.Unexpected(`an integer, a string, a variable, CNT, NOT or "("`, "CNT", "NOT")
 	}
 	return e
 }
 
 // followsVariable reports whether the word t can follow a variable.
-func followsVariable(t token) bool {
-	return t.text == "then" || adders[t.text] != 0 || multipliers[t.text] != 0
+func followsVariable(t parsing.Token) bool {
+	return t.Text == "then" || adders[t.Text] != 0 || multipliers[t.Text] != 0
 }
 
 // integer reads a number token that has the given sign.
 func (p *parser) integer(sign string) int64 {
-	n, err := strconv.ParseInt(sign+p.token.text, 10, 64)
+	n, err := strconv.ParseInt(sign+p.Token.Text, 10, 64)
 	if errors.Is(err, strconv.ErrRange) {
-		p.failAt(p.pos(), "integer overflow: %s does not fit in 64 bits", diag.Shorten(p.token.text, 40))
+		p.FailAt(p.Pos(), "integer overflow: %s does not fit in 64 bits", diag.Shorten(p.Token.Text, 40))
 	} else if err != nil {
-		p.unexpected("a decimal integer")
+		p.Unexpected("a decimal integer")
 	}
-	p.next()
+	p.Next()
 	return n
 }

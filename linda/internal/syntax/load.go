@@ -11,6 +11,7 @@ import (
 
 	"ccscheck/internal/diag"
 	"ccscheck/internal/limit"
+	"ccscheck/internal/parsing"
 )
 
 // The limits on a file, beside those of package parsing.
@@ -86,12 +87,12 @@ func Parse(ctx context.Context, source *diag.Source, process string) (*File, err
 			Message: fmt.Sprintf("the file is larger than the limit of %d MiB", maxFileSize>>20),
 		}
 	}
-	p := &parser{source: source, poll: limit.NewPoller(ctx)}
+	p := &parser{Stream: parsing.NewStream(ctx, source, scan)}
 	file := &File{Process: process, Views: p.file()}
-	if p.err != nil {
-		return nil, p.err
+	if p.Err != nil {
+		return nil, p.Err
 	}
-	if err := check(p.poll, file); err != nil {
+	if err := check(limit.NewPoller(ctx), file); err != nil {
 		return nil, err
 	}
 	return file, nil

@@ -8,8 +8,15 @@ import (
 	"strings"
 
 	"ccscheck/internal/diag"
+	"ccscheck/internal/parsing"
 	"ccscheck/linda"
 )
+
+type parser struct {
+	*parsing.Stream
+	reps      int // around the token
+	operators int // in the outermost expression that is being read
+}
 
 var (
 	operations = map[string]linda.Kind{
@@ -25,199 +32,198 @@ var (
 )
 
 func (p *parser) file() []*View {
-	p.token = scan(p.source.Text, 0)
 	views := []*View{p.view()}
-	for p.token.kind != endToken {
+	for p.Token.Kind != parsing.End {
 		views = append(views, p.view())
 	}
 	return views
 }
 
 func (p *parser) view() *View {
-	p.expect("spec")
-	view := &View{Pos: p.pos()}
+	p.Expect("spec")
+	view := &View{Pos: p.Pos()}
 	if p.startsProcess() {
-		p.unexpected("the name of the view")
+		p.Unexpected("the name of the view")
 	}
 	view.Name = p.name("the name of the view")
-	p.accept(";")
-	for p.accept("var") {
+	p.Accept(";")
+	for p.Accept("var") {
 		for more := true; more; more = p.startsDeclaration() {
 			p.declaration(view)
 		}
 	}
-	p.expect("process", "var")
-	for more := true; more; more = p.accept("process") {
-		process := &Process{Pos: p.pos(), Index: len(view.Processes)}
-		if p.is(notProcesses...) {
-			p.failAt(p.pos(), "%s is a keyword; to name a process so, put it in quotes", p.token.text)
+	p.Expect("process", "var")
+	for more := true; more; more = p.Accept("process") {
+		process := &Process{Pos: p.Pos(), Index: len(view.Processes)}
+		if p.Is(notProcesses...) {
+			p.FailAt(p.Pos(), "%s is a keyword; to name a process so, put it in quotes", p.Token.Text)
 		}
 		process.Name = p.name("the name of a process")
-		p.expect("=")
+		p.Expect("=")
 		process.Body = p.body()
 		view.Processes = append(view.Processes, process)
-		p.accept(";")
+		p.Accept(";")
 	}
-	if p.is("var") {
-		p.failAt(p.pos(), "variables are declared before the first process")
+	if p.Is("var") {
+		p.FailAt(p.Pos(), "variables are declared before the first process")
 	}
-	p.expect("endspec", "process")
-	p.accept(";")
+	p.Expect("endspec", "process")
+	p.Accept(";")
 	return view
 }
 
 // startsProcess reports whether the token begins `process NAME =`.
 func (p *parser) startsProcess() bool {
-	return p.is("process") && p.after(p.lastOfName(p.peek())).text == "="
+	return p.Is("process") && p.After(p.lastOfName(p.Peek())).Text == "="
 }
 
 // lastOfName gives the last token of the name of a view or process that starts at t. Hyphens join its parts.
-func (p *parser) lastOfName(t token) token {
-	for t.kind == wordToken || t.kind == numberToken {
-		rest, hyphen := strings.CutPrefix(p.source.Text[t.end():], "-")
+func (p *parser) lastOfName(t parsing.Token) parsing.Token {
+	for t.Kind == parsing.Word || t.Kind == parsing.Number {
+		rest, hyphen := strings.CutPrefix(p.Source.Text[t.End():], "-")
 		if !hyphen || wordAt(rest) == "" {
 			break
 		}
-		t = token{wordToken, t.end() + 1, wordAt(rest)}
+		t = tokenOf(parsing.Word, t.End()+1, wordAt(rest))
 	}
 	return t
 }
 
 // name reads the name of a view or a process.
 func (p *parser) name(wanted string) string {
-	switch first := p.token; first.kind {
-	case stringToken:
-		return p.next().content()
-	case wordToken:
-		p.token = p.lastOfName(first)
-		return p.source.Text[first.offset:p.next().end()]
+	switch first := p.Token; first.Kind {
+	case parsing.String:
+		return content(p.Next())
+	case parsing.Word:
+		p.Token = p.lastOfName(first)
+		return p.Source.Text[first.Offset:p.Next().End()]
 	}
-	p.unexpected(wanted)
+	p.Unexpected(wanted)
 	return ""
 }
 
 func (p *parser) startsDeclaration() bool {
-	following := p.peek().text
-	return p.token.kind == wordToken && (following == "," || following == ":" || types[following] != 0 && !p.is("process", "var"))
+	following := p.Peek().Text
+	return p.Token.Kind == parsing.Word && (following == "," || following == ":" || types[following] != 0 && !p.Is("process", "var"))
 }
 
 func (p *parser) declaration(view *View) {
 	first := len(view.Vars)
-	for more := true; more; more = p.accept(",") {
+	for more := true; more; more = p.Accept(",") {
 		switch {
-		case p.is(notVariables...):
-			p.failAt(p.pos(), "%s is a keyword, and cannot name a variable", p.token.text)
-		case p.token.kind != wordToken || p.startsProcess():
-			p.unexpected("the name of a variable")
+		case p.Is(notVariables...):
+			p.FailAt(p.Pos(), "%s is a keyword, and cannot name a variable", p.Token.Text)
+		case p.Token.Kind != parsing.Word || p.startsProcess():
+			p.Unexpected("the name of a variable")
 		case len(view.Vars) == maxVariables:
-			p.failAt(p.pos(), "the view has more variables than the limit of 1,000")
+			p.FailAt(p.Pos(), "the view has more variables than the limit of 1,000")
 		}
-		at := p.pos()
-		view.Vars = append(view.Vars, &Var{Pos: at, Name: p.next().text, Index: len(view.Vars)})
+		at := p.Pos()
+		view.Vars = append(view.Vars, &Var{Pos: at, Name: p.Next().Text, Index: len(view.Vars)})
 	}
-	p.expect(":", ",")
-	if !p.is("int", "str") {
-		p.unexpected("the type int or str", "int", "str")
+	p.Expect(":", ",")
+	if !p.Is("int", "str") {
+		p.Unexpected("the type int or str", "int", "str")
 	}
-	declared := types[p.next().text]
+	declared := types[p.Next().Text]
 	for _, v := range view.Vars[first:] {
 		v.Type = declared
 	}
-	p.expect(";")
+	p.Expect(";")
 }
 
 func (p *parser) body() *Body {
-	p.enter()
-	defer p.leave()
+	p.Enter()
+	defer p.Leave()
 	body := &Body{}
 	for p.startsStep() {
 		body.Steps = append(body.Steps, p.step())
-		if p.token.kind == endToken || p.is(";", ")", "|", "else", "endspec", "process") {
-			p.unexpected(`"." and what comes next; write ".NIL" if the instance may end here`)
+		if p.Token.Kind == parsing.End || p.Is(";", ")", "|", "else", "endspec", "process") {
+			p.Unexpected(`"." and what comes next; write ".NIL" if the instance may end here`)
 		}
-		p.expect(".")
+		p.Expect(".")
 	}
 	body.Tail = p.tail()
-	if p.is(".") {
-		p.failAt(p.pos(), `found ".", but nothing can follow NIL, a process name, an if or a choice`)
+	if p.Is(".") {
+		p.FailAt(p.Pos(), `found ".", but nothing can follow NIL, a process name, an if or a choice`)
 	}
 	return body
 }
 
 // opens reports whether the token is one of some keywords, with "(" after it.
-func (p *parser) opens(keywords ...string) bool { return p.is(keywords...) && p.peek().text == "(" }
+func (p *parser) opens(keywords ...string) bool { return p.Is(keywords...) && p.Peek().Text == "(" }
 
 func (p *parser) startsStep() bool {
-	if p.is("not") { // a jump, if what follows can follow a body
-		return !slices.Contains([]string{";", ")", "|", "else", "endspec", "process"}, p.peek().text)
+	if p.Is("not") { // a jump, if what follows can follow a body
+		return !slices.Contains([]string{";", ")", "|", "else", "endspec", "process"}, p.Peek().Text)
 	}
-	return p.is("*") || p.opens("random", "rep") || p.opens(operationWords...)
+	return p.Is("*") || p.opens("random", "rep") || p.opens(operationWords...)
 }
 
 func (p *parser) tail() Tail {
 	const wanted = "a primitive, random, rep, if, choice, NIL or a process name"
-	at := p.pos()
+	at := p.Pos()
 	switch {
-	case p.is("NIL") && p.lastOfName(p.token) == p.token:
-		p.next()
+	case p.Is("NIL") && p.lastOfName(p.Token) == p.Token:
+		p.Next()
 		return &Nil{at}
 	case p.opens("choice"):
 		return p.choice()
 	case p.opens("if"):
 		return p.conditional()
-	case p.is("NOT") && operations[p.peek().text] != 0:
-		p.failAt(at, "NOT is for expressions; write not before a primitive")
-	case p.is("if") && p.peek().kind == wordToken && !slices.Contains([]string{"else", "endspec", "process"}, p.peek().text):
-		p.failAt(at, "write a conditional in brackets: if (condition then … else …)")
-	case p.is(notProcesses...) && p.lastOfName(p.token) == p.token || p.startsProcess():
-		p.unexpected(wanted)
-	case p.token.kind == wordToken && p.peek().text == "(":
-		p.unexpected(wanted+` without "("`, bodyWords...)
+	case p.Is("NOT") && operations[p.Peek().Text] != 0:
+		p.FailAt(at, "NOT is for expressions; write not before a primitive")
+	case p.Is("if") && p.Peek().Kind == parsing.Word && !slices.Contains([]string{"else", "endspec", "process"}, p.Peek().Text):
+		p.FailAt(at, "write a conditional in brackets: if (condition then … else …)")
+	case p.Is(notProcesses...) && p.lastOfName(p.Token) == p.Token || p.startsProcess():
+		p.Unexpected(wanted)
+	case p.Token.Kind == parsing.Word && p.Peek().Text == "(":
+		p.Unexpected(wanted+` without "("`, bodyWords...)
 	}
 	return &Jump{Pos: at, Name: p.name(wanted)}
 }
 
 func (p *parser) choice() *Choice {
-	choice := &Choice{Pos: p.pos()}
-	p.next()
-	p.expect("(")
-	p.accept("|")
-	for more := true; more; more = p.accept("|") {
+	choice := &Choice{Pos: p.Pos()}
+	p.Next()
+	p.Expect("(")
+	p.Accept("|")
+	for more := true; more; more = p.Accept("|") {
 		choice.Alternatives = append(choice.Alternatives, p.body())
 	}
-	p.expect(")", "|")
+	p.Expect(")", "|")
 	return choice
 }
 
 func (p *parser) conditional() *If {
-	branch := &If{Pos: p.pos()}
-	p.next()
-	p.expect("(")
+	branch := &If{Pos: p.Pos()}
+	p.Next()
+	p.Expect("(")
 	if p.opens("inp", "readp") {
 		branch.Test = p.primitive()
 	} else {
 		p.operators = 0
 		branch.Cond = p.expr()
 	}
-	p.expect("then")
+	p.Expect("then")
 	branch.Then = p.body()
-	p.expect("else")
+	p.Expect("else")
 	branch.Else = p.body()
-	p.expect(")")
+	p.Expect(")")
 	return branch
 }
 
 func (p *parser) step() Step {
 	switch {
 	case p.opens("random"):
-		random := &Random{Pos: p.pos()}
-		p.next()
-		p.expect("(")
-		for more := true; more; more = p.accept(".") {
+		random := &Random{Pos: p.Pos()}
+		p.Next()
+		p.Expect("(")
+		for more := true; more; more = p.Accept(".") {
 			p.operators = 0
 			random.Primitives = append(random.Primitives, p.primitive())
 		}
-		p.expect(")", ".")
+		p.Expect(")", ".")
 		return random
 	case p.opens("rep"):
 		return p.rep()
@@ -228,79 +234,79 @@ func (p *parser) step() Step {
 
 func (p *parser) rep() *Rep {
 	if p.reps++; p.reps > maxReps {
-		p.failAt(p.pos(), "reps are nested more deeply than the limit of 100")
+		p.FailAt(p.Pos(), "reps are nested more deeply than the limit of 100")
 	}
 	defer func() { p.reps-- }()
-	rep := &Rep{Pos: p.pos()}
-	p.next()
-	p.expect("(")
+	rep := &Rep{Pos: p.Pos()}
+	p.Next()
+	p.Expect("(")
 	rep.Min, rep.Max = p.bound(0), p.bound(Unbounded)
-	for more := true; more; more = p.accept(".") {
+	for more := true; more; more = p.Accept(".") {
 		rep.Steps = append(rep.Steps, p.step())
 	}
-	p.expect(")", ".")
+	p.Expect(")", ".")
 	return rep
 }
 
 // bound reads a bound of a rep, and the comma after it.
 func (p *parser) bound(omitted int64) int64 {
-	if p.accept(",") {
+	if p.Accept(",") {
 		return omitted
 	}
-	if p.token.kind != numberToken {
-		p.unexpected(`a bound of 0 or more, or ",", as in rep(1, 3, …) and rep(,, …)`)
+	if p.Token.Kind != parsing.Number {
+		p.Unexpected(`a bound of 0 or more, or ",", as in rep(1, 3, …) and rep(,, …)`)
 	}
 	n := p.integer("")
-	p.expect(",")
+	p.Expect(",")
 	return n
 }
 
 func (p *parser) primitive() *Primitive {
-	p.enter()
-	defer p.leave()
-	primitive := &Primitive{Pos: p.pos(), Op: operations[p.token.text]}
+	p.Enter()
+	defer p.Leave()
+	primitive := &Primitive{Pos: p.Pos(), Op: operations[p.Token.Text]}
 	switch {
-	case p.accept("*"):
+	case p.Accept("*"):
 		primitive.Form = Any
-	case p.accept("not"):
+	case p.Accept("not"):
 		primitive.Form, primitive.Negated = Not, p.primitive()
 	case primitive.Op == 0:
-		p.unexpected(`a primitive: out, in, read, inp, readp, eval, not or "*"`, append([]string{"not"}, operationWords...)...)
+		p.Unexpected(`a primitive: out, in, read, inp, readp, eval, not or "*"`, append([]string{"not"}, operationWords...)...)
 	default:
-		p.next()
-		p.expect("(")
-		if p.is("*") && p.peek().text != "," {
-			p.next()
+		p.Next()
+		p.Expect("(")
+		if p.Is("*") && p.Peek().Text != "," {
+			p.Next()
 			primitive.Form = AnyTuple
-			p.expect(")")
+			p.Expect(")")
 			break
 		}
 		primitive.Form = Tuple
-		for more := true; more; more = p.accept(",") {
+		for more := true; more; more = p.Accept(",") {
 			primitive.Fields = append(primitive.Fields, p.field())
 		}
-		p.expect(")", ",")
+		p.Expect(")", ",")
 	}
 	return primitive
 }
 
 func (p *parser) field() Field {
-	field := Field{Pos: p.pos()}
-	formal := p.accept("?")
+	field := Field{Pos: p.Pos()}
+	formal := p.Accept("?")
 	switch {
-	case p.is("int", "str"):
-		field.Kind, field.Type = Actual, types[p.next().text]
+	case p.Is("int", "str"):
+		field.Kind, field.Type = Actual, types[p.Next().Text]
 		if formal {
 			field.Kind = Formal
 		}
-	case formal && p.token.kind == wordToken:
-		field.Kind, field.Name = Bind, p.next().text
+	case formal && p.Token.Kind == parsing.Word:
+		field.Kind, field.Name = Bind, p.Next().Text
 	case formal:
-		p.unexpected(`int, str or a variable after "?"`)
-	case p.is("*"):
-		p.failAt(p.pos(), `"*" stands for a whole tuple; for one field write int, str, ?int or ?str`)
-	case p.is(")", ","):
-		p.unexpected("a field")
+		p.Unexpected(`int, str or a variable after "?"`)
+	case p.Is("*"):
+		p.FailAt(p.Pos(), `"*" stands for a whole tuple; for one field write int, str, ?int or ?str`)
+	case p.Is(")", ","):
+		p.Unexpected("a field")
 	default:
 		field.Kind, field.Expr = Value, p.expr()
 	}
@@ -309,9 +315,9 @@ func (p *parser) field() Field {
 
 // spelt gives a process name as a specification must write it.
 func spelt(name string) string {
-	p := parser{source: &diag.Source{Text: name}}
-	if first := scan(name, 0); first.kind == wordToken && first.offset == 0 &&
-		p.lastOfName(first).end() == len(name) && !slices.Contains(notProcesses, name) {
+	p := parser{Stream: &parsing.Stream{Source: &diag.Source{Text: name}}}
+	if first := scan(name, 0); first.Kind == parsing.Word && first.Offset == 0 &&
+		p.lastOfName(first).End() == len(name) && !slices.Contains(notProcesses, name) {
 		return name
 	}
 	return linda.Str(name).String()

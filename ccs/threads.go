@@ -1,0 +1,163 @@
+package ccs
+
+// Models that were translated from programs of threads. Their steps and states are told in the program's terms.
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"ccscheck/ccs/internal/program"
+	"ccscheck/ccs/internal/term"
+	"ccscheck/internal/svl"
+	"ccscheck/internal/svl/translate"
+	"ccscheck/mucalc"
+)
+
+// A Deed is a step of a program of threads.
+type Deed struct {
+	// Thread takes the step, and Position is its file:line:column.
+	Thread, Position string
+	// Kind is read, write, begin-write or end-write, which have a Variable and a Value; enter or leave,
+	// for an atomic section; signal; overflow or error, which stop the thread; or internal.
+	Kind            string
+	Variable, Value string
+	// Text says it all but the thread, as in "b[2] := 1".
+	Text string
+}
+
+// IsStep reports whether d counts towards the length of a run. Signals, stops and what is internal do not.
+func (d *Deed) IsStep() bool { return d.Variable != "" || d.Kind == "enter" || d.Kind == "leave" }
+
+func isThreads(name string) bool { return extension(name) == ".svl" }
+
+func translateThreads(ctx context.Context, file program.File, opts Options) (*translate.Model, error) {
+	f, err := svl.Load(ctx, file.Source, svl.Options{Constants: opts.Constants, SpareConstants: opts.SpareConstants})
+	if err != nil {
+		return nil, err
+	}
+	return translate.File(ctx, f)
+}
+
+// Translation gives the model in CCS that a program of threads stands for. For any other model it gives "".
+func (m *Model) Translation() string {
+	if m.threads == nil {
+		return ""
+	}
+	return m.threads.Source.Text
+}
+
+// threadClaims adds to the claims of the translation what only the program knows.
+func (m *Model) threadClaims(translated []Claim) (claims []Claim) {
+	for _, c := range m.threads.Claims {
+		if c.Kind != svl.Reduces {
+			translated[0].generated = c.Kind != svl.Satisfies
+			claims, translated = append(claims, translated[0]), translated[1:]
+			continue
+		}
+		claims = append(claims, Claim{Title: c.Title, Expected: c.Expected, Left: m.idle, decide: func(ctx context.Context) (*mucalc.Formula, error) {
+			return reduces(ctx, c)
+		}})
+	}
+	return claims
+}
+
+func reduces(context.Context, *svl.Claim) (*mucalc.Formula, error) { return nil, errors.ErrUnsupported }
+
+// Phrase gives a label of a program of threads in the program's terms. For any other model it gives "".
+func (a *Agent) Phrase(label string) string {
+	if a.threads == nil {
+		return ""
+	}
+	return translate.DeedOf(label).Text
+}
+
+// Caveat gives "" unless a label marks a thread as stopped. Then it gives what a verdict should mention
+// if it rests on a state with that label. A comparison is to take such a label as tau.
+func (a *Agent) Caveat(label string) string {
+	if a.threads == nil {
+		return ""
+	}
+	return translate.Caveat(label)
+}
+
+// A voice words terms: as process expressions or, given threads, in the program's terms.
+type voice struct{ threads *translate.Model }
+
+func (v voice) component(t *term.Term) (c translate.Component) {
+	if v.threads != nil {
+		c = v.threads.Component(t.Call())
+	}
+	if c.Name == "" {
+		c.Name = t.String()
+		c.State = c.Name
+	}
+	return c
+}
+
+func (v voice) state(t *term.Term) string {
+	if v.threads == nil {
+		return t.String()
+	}
+	var threads, variables []string
+	for _, part := range term.Components(t) {
+		switch c := v.component(part); {
+		case c.Active:
+			threads = append(threads, c.Name+" "+c.State)
+		case c.Name == "memory" || c.Name == c.State:
+			variables = append(variables, c.State)
+		case c.State != "":
+			variables = append(variables, c.Name+" = "+c.State)
+		}
+	}
+	return strings.Join(slices.DeleteFunc(append(threads, strings.Join(variables, ", ")), func(s string) bool { return s == "" }), "; ")
+}
+
+// retell gives a step of a state its deed.
+func (v voice) retell(s *Step, from *term.Term, parties []term.Party) {
+	if v.threads == nil {
+		return
+	}
+	components, actor := term.Components(from), parties[0]
+	if !v.component(components[actor.Component]).Active {
+		actor = parties[len(parties)-1]
+	}
+	own := s.Sender
+	if actor.Direction == program.Input {
+		own = s.Receiver
+	}
+	deed := translate.DeedOf(actor.Action)
+	s.Deed = &Deed{v.component(components[actor.Component]).Name, own.Position, deed.Kind, deed.Variable, deed.Value, deed.Text}
+	if s.Label == "tau" {
+		s.Hidden = deed.Text
+	}
+	for _, party := range []*Party{s.Sender, s.Receiver} {
+		if party != nil {
+			party.Action, party.Position = deed.Text, own.Position
+		}
+	}
+}
+
+// groups gives the sets of components that compression composes first.
+func (v voice) groups(t *term.Term) (groups [][]int) {
+	components := term.Components(t)
+	if v.threads == nil || len(components) == 0 {
+		return nil
+	}
+	places := map[string]int{}
+	for i, c := range components {
+		places[v.component(c).Name] = i
+	}
+	first, _ := components[0].Call()
+	for _, names := range v.threads.Groups(first) {
+		var group []int
+		for _, name := range names {
+			if at, ok := places[name]; ok {
+				group = append(group, at)
+			}
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
