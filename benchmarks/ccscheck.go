@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"ccscheck/benchmarks/internal/measure"
 )
@@ -34,6 +35,8 @@ type decided struct {
 	size
 	measure.Cost
 	holds bool
+	// steps counts the reads and writes in the evidence about a program of threads.
+	steps int
 }
 
 func (b *bench) runOwn(ctx context.Context, args []string) (measure.Result, error) {
@@ -66,7 +69,7 @@ func (b *bench) decide(ctx context.Context, args []string) (decided, error) {
 		return decided{}, err
 	}
 	s, holds, err := parseVerify(result.Stdout)
-	return decided{s, result.Cost, holds}, err
+	return decided{s, result.Cost, holds, strings.Count(result.Stdout, `"variable":`)}, err
 }
 
 func parseExplore(output string) (size, error) {

@@ -12,16 +12,17 @@ type plan struct {
 	// patience is the time after which a command is not repeated.
 	patience time.Duration
 
-	growth        []growth
-	spin          []model
-	reductions    []reduction
-	claims        []claim
-	late          []model
-	scale         []scaling
-	largest       []model
-	compositional []claim
-	workloads     []workload
-	keyed         []keyedJob
+	growth                 []growth
+	spin                   []model
+	reductions             []reduction
+	claims                 []claim
+	late                   []model
+	scale                  []scaling
+	largest                []model
+	compositional          []claim
+	workloads              []workload
+	keyed                  []keyedJob
+	spinBakeries, bakeries []bakery
 }
 
 // A section makes one table.
@@ -43,6 +44,8 @@ func (p plan) sections() []section {
 		sectionOf("scale", scaleTable, p.scale),
 		sectionOf("largest", largestTable, p.largest),
 		sectionOf("compositional", compositionalTable, p.compositional),
+		sectionOf("bakery-spin", bakerySpinTable, p.spinBakeries),
+		sectionOf("bakery", bakeryTable, p.bakeries),
 		sectionOf("linda-monitor", monitorTable, p.workloads),
 		sectionOf("linda-keyed", keyedTable, p.keyed),
 	)
@@ -81,6 +84,8 @@ func quickPlan() plan {
 			{scheduler.at(12), 15}, {philosophers.at(9), 11}, {buffers.at(11), 13}, {lindaD("Cap=%d").at(4), 16},
 		},
 		compositional: []claim{{scheduler.at(12), equivalence}},
+		spinBakeries:  []bakery{{3, 4, "A", false, false, 0}},
+		bakeries:      []bakery{{3, 4, "B", false, false, 0}, {3, 4, "D", true, false, 37}},
 		workloads:     lindaWorkloads(20_000),
 		keyed:         []keyedJob{{1000, 100_000, 1000, 20_000}, {1000, 100_000, 0, 20_000}},
 	}
@@ -116,6 +121,8 @@ func fullPlan() plan {
 		},
 		largest:       []model{scheduler.at(21)},
 		compositional: []claim{{scheduler.at(100), equivalence}},
+		spinBakeries:  []bakery{{3, 4, "A", false, false, 0}, {3, 16, "A", false, false, 0}, {3, 4, "A", false, true, 0}},
+		bakeries:      fourThreads(),
 		workloads:     lindaWorkloads(400_000),
 		keyed:         []keyedJob{{1000, 1_000_000, 1000, 1_000_000}, {1000, 1_000_000, 0, 1_000_000}},
 	}

@@ -47,21 +47,26 @@ func spinTable(ctx context.Context, b *bench, models []model) table {
 
 // spin measures Spin's verifier on m, and checks that it finds a graph of the given size.
 func (b *bench) spin(ctx context.Context, m model, want size) (measure.Cost, error) {
-	if err := b.write("model.pml", m.promela(m.size).String()); err != nil {
-		return measure.Cost{}, err
-	}
-	if err := b.prepare(ctx, "spin", "-a", "model.pml"); err != nil {
-		return measure.Cost{}, err
-	}
-	pan := b.program("pan")
-	if err := b.prepare(ctx, "gcc", "-O2", "-DBFS", "-DNOREDUCE", "-DSAFETY", "-DNOCLAIM", "-DNOBOUNDCHECK", "-DMEMLIM=16000", "-o", pan, "pan.c"); err != nil {
-		return measure.Cost{}, err
-	}
-	result, err := b.peer(ctx, []string{pan, "-n", fmt.Sprint("-w", hashBits(want.States))})
+	result, err := b.runSpin(ctx, m.promela(m.size).String(), "-DBFS", fmt.Sprint("-w", hashBits(want.States)))
 	if err != nil || result.TimedOut {
 		return result.Cost, err
 	}
 	return result.Cost, checkSpin(result.Stdout, want)
+}
+
+// runSpin builds a verifier for safety without reduction, and measures it.
+func (b *bench) runSpin(ctx context.Context, promela, search string, flags ...string) (measure.Result, error) {
+	if err := b.write("model.pml", promela); err != nil {
+		return measure.Result{}, err
+	}
+	if err := b.prepare(ctx, "spin", "-a", "model.pml"); err != nil {
+		return measure.Result{}, err
+	}
+	pan := b.program("pan")
+	if err := b.prepare(ctx, "gcc", "-O2", search, "-DNOREDUCE", "-DSAFETY", "-DNOCLAIM", "-DNOBOUNDCHECK", "-DMEMLIM=16000", "-o", pan, "pan.c"); err != nil {
+		return measure.Result{}, err
+	}
+	return b.peer(ctx, append([]string{pan, "-n"}, flags...))
 }
 
 // hashBits gives the least w, from 10 up, for which 2^w slots hold the states.
@@ -77,16 +82,25 @@ var (
 // checkSpin compares the report of Spin's verifier with ccscheck's counts. Spin
 // counts entering the initial state as a transition, and prints eight digits.
 func checkSpin(output string, want size) error {
+	counts, err := spinCountsOf(output)
+	if err != nil {
+		return err
+	}
+	printed := func(n int64) string { return strconv.FormatFloat(float64(n), 'g', 8, 64) }
+	if counts[0] != printed(want.States) || counts[1] != printed(want.Transitions+1) {
+		return fmt.Errorf("ccscheck counts %s, but Spin %s and %s less one", want, counts[0], counts[1])
+	}
+	return nil
+}
+
+// spinCountsOf gives the states and the transitions of a search that was complete and found no error.
+func spinCountsOf(output string) ([]string, error) {
 	match := spinCounts.FindStringSubmatch(output)
 	switch {
 	case match == nil:
-		return errors.New("no counts in Spin's output")
+		return nil, errors.New("no counts in Spin's output")
 	case match[1] != "0" || spinGaveUp.MatchString(output):
-		return errors.New("the search by Spin stopped early")
+		return nil, errors.New("the search by Spin stopped early")
 	}
-	printed := func(n int64) string { return strconv.FormatFloat(float64(n), 'g', 8, 64) }
-	if match[2] != printed(want.States) || match[3] != printed(want.Transitions+1) {
-		return fmt.Errorf("ccscheck counts %s, but Spin %s and %s less one", want, match[2], match[3])
-	}
-	return nil
+	return match[2:], nil
 }

@@ -85,13 +85,14 @@ func (s *simulator) adopt(ctx context.Context, traces []namedEvidence) error {
 	if len(traces) > 1 {
 		return fmt.Errorf("pick a trace with --only: %s", titlesOf(traces))
 	}
-	for _, c := range s.claims[traces[0].Name] {
-		if traces[0].Evidence.Reversed && c.Right != nil {
-			return s.walk(ctx, c.Right)
-		}
-		return s.walk(ctx, c.Left)
+	switch claims := s.claims[traces[0].Name]; {
+	case len(claims) == 0:
+		return nil
+	case traces[0].Evidence.Reversed && claims[0].Right != nil:
+		return s.walk(ctx, claims[0].Right)
+	default:
+		return s.walk(ctx, claims[0].Left)
 	}
-	return nil
 }
 
 // isAbout reports whether a trace belongs to a claim of the model, and is one of the agent.

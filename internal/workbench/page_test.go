@@ -93,6 +93,17 @@ func TestPageFollowsThePhilosophersDeadlock(t *testing.T) {
 	p.see(".stepper", "Step 2 of 3")
 }
 
+func TestPageTellsThreadsInTheirOwnTerms(t *testing.T) {
+	p := visit(t, Options{File: "example:threads/hyman"})
+	p.press("Verify all")
+	p.press("Trace: mutual exclusion")
+	p.press("Next")
+	p.see(".row[aria-selected=true]", "] := 1, P(")
+	p.see(".marked", "b[i]")
+	p.press("Graph")
+	p.see(".details", "P(1) on line")
+}
+
 func TestPageLosesGames(t *testing.T) {
 	p := visit(t, Options{File: folder(t, "m.ccs", `Late = a.(b.0 + c.0); Early = a.b.0 + a.c.0; Loop = a.Loop + b.0;
 		refute "strong": Late ~ Early; check "weak": a.tau.b.0 ~~ a.b.0; refute "formula": Loop |= mu X . <a>X;`)})

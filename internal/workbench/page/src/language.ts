@@ -6,12 +6,15 @@ import { tags } from "@lezer/highlight";
 const keywords = {
   ccs: `import const enum fun chan set agent prop check refute by if then else sum par in for or and not nu mu forall exists val
     tau nil tt ff true false bag proc`,
+  svl: `const enum var bool dirty wraps macro thread owns overseer watches context program delay group check refute with in for skip if then else
+    while do iter atomic sig assert local seq par true false and or not assertions exclusive never leads to any fairly finally terminates
+    reduces refines equals reads writes`,
   spec: "spec endspec var process NIL if then else choice random rep not int str DIV MOD AND OR NOT CNT",
 };
 
 export function highlighting(file: string) {
   const isSpec = file.endsWith(".spec");
-  const words = new Set(keywords[isSpec ? "spec" : "ccs"].split(/\s+/));
+  const words = new Set(keywords[isSpec ? "spec" : file.endsWith(".svl") ? "svl" : "ccs"].split(/\s+/));
   const token = (stream: StringStream, state: { inComment: boolean }) => {
     if (state.inComment || stream.match("/*")) {
       state.inComment = !stream.match(/^.*?\*\//);
