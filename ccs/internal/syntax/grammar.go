@@ -1,14 +1,10 @@
 package syntax
 
-// The grammar, as participle structs. It is left-factored, so the parser needs
+// The syntax tree, with the grammar in its tags. That is left-factored, so the parser needs
 // no lookahead, and chains of operators are lists, so only brackets, `if` and
 // binders make it recurse. The lexer supplies the semicolons that may be left out.
 
-import (
-	"github.com/alecthomas/participle/v2/lexer"
-
-	"ccscheck/internal/parsing"
-)
+import "github.com/alecthomas/participle/v2/lexer"
 
 // A File is a sequence of statements.
 type File struct {
@@ -31,21 +27,18 @@ type Statement struct {
 
 // A Name starts in upper case: an agent, a set, a prop or a fixpoint variable.
 type Name struct {
-	parsing.Guard
 	Pos  lexer.Position
 	Text string `parser:"@Name"`
 }
 
 // An Ident names data.
 type Ident struct {
-	parsing.Guard
 	Pos  lexer.Position
 	Text string `parser:"@Ident"`
 }
 
 // A Word is a channel or a relation.
 type Word struct {
-	parsing.Guard
 	Pos  lexer.Position
 	Text string `parser:"@Word"`
 }
@@ -148,7 +141,6 @@ type Prefixed struct {
 
 // A Prefix is an action, or the head of a sum or a par.
 type Prefix struct {
-	parsing.Guard
 	Pos     lexer.Position
 	Tau     bool      `parser:"  @Tau"`
 	Output  *Output   `parser:"| \"'\" @@"`
@@ -190,7 +182,6 @@ type Binder struct {
 
 // An Operand is a conditional, or an atom with its postfix operators.
 type Operand struct {
-	parsing.Guard
 	Pos     lexer.Position
 	If      *Expr      `parser:"  'if':Keyword @@ 'then':Keyword"`
 	Then    *Prefixed  `parser:"  @@"`
@@ -204,7 +195,6 @@ type Operand struct {
 
 // Postfix is a restriction, a hiding or a relabelling.
 type Postfix struct {
-	parsing.Guard
 	Pos      lexer.Position
 	Restrict *ActionSet  `parser:"  '\\\\' @@"`
 	Hide     *ActionSet  `parser:"| '/' @@"`
@@ -226,7 +216,6 @@ type ActionSet struct {
 
 // A Member is a set's name or an action. Its indices and values may be `_`.
 type Member struct {
-	parsing.Guard
 	Pos, EndPos lexer.Position
 	Set         *Name   `parser:"  @@"`
 	Text        *Quoted `parser:"| @@"`
@@ -260,7 +249,6 @@ type Modal struct {
 
 // An Operator is `not` or a modality. Only a weak modality may have no path.
 type Operator struct {
-	parsing.Guard
 	Not    bool   `parser:"  @'not':Keyword"`
 	Strong string `parser:"| @('<' | '[')"`
 	Path   *Path  `parser:"  @@ Closer"`
@@ -270,7 +258,6 @@ type Operator struct {
 
 // An Atom is a formula that no operator splits.
 type Atom struct {
-	parsing.Guard
 	Pos        lexer.Position
 	Constant   string      `parser:"  @('tt':Keyword | 'ff':Keyword)"`
 	Val        *Expr       `parser:"| 'val':Keyword '(' @@ ')'"`
@@ -315,7 +302,6 @@ type Sequence struct {
 
 // A Step is a list of actions or a group, with its `*` and `+`.
 type Step struct {
-	parsing.Guard
 	Group    *Path     `parser:"( '(' @@ ')'"`
 	Except   bool      `parser:"| @'-'"`
 	Excepted []*Member `parser:"  (@@ (',' @@)*)?"`
@@ -346,14 +332,12 @@ type Unary struct {
 
 // A Sign is `not` or `-`.
 type Sign struct {
-	parsing.Guard
 	Pos lexer.Position
 	Op  string `parser:"@('not':Keyword | '-')"`
 }
 
 // A Primary is an expression that no operator splits.
 type Primary struct {
-	parsing.Guard
 	Pos    lexer.Position
 	Int    string  `parser:"  @Int"`
 	Name   string  `parser:"| @Ident"`

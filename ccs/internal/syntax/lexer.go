@@ -32,12 +32,6 @@ const (
 	tokenEquation                 // the name that an equation defines
 )
 
-var symbols = map[string]lexer.TokenType{
-	"EOF": lexer.EOF, "Keyword": tokenKeyword, "Name": tokenName, "Word": tokenWord, "Ident": tokenIdent, "Int": tokenInt,
-	"String": tokenString, "Punct": tokenPunct, "Operator": tokenOperator, "Attached": tokenAttached, "Closer": tokenCloser,
-	"Tau": tokenTau, "Equation": tokenEquation,
-}
-
 type mode uint8
 
 const (

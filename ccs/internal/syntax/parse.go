@@ -57,7 +57,7 @@ type Options struct {
 
 // ParseFile parses a whole model. It holds the tokens of one statement at a time.
 func ParseFile(ctx context.Context, source *diag.Source, opts Options) (*File, *Unit, error) {
-	// Scanning is far quicker than parsing, so a text that may be too long is measured first.
+	// Scanning keeps no tree, so a text that may be too long is measured first.
 	for r := newReader(ctx, source, inStatement, opts); opts.Spent+len(source.Text) > parsing.MaxTokens && r.at < len(source.Text); {
 		if err := r.scan(); err != nil {
 			return nil, nil, err
@@ -65,7 +65,7 @@ func ParseFile(ctx context.Context, source *diag.Source, opts Options) (*File, *
 	}
 	r, file := newReader(ctx, source, inStatement, opts), &File{}
 	for r.at < len(source.Text) || r.top().mode != inStatement {
-		part, err := parse[File](r, "a statement")
+		part, err := parse(r, "a statement", (*parser).file)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -77,25 +77,23 @@ func ParseFile(ctx context.Context, source *diag.Source, opts Options) (*File, *
 // ParseProcess parses a source that is one process.
 func ParseProcess(ctx context.Context, source *diag.Source, opts Options) (*Process, *Unit, error) {
 	r := newReader(ctx, source, inProcess, opts)
-	tree, err := parse[Process](r, "a process")
+	tree, err := parse(r, "a process", (*parser).maybeProcess)
 	return tree, r.unit, err
 }
 
 // ParseFormula parses a source that is one formula.
 func ParseFormula(ctx context.Context, source *diag.Source, opts Options) (*Formula, *Unit, error) {
 	r := newReader(ctx, source, inFormula, opts)
-	tree, err := parse[Formula](r, "a formula")
+	tree, err := parse(r, "a formula", (*parser).maybeFormula)
 	return tree, r.unit, err
 }
 
 // ParseExpr parses a source that is one data expression.
 func ParseExpr(ctx context.Context, source *diag.Source) (*Expr, *Unit, error) {
 	r := newReader(ctx, source, inData, Options{})
-	tree, err := parse[Expr](r, "an expression")
+	tree, err := parse(r, "an expression", (*parser).maybeExpr)
 	return tree, r.unit, err
 }
-
-var grammar = &parsing.Grammar[File]{Symbols: symbols}
 
 // A reader feeds a source to the parser.
 type reader struct {
@@ -143,11 +141,11 @@ func (r *reader) scan() error {
 	return nil
 }
 
-func parse[Tree File | Process | Formula | Expr](r *reader, wanted string) (*Tree, error) {
+func parse[Tree File | Process | Formula | Expr](r *reader, wanted string, whole production[Tree]) (*Tree, error) {
 	if err := r.scan(); err != nil {
 		return nil, err
 	}
-	tree, err := parsing.Parse[Tree](r.poll.Context(), grammar, r.tokens, len(r.source.Text))
+	tree, err := descend(r.tokens, len(r.source.Text), r.poll, whole)
 	if mismatch, ok := errors.AsType[*parsing.Mismatch](err); ok {
 		return nil, r.explain(mismatch, wanted)
 	}
