@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ccscheck/benchmarks/internal/measure"
+	"ccscheck/models"
 )
 
 // A bakery is one setting of the built-in program, with the steps of its shortest counterexample, or 0 if it has none.
@@ -31,12 +32,18 @@ func (k bakery) String() string {
 	return text
 }
 
-func (k bakery) verify(flags ...string) []string {
-	args := []string{"verify", "example:threads/bakery.svl", "--only", "^mutual exclusion$"}
+// decideBakery measures the built-in program with only its first claim, as Spin has only one.
+func (b *bench) decideBakery(ctx context.Context, k bakery) (decided, error) {
+	example, err := models.Find("threads/bakery")
+	program, _, _ := strings.Cut(example.Text, "\ncheck ")
+	if err := errors.Join(err, b.write("bakery.svl", program+"\ncheck exclusive cs;")); err != nil {
+		return decided{}, err
+	}
+	args := []string{"verify", "bakery.svl"}
 	for setting := range strings.FieldsSeq(k.String()) {
 		args = append(args, "-D", setting)
 	}
-	return append(args, flags...)
+	return b.decide(ctx, args)
 }
 
 func fourThreads() (all []bakery) {
@@ -53,7 +60,7 @@ func bakeryTable(ctx context.Context, b *bench, jobs []bakery) table {
 		columns: []column{{"holds", ""}, {"steps", ""}, {"states", ""}, {"time", "s"}, {"memory", "bytes"}},
 	}
 	return fill(t, jobs, func(k bakery) ([]cell, error) {
-		d, err := b.decide(ctx, k.verify())
+		d, err := b.decideBakery(ctx, k)
 		if err == nil && (d.steps != k.steps || d.holds != (k.steps == 0)) {
 			err = fmt.Errorf("it holds: %v, with %d steps; wanted %d", d.holds, d.steps, k.steps)
 		}
@@ -77,7 +84,7 @@ func bakerySpinTable(ctx context.Context, b *bench, jobs []bakery) table {
 		return t
 	}
 	return fill(t, jobs, func(k bakery) ([]cell, error) {
-		own, err := b.decide(ctx, k.verify())
+		own, err := b.decideBakery(ctx, k)
 		if err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"ccscheck/internal/limit"
 	"ccscheck/lts"
 	"ccscheck/mucalc/internal/parity"
 )
@@ -26,7 +27,7 @@ type Monitor struct {
 	alphabet alphabet
 	sets     []uint64 // by label: the action sets that hold it
 	plans    map[situation]*watch
-	last     *watch
+	recent   [64]*watch // by a hash of the situation
 
 	// An invariant marks every state alike, and so needs no marks but the first.
 	invariant bool
@@ -44,8 +45,9 @@ type situation struct{ marks, enabled uint64 }
 // A watch is what to do in a situation.
 type watch struct {
 	situation
-	found bool
-	steps []markStep
+	found  bool
+	steps  []markStep
+	silent uint64 // the marks that go over a tau
 }
 
 // A markStep passes a mark over the steps in some action sets.
@@ -54,7 +56,7 @@ type markStep struct{ sets, mark uint64 }
 // NewMonitor gives a monitor for f, or nil if f is not of such a form, or has
 // more than 64 action sets or 64 equations that look further than one step.
 func NewMonitor(f *Formula) *Monitor {
-	m := &Monitor{formula: f, bitOf: make([]uint64, len(f.equations)), plans: map[situation]*watch{}, last: &watch{}}
+	m := &Monitor{formula: f, bitOf: make([]uint64, len(f.equations)), plans: map[situation]*watch{}}
 	for _, e := range f.equations {
 		for _, o := range e.operands {
 			if o.equation >= constants && (o.actions != sameState || !f.equations[o.equation].local) {
@@ -125,12 +127,15 @@ func (m *Monitor) Visit(labels []string, s lts.State, edges []lts.Edge) {
 	for _, e := range edges {
 		now.enabled, highest = now.enabled|m.sets[e.Label], max(highest, e.To)
 	}
-	if m.last.situation != now {
-		if m.last = m.plans[now]; m.last == nil {
-			m.last = m.plan(now)
+	place := (now.marks ^ bits.RotateLeft64(now.enabled, 29)) * 0x9e3779b97f4a7c15 >> 58
+	w := m.recent[place]
+	if w == nil || w.situation != now {
+		if w = m.plans[now]; w == nil {
+			w = m.plan(now)
 		}
+		m.recent[place] = w
 	}
-	if m.last.found {
+	if w.found {
 		m.found, m.foundAt = true, s
 		return
 	}
@@ -138,22 +143,30 @@ func (m *Monitor) Visit(labels []string, s lts.State, edges []lts.Edge) {
 		m.reached = max(m.reached, highest)
 		return
 	}
-	for _, step := range m.last.steps {
-		for _, e := range edges {
-			if m.sets[e.Label]&step.sets != 0 && (int(e.To) >= len(m.marks) || m.marks[e.To]&step.mark == 0) {
-				m.mark(e.To, step.mark)
+	for int(highest) >= len(m.marks) {
+		m.marks = limit.Append(m.marks, 0)
+	}
+	label, passed := lts.Tau, w.silent
+	for _, e := range edges {
+		if e.Label != label {
+			label, passed = e.Label, w.passedBy(m.sets[e.Label])
+		}
+		if fresh := passed &^ m.marks[e.To]; fresh != 0 {
+			if m.marks[e.To], m.reached = m.marks[e.To]|fresh, max(m.reached, e.To); e.To < m.visited {
+				m.again = append(m.again, e.To)
 			}
 		}
 	}
 }
 
-func (m *Monitor) mark(s lts.State, mark uint64) {
-	for int(s) >= len(m.marks) {
-		m.marks = append(m.marks, 0)
+// passedBy gives the marks that go over a step in some action sets.
+func (w *watch) passedBy(sets uint64) (marks uint64) {
+	for _, step := range w.steps {
+		if sets&step.sets != 0 {
+			marks |= step.mark
+		}
 	}
-	if m.marks[s], m.reached = m.marks[s]|mark, max(m.reached, s); s < m.visited {
-		m.again = append(m.again, s)
-	}
+	return marks
 }
 
 func (m *Monitor) learn(labels []string) {
@@ -193,7 +206,7 @@ func (m *Monitor) plan(now situation) *watch {
 			todo, w.steps = todo|next, append(w.steps, steps...)
 		}
 	}
-	m.plans[now] = w
+	m.plans[now], w.silent = w, w.passedBy(m.sets[lts.Tau])
 	return w
 }
 

@@ -67,6 +67,11 @@ func (t *table) reserve(ctx context.Context, successors int, run runner) (err er
 	if need < uint64(len(t.entries)) {
 		return nil
 	}
+	// A small table grows fourfold, which spares most of the rebuilding.
+	const small = 1 << 20
+	if need < small {
+		need *= 2
+	}
 	return t.rebuild(ctx, bits.Len64(need), run)
 }
 

@@ -22,9 +22,10 @@ type expander struct {
 	vector opened
 	locals []uint32
 
-	moved  []uint32
-	packed []uint64
-	memo   memo
+	active, calls []uint32
+	moved         []uint32
+	packed        []uint64
+	memo          memo
 }
 
 // errUnlearned ends the expansion of a state that needs the network to change when it may not.
@@ -78,8 +79,8 @@ func (x *expander) expandWord(key explore.Key, out *explore.Batch) bool {
 	n := len(out.Targets)
 	targets, labels := out.Targets[:cap(out.Targets)], out.Labels[:cap(out.Labels)]
 	var flags uint64
-	for slot, local := range locals {
-		rules := x.frame.rules[slot][local]
+	for _, slot := range x.callers() {
+		rules := x.frame.rules[slot][locals[slot]]
 		if n+len(rules) > min(len(targets), len(labels)) {
 			targets, labels = slices.Grow(targets[:n], len(rules)), slices.Grow(labels[:n], len(rules))
 			targets, labels = targets[:cap(targets)], labels[:cap(labels)]
@@ -99,6 +100,23 @@ func (x *expander) expandWord(key explore.Key, out *explore.Batch) bool {
 	}
 	out.Targets, out.Labels = targets[:n], labels[:n]
 	return flags&special == 0
+}
+
+// callers lists the slots that may have an enabled rule. It spares those whose outputs nobody waits for,
+// as is true of most variables in a program of threads.
+func (x *expander) callers() []uint32 {
+	x.active, x.calls = slices.Grow(x.active[:0], len(x.locals)), slices.Grow(x.calls[:0], len(x.locals))
+	active, calls, heard := x.active[:len(x.locals)], x.calls[:len(x.locals)], uint32(alone)
+	for slot, local := range x.locals {
+		s := x.frame.signs[slot][local]
+		calls[slot], heard = s.calls, heard|s.hears
+	}
+	n := 0
+	for slot, called := range calls {
+		active[n] = uint32(slot)
+		n += int(min(called&heard, 1))
+	}
+	return active[:n]
 }
 
 // expandState handles any state, and learns what is missing if it may.

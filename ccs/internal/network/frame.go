@@ -12,7 +12,9 @@ type frame struct {
 	outline *term.Term
 	slots   []slot
 	// rules holds, by slot and local state, what the hot loop needs.
-	rules [][][]rule
+	rules     [][][]rule
+	signs     [][]sign
+	listeners int // so far
 
 	ports map[portKey]*port
 	plans map[planKey]*plan
@@ -47,7 +49,7 @@ type local struct {
 }
 
 func (n *Network) addFrame(outline *term.Term, sizes []int) *frame {
-	f := &frame{Network: n, layout: newLayout(len(n.frames), sizes, n.budgets.WordBits), outline: outline, rules: make([][][]rule, len(sizes))}
+	f := &frame{Network: n, layout: newLayout(len(n.frames), sizes, n.budgets.WordBits), outline: outline, rules: make([][][]rule, len(sizes)), signs: make([][]sign, len(sizes))}
 	f.slots = make([]slot, 0, len(sizes))
 	f.addSlots(outline, place{})
 	n.frames, n.byOutline[outline], n.widest = append(n.frames, f), f, max(n.widest, len(sizes))
@@ -102,6 +104,7 @@ func (f *frame) number(at int, t *term.Term) uint32 {
 	}
 	s.locals = limit.Append(s.locals, local{term: t})
 	f.rules[at] = limit.Append(f.rules[at], unlearned)
+	f.signs[at] = limit.Append(f.signs[at], sign{calls: alone})
 	f.widen(at, number)
 	return number
 }

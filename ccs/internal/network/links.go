@@ -22,6 +22,7 @@ const (
 // A listener is the inputs of one slot on one channel.
 type listener struct {
 	slot    int
+	bit     uint32                  // in a sign
 	inputs  map[uint32][]*term.Move // by local state
 	highest uint32                  // of those states
 	links   map[string]*link        // by message
@@ -41,7 +42,7 @@ type link struct {
 }
 
 // solo is the link of a move that needs no partner.
-var solo = &link{table: []reply{soloReply}}
+var solo = &link{table: []reply{soloReply}, listener: &listener{bit: alone}}
 
 func (k *link) lookUp(locals []uint32) reply {
 	return k.table[min(int(locals[k.slot]), len(k.table)-1)]

@@ -22,8 +22,10 @@ const (
 	outcomeMoves = 4 // the most transitions in an outcome
 	memoBits     = 13
 
-	// The memo is judged after trialStates states. Then it rests, twice as long as last time,
-	// if over one look-up in missShare failed. The first rest is nothing, since the memo has to fill.
+	// A search of up to firstRest states is over before a memo could repay its memory.
+	firstRest = 1 << 16
+	// The memo is judged after trialStates states. Then it rests, four times as long as last time,
+	// if over one look-up in missShare failed. After one failure it does not rest, since it has to fill.
 	trialStates = 1 << 12
 	missShare   = 6
 )
@@ -63,7 +65,7 @@ func (m *memo) awake() bool {
 	}
 	if m.states++; m.states >= trialStates {
 		if m.misses > m.lookUps/missShare {
-			m.resting, m.rest = m.rest, min(2*m.rest+trialStates, 1<<24)
+			m.resting, m.rest = m.rest, min(4*m.rest+8*trialStates, 1<<24)
 		} else {
 			m.rest = 0
 		}

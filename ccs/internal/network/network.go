@@ -77,7 +77,9 @@ func (n *Network) Initial() explore.Key { return n.initial }
 func (n *Network) Labels() []string { return n.labels }
 
 // NewExpander gives an expander for one goroutine.
-func (n *Network) NewExpander() explore.Expander { return &expander{Network: n} }
+func (n *Network) NewExpander() explore.Expander {
+	return &expander{Network: n, memo: memo{resting: firstRest}}
+}
 
 func (n *Network) label(text string) lts.Label {
 	label, ok := n.labelIndex[text]

@@ -27,6 +27,12 @@ type rule struct {
 // unlearned stands for the rules of a local state that are not ready.
 var unlearned = []rule{{delta: special, link: solo}}
 
+// A sign sums up a local state: the listeners that its outputs go to, and those that it is. Listeners share
+// 31 bits, and the last is for a rule that needs no partner.
+type sign struct{ calls, hears uint32 }
+
+const alone = 1 << 31
+
 // A step is a move with the values that it receives. Its destination is computed when it first fires.
 type step struct {
 	move     *term.Move
@@ -103,7 +109,9 @@ func (f *frame) listen(slot int, number uint32) error {
 	}
 	for _, m := range moves {
 		if m.Direction == program.Input {
-			f.addInput(f.listenerFor(slot, channel{m.Name, m.Arity}), number, m)
+			l := f.listenerFor(slot, channel{m.Name, m.Arity})
+			f.addInput(l, number, m)
+			f.signs[slot][number].hears |= l.bit
 		}
 	}
 	s.locals[number].listening = true
@@ -118,14 +126,15 @@ func (f *frame) listenerFor(slot int, c channel) *listener {
 	if s.listeners == nil {
 		s.listeners = map[channel]*listener{}
 	}
-	l := &listener{slot: slot, inputs: map[uint32][]*term.Move{}}
+	f.listeners++
+	l := &listener{slot: slot, bit: 1 << (f.listeners % 31), inputs: map[uint32][]*term.Move{}}
 	s.listeners[c] = l
 	f.route(slot, c, func(p *port, part int) {
 		at, _ := slices.BinarySearchFunc(p.receivers, slot+1, func(r receiver, slot int) int { return r.slot - slot })
 		p.receivers = slices.Insert(p.receivers, at, receiver{l, part})
 		for _, stale := range p.senders {
 			f.slots[stale.slot].locals[stale.local].ready = false
-			f.rules[stale.slot][stale.local] = unlearned
+			f.rules[stale.slot][stale.local], f.signs[stale.slot][stale.local].calls = unlearned, alone
 		}
 		p.senders = nil
 	})
@@ -178,6 +187,11 @@ func (f *frame) compile(slot int, number uint32) error {
 			return err
 		}
 	}
+	var calls uint32
+	for _, r := range rules {
+		calls |= r.link.listener.bit
+	}
+	f.signs[slot][number].calls = calls
 	f.rules[slot][number], f.slots[slot].locals[number].ready = rules, true
 	return nil
 }

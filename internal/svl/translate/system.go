@@ -58,9 +58,9 @@ type heldAccess struct {
 
 func itoa(n int64) string { return strconv.FormatInt(n, 10) }
 
-func quoted(text string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
-}
+var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func quoted(text string) string { return `"` + escapes.Replace(text) + `"` }
 
 func (s *system) showsSignals() bool {
 	return s.purpose == behaviour || s.purpose == fairness || s.purpose == termination
