@@ -179,6 +179,8 @@ type Claim struct {
 	// A generated formula has no parts that its author could know. A claim with decide has none at all.
 	generated bool
 	decide    func(context.Context) (*mucalc.Formula, error)
+	// labels, if not nil, gives all that the formula of a program of threads may name.
+	labels func() []string
 }
 
 // Claims gives the claims of the model's own file, in source order.
@@ -209,6 +211,20 @@ func (c Claim) Formula(ctx context.Context) (*mucalc.Formula, error) {
 		return nil, c.fault
 	case c.generated:
 		return ground.WithoutNotes(ctx, c.formula)
+	case c.labels != nil:
+		return c.formulaWithinLabels(ctx)
 	}
 	return ground.Formula(ctx, c.formula)
+}
+
+// formulaWithinLabels refuses an action that no thread has in its code. A misspelt signal would pass Never.
+func (c Claim) formulaWithinLabels(ctx context.Context) (*mucalc.Formula, error) {
+	f, err := ground.Formula(ctx, c.formula)
+	if err != nil {
+		return nil, err
+	}
+	if strangers := ActionWarnings(f, append(c.labels(), "tau"), true, nil); len(strangers) > 0 {
+		return nil, strangers[0]
+	}
+	return f, nil
 }

@@ -52,7 +52,9 @@ func (m *Model) Translation() string {
 func (m *Model) threadClaims(translated []Claim) (claims []Claim) {
 	for _, c := range m.threads.Claims {
 		if c.Kind != svl.Reduces {
-			translated[0].generated = c.Kind != svl.Satisfies
+			if translated[0].generated = c.Kind != svl.Satisfies; c.Kind == svl.Satisfies {
+				translated[0].labels = func() []string { return translate.Labels(c.Signals) }
+			}
 			claims, translated = append(claims, translated[0]), translated[1:]
 			continue
 		}

@@ -102,16 +102,57 @@ func (r *resolver) claim(c *claim, fixed []Constant) *Claim {
 			}
 		}
 	}
+	if c.Kind == Exclusive && r.err == nil {
+		r.checkRivals(c, resolved.Signals)
+	} else if c.Kind == Satisfies {
+		resolved.Signals = r.allSightings(c.Pos)
+	}
+	words := strings.FieldsFunc(c.Formula.Text, func(r rune) bool { return !isNameByte(r) })
 	for _, setting := range resolved.Settings {
-		if !c.used[setting.Text] && !strings.Contains(c.Formula.Text, setting.Text) {
+		if !c.used[setting.Text] && !slices.Contains(words, setting.Text) {
 			r.fail(setting.Pos, "%s is not a constant, and the claim does not use it%s", setting.Text, diag.Suggest(setting.Text, maps.Keys(r.values)))
 		}
 	}
 	return &resolved
 }
 
+// checkRivals refuses to exclude one thread from itself, where there are others. That would hold whatever the code.
+// One instance of a thread with parameters passes, since a constant may have left it alone.
+func (r *resolver) checkRivals(c *claim, signals []Sighting) {
+	only := signals[0].From[0]
+	for _, s := range signals {
+		if slices.ContainsFunc(s.From, func(i *Instance) bool { return i != only }) {
+			return
+		}
+	}
+	if len(r.Instances()) > 1 && (len(only.Args) == 0 || len(only.Thread.Instances) > 1) {
+		r.fail(c.signals[0].Pos, "this is about %s alone, so it says nothing; exclusive needs two threads that give its signals", only)
+	}
+}
+
+// allSightings lists the signals of each thread, or those of the Main.
+func (r *resolver) allSightings(pos diag.Pos) (all []Sighting) {
+	threads := r.Threads
+	if r.Main != nil {
+		threads = []*Thread{{Body: r.Main}}
+	}
+	for _, t := range threads {
+		for _, signal := range append(slices.Sorted(maps.Keys(r.signalsOf(t.Body))), Overflow, Error) {
+			if (r.Main != nil || t.Instances != nil) && r.spend(pos, 1) {
+				all = append(all, Sighting{signal, t.Instances})
+			}
+		}
+	}
+	return all
+}
+
 // signalsOf gives the signals that some code may give, with those of the overseers.
 func (r *resolver) signalsOf(code *Stmt) map[string]bool {
+	if r.signals == nil {
+		r.signals = map[*Stmt]map[string]bool{}
+	} else if known := r.signals[code]; known != nil {
+		return known
+	}
 	signals, written := map[string]bool{}, map[*Variable]bool{}
 	note := func(s *Stmt) {
 		if s.Kind == Signal {
@@ -128,12 +169,17 @@ func (r *resolver) signalsOf(code *Stmt) map[string]bool {
 			o.Body.Walk(note)
 		}
 	}
+	r.signals[code] = signals
 	return signals
 }
 
 // sighting resolves cs, cs[P] or cs[P, 1]. Marks lets it be a signal of a stopped thread.
 func (r *resolver) sighting(e *expr, at place, marks bool) Sighting {
+	if r.err != nil {
+		return Sighting{}
+	}
 	s, among := Sighting{Signal: e.Text}, r.Instances()
+	r.spend(e.Pos, len(among)/8)
 	if e.form == callForm || e.form == indexForm && e.args[0].form != nameForm {
 		r.fail(e.Pos, "wanted a signal, as in cs, cs[P] or cs[P, 1]")
 	} else if e.form == indexForm {
@@ -142,21 +188,24 @@ func (r *resolver) sighting(e *expr, at place, marks bool) Sighting {
 	if marks && (e.Text == Overflow || e.Text == Error) {
 		return Sighting{e.Text, among}
 	}
-	known, given := map[string]bool{}, map[*Thread]bool{}
-	if r.Main != nil {
-		known = r.signalsOf(r.Main)
+	s.From = slices.DeleteFunc(among, func(i *Instance) bool { return !r.signalsOf(i.Thread.Body)[e.Text] })
+	if len(s.From) > 0 || r.Main != nil && r.signalsOf(r.Main)[e.Text] {
+		return s
 	}
-	for _, t := range r.Threads {
-		own := r.signalsOf(t.Body)
-		maps.Copy(known, own)
-		given[t] = own[e.Text]
+	known := map[string]bool{}
+	for _, other := range r.allSightings(e.Pos) {
+		known[other.Signal] = true
 	}
-	s.From = slices.DeleteFunc(among, func(i *Instance) bool { return !given[i.Thread] })
-	if !known[e.Text] {
-		r.fail(e.Pos, "no thread has sig(%s)%s", e.Text, diag.Suggest(e.Text, maps.Keys(known)))
-	} else if r.Main == nil && len(s.From) == 0 {
+	delete(known, Overflow)
+	delete(known, Error)
+	hint := diag.Suggest(e.Text, maps.Keys(known))
+	if hint == "" && len(known) > 0 {
+		hint = "; the signals are " + diag.Shorten(strings.Join(slices.Sorted(maps.Keys(known)), ", "), 80)
+	}
+	if known[e.Text] {
 		r.fail(e.Pos, "that thread has no sig(%s)", e.Text)
 	}
+	r.fail(e.Pos, "no thread has sig(%s)%s", e.Text, hint)
 	return s
 }
 
@@ -173,7 +222,7 @@ func (r *resolver) context(e *expr, at place) *Context {
 	}
 	var inside place
 	for i, param := range declared.params {
-		inside.locals = &scope{name: param.Text, number: r.number(e.args[i], at), outer: inside.locals}
+		inside.locals = r.extend(inside.locals, param, scope{number: r.number(e.args[i], at)}, "parameters")
 	}
 	c := &Context{Pos: declared.Pos, Atomic: declared.atomic}
 	for _, a := range declared.accesses {

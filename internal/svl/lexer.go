@@ -15,7 +15,10 @@ var signs = strings.Fields(":= == != <= >= && || |= .. + - * / % < > ! = ( ) [ ]
 // advice says what to write for other languages' signs. A longer one comes before its prefix.
 var advice = []struct{ sign, text string }{
 	{"<>", `write "!="`}, {"≠", `write "!="`}, {"≤", `write "<="`}, {"≥", `write ">="`}, {"←", `write ":="`},
-	{"++", "write x := x + 1"}, {"+=", "write x := x + e"}, {"-=", "write x := x - e"},
+	{"++", "write x := x + 1"}, {"+=", "write x := x + e"}, {"-=", "write x := x - e"}, {"*=", "write x := x * e"},
+	{"/=", `write "!=" to compare, or x := x / e`}, {"=<", `write "<="`}, {"=>", `write ">="`}, {"...", "a range is written 0..3"},
+	{"->", "write if e then S in code, and a leads to b in a claim"}, {"?", "there is no ?:, so write if e then S else T"},
+	{"'", `a title stands between two "`},
 	{"∧", `write "&&"`}, {"∨", `write "||"`}, {"¬", `write "!"`}, {"#", "a comment starts with //"},
 }
 

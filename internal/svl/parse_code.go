@@ -1,12 +1,12 @@
 package svl
 
-// Statements and expressions, by recursive descent.
+// Statements, by recursive descent.
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"ccscheck/internal/diag"
 	"ccscheck/internal/parsing"
 )
 
@@ -22,7 +22,9 @@ var (
 )
 
 func (p *parser) name(what string) Name {
-	if p.Token.Kind != parsing.Word || slices.Contains(reserved, p.Token.Text) {
+	if p.Is(reserved...) || p.Is("_") {
+		p.FailAt(p.Pos(), "found the reserved word %s, wanted %s", p.Token, what)
+	} else if p.Token.Kind != parsing.Word {
 		p.Unexpected(what)
 	}
 	pos := p.Pos()
@@ -53,9 +55,13 @@ func bracketed[Item any](p *parser, item func() Item) (items []Item) {
 func (p *parser) statements(closers ...string) *stmt {
 	s := &stmt{pos: p.Pos(), kind: Seq}
 	for !p.Is(closers...) && p.Err == nil {
+		if p.Accept(";") {
+			continue
+		}
 		start := p.Token.Offset
 		s.body = append(s.body, p.statement())
 		if !p.Accept(";") && !p.Is(closers...) && !p.mayOmitSemicolon(start) {
+			p.refuseHabit()
 			p.Expect(closers[0], ";")
 		}
 	}
@@ -65,6 +71,11 @@ func (p *parser) statements(closers ...string) *stmt {
 // mayOmitSemicolon reports whether the token starts a line or follows a block.
 func (p *parser) mayOmitSemicolon(from int) bool {
 	before := strings.TrimRight(p.Source.Text[min(from, p.Token.Offset):p.Token.Offset], " \t")
+	for open := 0; strings.HasSuffix(before, "*/") && open >= 0; {
+		if open = strings.LastIndex(before[:len(before)-2], "/*"); open >= 0 {
+			before = strings.TrimRight(before[:open], " \t")
+		}
+	}
 	return p.Token.Kind != parsing.End && !p.Is(topWords...) && before != "" && strings.ContainsAny(before[len(before)-1:], "}\r\n")
 }
 
@@ -116,6 +127,7 @@ func (p *parser) statement() *stmt {
 		p.Expect(")")
 	case p.Accept("assert"):
 		s.kind, s.expr = Assert, p.expr()
+		p.refuseLoneEquals()
 	case p.Accept("local"):
 		s.kind, s.declared = Declare, p.declarations(false)
 		if p.Accept("in") {
@@ -142,28 +154,38 @@ func (p *parser) operand() *stmt {
 // condition reads an expression and the word after it, which a block does not need.
 func (p *parser) condition(word string) *expr {
 	e := p.expr()
-	switch {
-	case p.Is("=", ":="):
-		p.FailAt(p.Pos(), `found %s in a condition; write "==" to compare`, p.Token)
-	case !p.Is("{"):
+	if p.refuseLoneEquals(); !p.Is("{") {
+		p.refuseHabit()
 		p.Expect(word)
+	}
+	if p.Is(";") {
+		p.Unexpected("a statement, such as skip")
 	}
 	return e
 }
 
 func (p *parser) assignmentOrUse(s *stmt) {
-	if p.Token.Kind != parsing.Word || slices.Contains(reserved, p.Token.Text) {
+	switch {
+	case p.Is("var"):
+		p.FailAt(p.Pos(), `found "var" inside a thread or a macro; write "local", or close the block with "}"`)
+	case p.Is("for"):
+		p.refuseHabit()
+	case p.Token.Kind != parsing.Word || p.Is(reserved...):
 		p.Unexpected("a statement")
-		return
 	}
 	switch e := p.reference(); {
 	case e.form != callForm && p.Accept(":="):
 		s.kind, s.target, s.expr = Assign, e, p.expr()
 	case p.Is("="):
 		p.FailAt(p.Pos(), `found "="; write ":=" to assign`)
-	case e.form == indexForm:
+	case p.Is(":="):
+		p.FailAt(e.Pos, "an element of an array is written %s[…]", e.Text)
+	case p.Is("["):
+		p.FailAt(p.Pos(), "an array has one index")
+	case e.form == indexForm || p.Is("==", "<", "+", "-"):
 		p.Expect(":=")
 	default:
+		p.refuseStrayWord(e)
 		s.kind, s.expr = useKind, e
 	}
 }
@@ -173,7 +195,7 @@ func (p *parser) declarations(shared bool) (all []*declaration) {
 	for pending := 0; p.Err == nil; {
 		d := &declaration{Name: p.name("the name of a variable")}
 		if p.Accept("[") {
-			d.indices = p.span()
+			d.indices = p.span("the indices, such as 1..N")
 			p.Expect("]")
 		}
 		all = append(all, d)
@@ -201,7 +223,10 @@ func (p *parser) traits(d *declaration, shared bool) {
 	if p.Accept("bool") {
 		d.values = &span{&expr{Name: at, form: numberForm}, &expr{Name: at, form: numberForm, value: 1}}
 	} else {
-		d.values = p.span()
+		if p.Is("array") {
+			p.refuseHabit()
+		}
+		d.values = p.span("bool or a range, such as 0..3")
 	}
 	for {
 		switch {
@@ -231,120 +256,15 @@ func (p *parser) initial() []*expr {
 	return values
 }
 
-func (p *parser) span() *span {
+func (p *parser) span(what string) *span {
+	first := p.Token
+	if p.Is("[", "{") {
+		p.Unexpected(what)
+	}
 	low := p.expr()
+	if p.Token.Kind != parsing.Bad && !p.Is("..") {
+		p.FailAt(low.Pos, `found %q, wanted %s`, diag.Shorten(p.textFrom(first.Offset), 40), what)
+	}
 	p.Expect("..")
 	return &span{low, p.expr()}
-}
-
-// levels lists the binary operators, loosest first.
-var levels = []map[string]Op{
-	{"||": Or, "or": Or},
-	{"&&": And, "and": And},
-	{"==": Equal, "!=": Unequal, "<": Less, "<=": AtMost, ">": Greater, ">=": AtLeast},
-	{"+": Add, "-": Subtract},
-	{"*": Multiply, "/": Divide, "%": Remainder},
-}
-
-const comparisons = 2
-
-func (p *parser) expr() *expr { return p.binary(0) }
-
-func (p *parser) binary(level int) *expr {
-	if level == len(levels) {
-		return p.unary()
-	}
-	if level == comparisons && p.Is("not") {
-		return p.prefixed(Not, func() *expr { return p.binary(level) })
-	}
-	left := p.binary(level + 1)
-	for chained := 0; ; chained++ {
-		op, ok := levels[level][p.Token.Text]
-		if !ok {
-			return left
-		}
-		if level == comparisons && chained > 0 {
-			p.FailAt(p.Pos(), "comparisons do not chain; join them with &&")
-		}
-		at := Name{Pos: p.Pos()}
-		p.Next()
-		p.Enter() // a chain is as deep as it is long
-		defer p.Leave()
-		left = &expr{Name: at, op: op, args: []*expr{left, p.binary(level + 1)}}
-	}
-}
-
-func (p *parser) prefixed(op Op, operand func() *expr) *expr {
-	p.Enter()
-	defer p.Leave()
-	at := Name{Pos: p.Pos()}
-	p.Next()
-	if op == Subtract {
-		return &expr{Name: at, op: op, args: []*expr{{Name: at, form: numberForm}, operand()}}
-	}
-	return &expr{Name: at, op: op, args: []*expr{operand()}}
-}
-
-func (p *parser) unary() *expr {
-	p.Enter()
-	defer p.Leave()
-	e := &expr{Name: Name{Pos: p.Pos()}, form: numberForm}
-	switch {
-	case p.Is("!"):
-		return p.prefixed(Not, p.unary)
-	case p.Is("-"):
-		return p.prefixed(Subtract, p.unary)
-	case p.Accept("("):
-		e = p.expr()
-		p.Expect(")")
-	case p.Accept("true"):
-		e.value = 1
-	case p.Accept("false"):
-	case p.Token.Kind == parsing.Number:
-		var err error
-		if e.value, err = strconv.ParseInt(p.Token.Text, 10, 64); err != nil {
-			p.Unexpected("a whole number of up to 64 bits")
-		}
-		p.Next()
-	case p.Token.Kind == parsing.Word && !slices.Contains(reserved, p.Token.Text):
-		return p.reference()
-	default:
-		p.Unexpected("an expression")
-	}
-	return e
-}
-
-// reference reads a name, with its index or its arguments.
-func (p *parser) reference() *expr {
-	e := &expr{Name: p.name("a name"), form: nameForm}
-	if p.Accept("[") {
-		e.form, e.args = indexForm, list(p, p.expr)
-		p.Expect("]")
-	} else if p.Is("(") {
-		e.form, e.args = callForm, bracketed(p, p.argument)
-	}
-	return e
-}
-
-// argument reads an expression or, for a macro, statements. What starts as an expression
-// is the first statement if ":=" or ";" follows it.
-func (p *parser) argument() *expr {
-	p.Enter()
-	defer p.Leave()
-	at := Name{Pos: p.Pos()}
-	if p.Is("{") || p.Is(statementWords...) || p.Peek().Text == ":" {
-		return &expr{Name: at, form: stmtForm, stmt: p.operand()}
-	}
-	e := p.expr()
-	first := &stmt{pos: at.Pos, kind: useKind, expr: e}
-	if (e.form == nameForm || e.form == indexForm) && p.Accept(":=") {
-		first = &stmt{pos: at.Pos, kind: Assign, target: e, expr: p.expr()}
-	} else if !p.Is(";") || e.form != nameForm && e.form != callForm {
-		return e
-	}
-	if !p.Accept(";") && !p.Is(")", ",") && !p.mayOmitSemicolon(at.Pos.Offset) {
-		p.Expect(")", ";")
-	}
-	rest := p.statements(")", ",")
-	return &expr{Name: at, form: stmtForm, stmt: &stmt{pos: at.Pos, body: append([]*stmt{first}, rest.body...)}}
 }

@@ -5,6 +5,7 @@ package svl
 import (
 	"context"
 	"maps"
+	"slices"
 	"strings"
 
 	"ccscheck/internal/diag"
@@ -17,7 +18,7 @@ func parse(ctx context.Context, source *diag.Source) (*file, error) {
 		start := p.Token.Offset
 		p.declaration(f)
 		if !p.Accept(";") && p.Token.Kind != parsing.End && !p.Is(topWords...) && !p.mayOmitSemicolon(start) {
-			p.Expect(";")
+			p.Unexpected(`";"`, "fairly", "dirty", "wraps")
 		}
 	}
 	return f, p.Err
@@ -41,7 +42,7 @@ func (p *parser) declaration(f *file) {
 		f.macros = append(f.macros, &macro{p.name("the name of a macro"), p.parameters(), p.block()})
 	case p.Accept("thread"):
 		t := &thread{Name: p.name("the name of a thread"), params: bracketed(p, p.binder)}
-		if p.Accept("owns") {
+		if p.distinct(namesOf(t.params), "is a parameter twice"); p.Accept("owns") {
 			t.owns = list(p, p.reference)
 		}
 		t.body, f.threads = p.statement(), append(f.threads, t)
@@ -64,6 +65,10 @@ func (p *parser) declaration(f *file) {
 	case p.Is("check", "refute"):
 		f.claims = append(f.claims, p.claim())
 	default:
+		if p.Is(statementWords...) || p.Peek().Text == ":=" {
+			p.FailAt(at, "found %s outside a thread; code goes in thread Name { … }, and a claim starts with check", p.Token)
+		}
+		p.refuseHabit()
 		p.Unexpected("a declaration such as var, thread or check", topWords...)
 	}
 }
@@ -71,7 +76,27 @@ func (p *parser) declaration(f *file) {
 func (p *parser) names(what string) []Name { return list(p, func() Name { return p.name(what) }) }
 
 func (p *parser) parameters() []Name {
-	return bracketed(p, func() Name { return p.name("the name of a parameter") })
+	params := bracketed(p, func() Name { return p.name("the name of a parameter") })
+	p.distinct(params, "is a parameter twice")
+	return params
+}
+
+// distinct refuses a name that is in a list twice, since the first would have no effect.
+func (p *parser) distinct(names []Name, fault string) {
+	seen := map[string]bool{}
+	for _, name := range names {
+		if seen[name.Text] {
+			p.FailAt(name.Pos, "%s %s", name.Text, fault)
+		}
+		seen[name.Text] = true
+	}
+}
+
+func namesOf(binders []binder) (names []Name) {
+	for _, b := range binders {
+		names = append(names, b.Name)
+	}
+	return names
 }
 
 // textFrom gives the words from an offset up to the token, on one line and without comments.
@@ -91,8 +116,11 @@ func (p *parser) textFrom(start int) string {
 
 func (p *parser) binder() binder {
 	b := binder{Name: p.name("a name")}
-	if p.Expect("in"); !p.Accept("{") {
-		b.span = p.span()
+	if !p.Accept("in") {
+		p.Unexpected(`"in" and the values of ` + b.Text + ", such as 1..N")
+	}
+	if !p.Accept("{") {
+		b.span = p.span("a range such as 1..N, or a set such as {1, 3}")
 		return b
 	}
 	b.list = list(p, func() *expr {
@@ -136,7 +164,7 @@ func (p *parser) context() *contextDecl {
 		}
 		targets := list(p, p.reference)
 		if a.writes && p.Accept("in") {
-			a.values = p.span()
+			a.values = p.span("a range, such as 0..3")
 		}
 		if p.Accept("for") {
 			if a.binders = list(p, p.binder); p.Accept("if") {
@@ -161,6 +189,7 @@ func (p *parser) claim() *claim {
 		for p.setting(c); p.Accept(","); {
 			p.setting(c)
 		}
+		p.distinct(namesOf(c.settings), "is set twice")
 		p.Expect(":", ",")
 	} else if c.titled {
 		p.Expect(":", "with")
@@ -194,11 +223,14 @@ func (p *parser) setting(c *claim) {
 	}
 }
 
-// formula takes the text up to ";" as it is, since CCS reads it.
+// formula takes the text up to ";", or to a line that starts a declaration, as it is, since CCS reads it.
 func (p *parser) formula(c *claim) {
 	text, start := p.Source.Text, p.Token.End()
 	end := start
 	for at, last := parsing.SkipBlank(text, end, true); last == nil && text[at] != ';'; at, last = parsing.SkipBlank(text, end, true) {
+		if strings.ContainsAny(text[end:at], "\r\n") && slices.Contains(topWords, scan(text, at).Text) {
+			break
+		}
 		if end = at + 1; text[at] == '"' {
 			end += strings.IndexByte(text[end:], '"') + 1
 		}
@@ -215,25 +247,30 @@ var claimWords = map[string]ClaimKind{
 
 func (p *parser) property(c *claim) {
 	if kind, ok := claimWords[p.Token.Text]; ok {
-		p.Next()
+		word := p.Next().Text
 		switch c.Kind = kind; kind {
 		case Exclusive, Never:
-			c.signals = list(p, p.reference)
+			c.signals = list(p, p.sighting)
+			if p.Is("=", "==", "!=", "<", "<=", ">", ">=", "&&", "||") {
+				p.FailAt(p.Pos(), "found %s, but %s takes signals; to test variables, use assert in a thread", p.Token, word)
+			}
 		case Finally:
 			c.test = p.expr()
 		default:
 		}
 		return
 	}
-	first := p.Token
-	if p.Is("{") || p.Is(statementWords...) {
+	first, at := p.Token, p.Pos()
+	if p.Is("assert") {
+		p.FailAt(p.Pos(), `found "assert"; that statement goes in a thread, and its claim is "assertions"`)
+	} else if p.Is("{") || p.Is(statementWords...) {
 		c.sides[0] = p.statement()
 	} else if first.Kind != parsing.Word {
 		p.Unexpected("a claim, such as exclusive cs or |= and a formula")
 	} else if e := p.reference(); p.Accept("leads") {
 		p.Expect("to")
 		c.Kind, c.Anyone = LeadsTo, p.Accept("any")
-		c.signals = []*expr{e, p.reference()}
+		c.signals = []*expr{e, p.sighting()}
 		c.Fairly = p.Accept("fairly")
 		return
 	} else {
@@ -242,11 +279,22 @@ func (p *parser) property(c *claim) {
 	if c.Kind = Refines; p.Accept("equals") {
 		c.Kind = Equals
 	} else if near := diag.Suggest(first.Text, maps.Keys(claimWords)); near != "" && !p.Is("refines") {
-		p.FailAt(c.sides[0].pos, "found %s, wanted a claim%s", first, near)
+		p.FailAt(at, "found %s, wanted a claim%s", first, near)
+	} else if !p.Is("refines") && diag.Nearest(p.Token.Text, slices.Values([]string{"refines", "leads", "equals"})) == "" && p.Token.Kind != parsing.Bad {
+		p.FailAt(at, "found %s, wanted a claim: exclusive, never, assertions, terminates, a leads to b, X refines Y, or |= and a formula", first)
 	} else {
 		p.Expect("refines", "leads", "equals")
 	}
 	c.sides[1] = p.statement()
-	p.Expect("in")
+	if !p.Accept("in") {
+		p.Unexpected(`"in" and the name of a context`)
+	}
 	c.context = p.reference()
+}
+
+func (p *parser) sighting() *expr {
+	if p.Token.Kind != parsing.Word || p.Is(reserved...) {
+		p.Unexpected("the bare name of a signal, such as cs")
+	}
+	return p.reference()
 }

@@ -190,7 +190,7 @@ const (
 	Exclusive            // Signals
 	Never                // Signals
 	LeadsTo              // two Signals, Anyone, Fairly
-	Satisfies            // Formula
+	Satisfies            // Formula, and in Signals all that it could name
 	Finally              // Test
 	Terminates
 	Reduces

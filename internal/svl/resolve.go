@@ -55,6 +55,7 @@ type resolver struct {
 	constants  map[string]int64
 	evaluating map[string]bool
 	shared     map[string]*Variable
+	signals    map[*Stmt]map[string]bool // of each body that a claim has asked about
 }
 
 // Load reads a file. It stops at the first error.
@@ -142,6 +143,8 @@ func (l *loader) give(ctx context.Context, opts Options) {
 		if c := l.values[name]; c.value != nil {
 			read("-D "+name, opts.Constants[name], func(p *parser) { c.value = p.expr() })
 			l.values[name] = c
+		} else if _, isMember := l.values[name]; isMember && !opts.SpareConstants {
+			l.stop(fmt.Errorf("%s is a member of an enum in %s, and cannot be set", name, l.file.source.Name))
 		} else if !opts.SpareConstants {
 			l.stop(fmt.Errorf("%s has no constant %s%s", l.file.source.Name, name, diag.Suggest(name, maps.Keys(l.values))))
 		}
@@ -181,15 +184,17 @@ func (r *resolver) constant(name Name) (int64, bool) {
 
 // program gives the resolver of a setting, and its program. Equal settings share one.
 func (l *loader) program(fixed []Constant, delays []delay) *resolver {
-	r, key := l.setting(fixed), ""
+	r := l.setting(fixed)
 	for _, c := range l.file.constants {
 		value, _ := r.constant(c.Name)
 		r.Constants, l.size = append(r.Constants, Constant{c.Name, value}), l.size+1
 	}
+	var order []string
 	for _, d := range delays {
-		key += d.before.Text + "<" + d.after.Text + ","
+		order = append(order, d.before.Text, d.after.Text)
 	}
-	if key += fmt.Sprint(r.constants); l.programs[key] == nil {
+	key := fmt.Sprint(order, r.constants)
+	if l.programs[key] == nil {
 		l.programs[key] = r
 		r.resolve(slices.Concat(l.file.delays, delays))
 	}
@@ -217,7 +222,11 @@ func (r *resolver) resolve(delays []delay) {
 		}
 		r.Overseers = append(r.Overseers, resolved)
 	}
-	for _, t := range r.file.threads {
+	for i, t := range r.file.threads {
+		if i == maxInstances {
+			r.fail(t.Pos, "there are more than the limit of 1,000 threads")
+			return
+		}
 		r.thread(t)
 	}
 	if r.file.program != nil {
@@ -283,6 +292,10 @@ func (r *resolver) each(binders []binder, at place, values []int64, visit func(p
 }
 
 func (r *resolver) thread(t *thread) {
+	if len(t.params) > maxNames {
+		r.fail(t.params[maxNames].Pos, "there are more than the limit of 1,000 parameters")
+		return
+	}
 	resolved, room := &Thread{Name: t.Name}, maxInstances-len(r.Instances())
 	r.each(t.params, place{}, nil, func(at place, args []int64) {
 		instance := &Instance{Thread: resolved, Args: args}

@@ -15,6 +15,9 @@ import (
 // maxCells bounds the cells of an array, and of all shared variables together.
 const maxCells = 10_000
 
+// maxNames bounds each scope, since a look-up goes through all of it.
+const maxNames = 1000
+
 // A scope is a list of names, innermost first. Each is a variable, a number, or the argument of a macro.
 type scope struct {
 	name     string
@@ -24,6 +27,19 @@ type scope struct {
 	caller   place           // of the argument
 	used     map[string]bool // if not nil, notes that the name was looked up
 	outer    *scope
+	size     int // if it was made by extend
+}
+
+// extend puts a name in front of a scope. What says, for a refusal, what the scope holds.
+func (r *resolver) extend(outer *scope, name Name, s scope, what string) *scope {
+	if s.name, s.outer, s.size = name.Text, outer, 1; outer != nil {
+		s.size += outer.size
+	}
+	if s.size > maxNames {
+		r.fail(name.Pos, "there are more than the limit of 1,000 %s", what)
+		return outer
+	}
+	return &s
 }
 
 func (s *scope) find(name string) *scope {
@@ -39,7 +55,7 @@ func (s *scope) find(name string) *scope {
 // A place is where code stands. A macro sees the locals of the place where it is used, but only its own parameters.
 type place struct {
 	locals, params *scope
-	within         []*macro
+	within         *scope // the macros that are being expanded
 }
 
 // names lists all that a name could have meant.
@@ -58,6 +74,8 @@ func (r *resolver) names(at place) iter.Seq[string] {
 func (r *resolver) unknown(name Name, wanted string, at place) {
 	if d, ok := r.declared[name.Text]; ok {
 		r.fail(name.Pos, "%s is %s; wanted %s", name.Text, d.sort, wanted)
+	} else if text := habits[name.Text]; text != "" && diag.Nearest(name.Text, r.names(at)) == "" {
+		r.fail(name.Pos, "unknown name %s; %s", name.Text, text)
 	} else if r.err == nil {
 		r.fail(name.Pos, "unknown name %s; wanted %s%s", name.Text, wanted, diag.Suggest(name.Text, r.names(at)))
 	}
@@ -65,11 +83,16 @@ func (r *resolver) unknown(name Name, wanted string, at place) {
 
 // enter counts a piece of expanded code, and reports whether to go on. Its caller ends with leave.
 func (r *resolver) enter(pos diag.Pos) bool {
-	r.depth++
-	if r.size++; r.size > parsing.MaxTokens {
-		r.fail(pos, "the program, with its macros and settings, expands past the limit of 1,000,000 parts")
-	} else if r.depth > parsing.MaxNesting {
+	if r.depth++; r.depth > parsing.MaxNesting && r.err == nil {
 		r.stop(parsing.TooDeep(pos))
+	}
+	return r.spend(pos, 1)
+}
+
+// spend counts some parts of the program, and reports whether to go on.
+func (r *resolver) spend(pos diag.Pos, parts int) bool {
+	if r.size += parts; r.size > parsing.MaxTokens {
+		r.fail(pos, "the program, with its macros and settings, expands past the limit of 1,000,000 parts")
 	}
 	r.stop(r.poll.Spend(16))
 	return r.err == nil
@@ -88,7 +111,9 @@ func (r *resolver) expr(e *expr, at place) *Expr {
 		return Compose(e.Pos, e.op, r.exprs(e.args, at)...)
 	case callForm:
 		op, known := map[string]Op{"min": Min, "max": Max}[e.Text]
-		if !known {
+		if v := r.shared[e.Text]; !known && v != nil && v.Indices != nil {
+			r.fail(e.Pos, "an element of an array is written %s[…]", e.Text)
+		} else if !known {
 			r.unknown(e.Name, "min or max", at)
 		} else if len(e.args) < 2 {
 			r.fail(e.Pos, "%s takes two values or more", e.Text)
@@ -252,6 +277,9 @@ func (r *resolver) declare(d *declaration, at *place) []*Stmt {
 	if at.params.find(d.Text) != nil {
 		r.fail(d.Pos, "%s is a parameter of this macro; give the local another name", d.Text)
 	}
+	if r.err != nil {
+		return nil
+	}
 	v := r.variable(d, *at)
 	code := []*Stmt{{Pos: d.Pos, Kind: Declare, Target: &Expr{Pos: d.Pos, Op: Ref, Variable: v}}}
 	for i, c := range v.Cells() {
@@ -263,7 +291,7 @@ func (r *resolver) declare(d *declaration, at *place) []*Stmt {
 			code = append(code, &Stmt{Pos: d.Pos, Kind: Assign, Target: target, Expr: r.expr(d.initial[i%len(d.initial)], *at)})
 		}
 	}
-	at.locals = &scope{name: d.Text, variable: v, outer: at.locals}
+	at.locals = r.extend(at.locals, d.Name, scope{variable: v}, "locals in scope")
 	return code
 }
 
@@ -297,19 +325,20 @@ func (r *resolver) use(e *expr, at place) *Stmt {
 	switch {
 	case e.form != nameForm && e.form != callForm:
 		r.fail(e.Pos, "found an expression, wanted a statement")
-	case m == nil && r.err == nil && diag.Suggest(e.Text, slices.Values(statementWords)) != "" && r.declared[e.Text].sort == "":
-		r.fail(e.Pos, "unknown name %s%s", e.Text, diag.Suggest(e.Text, slices.Values(statementWords)))
+	case m == nil && r.declared[e.Text].sort == "" && diag.Nearest(e.Text, maps.Keys(r.macros)) == "" && meantStatement(e.Text) != "":
+		r.fail(e.Pos, "unknown name %s%s", e.Text, meantStatement(e.Text))
 	case m == nil:
 		r.unknown(e.Name, `a macro, or ":=" after it`, at)
 	case len(e.args) != len(m.params):
 		r.fail(e.Pos, "%s takes %s, and has %d", e.Text, diag.Count(len(m.params), "argument"), len(e.args))
-	case slices.Contains(at.within, m):
+	case at.within.find(m.Text) != nil:
 		r.fail(e.Pos, "the macro %s uses itself", m.Text)
 	default:
-		inner := place{locals: at.locals, within: append(slices.Clip(at.within), m)}
+		inner := place{locals: at.locals, within: r.extend(at.within, e.Name, scope{}, "macros inside one another")}
 		for i, param := range m.params {
-			inner.params = &scope{name: param.Text, argument: e.args[i], caller: at, outer: inner.params}
+			inner.params = r.extend(inner.params, param, scope{argument: e.args[i], caller: at}, "parameters")
 		}
+		r.size += len(m.params)
 		return r.code(m.body, inner)
 	}
 	return &Stmt{}

@@ -4,9 +4,7 @@ package translate
 // Local work is substituted into the arguments of the next call, unless paths join there.
 
 import (
-	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -181,59 +179,4 @@ func (t *translator) arguments(variables []*svl.Variable, values bindings) strin
 		return ""
 	}
 	return "(" + t.exprs(values.substitute(list(refs(variables)...)).Args) + ")"
-}
-
-func (t *translator) exprs(list []*svl.Expr) string {
-	texts := make([]string, len(list))
-	for i, e := range list {
-		texts[i] = t.expr(e)
-	}
-	return strings.Join(texts, ", ")
-}
-
-// expr writes an expression for its value.
-func (t *translator) expr(e *svl.Expr) string {
-	switch {
-	case e.Op == svl.Number && e.Value == math.MinInt64:
-		return fmt.Sprintf("(%d - 1)", e.Value+1)
-	case e.Op == svl.Number:
-		return itoa(e.Value)
-	case e.Op == svl.Ref:
-		return t.nameOf(e.Variable)
-	case e.Op == literal:
-		return e.Variable.Text
-	case e.Op == listOf:
-		return "[" + t.exprs(e.Args) + "]"
-	case e.Op == elementOf:
-		return t.expr(e.Args[0]) + "[" + t.expr(e.Args[1]) + "]"
-	case e.Op == updated:
-		return "update(" + t.exprs(e.Args) + ")"
-	case e.Op == svl.Min || e.Op == svl.Max:
-		return e.Op.String() + "(" + t.exprs(e.Args) + ")"
-	case e.Op.IsTest():
-		return "(if " + t.test(e) + " then 1 else 0)"
-	}
-	return t.operand(e.Args[0]) + " " + e.Op.String() + " " + t.operand(e.Args[1])
-}
-
-func (t *translator) operand(e *svl.Expr) string {
-	if svl.Add <= e.Op && e.Op <= svl.Remainder {
-		return "(" + t.expr(e) + ")"
-	}
-	return t.expr(e)
-}
-
-// test writes an expression for its truth.
-func (t *translator) test(e *svl.Expr) string {
-	switch {
-	case e.Op == svl.Not:
-		return "not (" + t.test(e.Args[0]) + ")"
-	case e.Op == svl.And:
-		return t.test(e.Args[0]) + " and " + t.test(e.Args[1])
-	case e.Op == svl.Or:
-		return "(" + t.test(e.Args[0]) + " or " + t.test(e.Args[1]) + ")"
-	case e.Op.IsTest():
-		return t.expr(e.Args[0]) + " " + e.Op.String() + " " + t.expr(e.Args[1])
-	}
-	return t.expr(e) + " != 0"
 }

@@ -85,6 +85,19 @@ func actions(sightings ...svl.Sighting) string {
 	return strings.Join(members, ", ")
 }
 
+// Labels gives the labels of some signals in a state space. Those of a stopped thread lack their reason.
+func Labels(sightings []svl.Sighting) (labels []string) {
+	for _, s := range sightings {
+		if len(s.From) == 0 {
+			labels = append(labels, s.Signal)
+		}
+		for _, i := range s.From {
+			labels = append(labels, s.Signal+"["+strings.ReplaceAll(identity(i), " ", "")+"]")
+		}
+	}
+	return labels
+}
+
 // leadsTo excuses the runs that have an overflow.
 //
 // A fair run gives each thread endlessly many turns, which X counts off in order, or else has one

@@ -23,6 +23,7 @@ var (
 	cellPattern = regexp.MustCompile(`^\[?'([^']*)'(?:,(-?\d+)\])?`)
 	// Its groups are the channel, the mark of one that is not a signal, the indices and the value.
 	labelPattern  = regexp.MustCompile(`^'?(\w+)([!?]?)(?:\[(.*)\])?(?:\((.*)\))?$`)
+	generatedHint = regexp.MustCompile(`; did you mean (Inner#|Threads(_\d+)?)\?$`)
 	reasonPattern = regexp.MustCompile(`'([^']*)'$`)
 )
 
@@ -139,5 +140,5 @@ func reword(message string) string {
 	if strings.HasPrefix(message, "unguarded recursion") || strings.HasPrefix(message, "evaluation is nested") {
 		return "a loop here goes round for ever, or many thousands of times, without a read, a write or a signal"
 	}
-	return message
+	return generatedHint.ReplaceAllString(message, "")
 }
