@@ -3,7 +3,6 @@ package translate
 // Expressions as text in CCS.
 
 import (
-	"fmt"
 	"math"
 	"strings"
 
@@ -56,7 +55,7 @@ func (p *printer) infix(write func(*svl.Expr), e *svl.Expr, sign string) {
 func (p *printer) value(e *svl.Expr) {
 	switch {
 	case e.Op == svl.Number && e.Value == math.MinInt64:
-		fmt.Fprintf(p, "(%d - 1)", e.Value+1)
+		p.WriteString("(" + itoa(e.Value+1) + " - 1)")
 	case e.Op == svl.Number:
 		p.WriteString(itoa(e.Value))
 	case e.Op == svl.Ref:
