@@ -4,12 +4,12 @@ package ccs
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"ccscheck/ccs/internal/program"
 	"ccscheck/ccs/internal/term"
+	"ccscheck/internal/interference"
 	"ccscheck/internal/svl"
 	"ccscheck/internal/svl/translate"
 	"ccscheck/mucalc"
@@ -65,7 +65,19 @@ func (m *Model) threadClaims(translated []Claim) (claims []Claim) {
 	return claims
 }
 
-func reduces(context.Context, *svl.Claim) (*mucalc.Formula, error) { return nil, errors.ErrUnsupported }
+// reduces gives tt or ff, with a note that says why.
+func reduces(ctx context.Context, c *svl.Claim) (*mucalc.Formula, error) {
+	result, err := interference.Analyse(ctx, c.Program, 0)
+	if err != nil {
+		return nil, err
+	}
+	b, verdict := mucalc.NewBuilder(), mucalc.False
+	if result.Verdict == interference.Reduces {
+		verdict = mucalc.True
+	}
+	note := mucalc.Note{Text: result.Summary(), Position: c.Pos.Place().String()}
+	return b.Build(ctx, b.Note(verdict, func() mucalc.Note { return note }))
+}
 
 // Phrase gives a label of a program of threads in the program's terms. For any other model it gives "".
 func (a *Agent) Phrase(label string) string {

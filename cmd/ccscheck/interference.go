@@ -1,0 +1,158 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ccscheck/internal/diag"
+	"ccscheck/internal/interference"
+	"ccscheck/internal/limit"
+	"ccscheck/internal/outfile"
+	sources "ccscheck/internal/source"
+	"ccscheck/internal/svl"
+)
+
+type interferenceFlags struct {
+	delays []string
+	draw   string
+}
+
+type interferenceReport struct {
+	*interference.Result
+	Bound string `json:"bound,omitempty"`
+}
+
+func (a *app) interferenceCommand() *cobra.Command {
+	var flags interferenceFlags
+	command := &cobra.Command{
+		Use:   "interference FILE.svl",
+		Short: "Reduce a parallel program to a function, or find where it interferes",
+		Example: `  ccscheck interference example:interference/race
+  ccscheck interference example:interference/race --delay 'a<b' --draw order.svg`,
+		RunE: a.command(func(ctx context.Context, args []string) error { return a.interference(ctx, args, flags) }),
+	}
+	command.Flags().StringArrayVar(&flags.delays, "delay", nil, "add a delay, as `'A<B'`: A ends before B starts")
+	command.Flags().StringVar(&flags.draw, "draw", "", "draw the order of the units in a `FILE`: .svg or .dot")
+	return command
+}
+
+func (a *app) interference(ctx context.Context, args []string, flags interferenceFlags) error {
+	if len(args) != 1 {
+		return usageError{errors.New("interference needs one .svl file")}
+	} else if flags.draw != "" && extension(flags.draw) != ".svg" && extension(flags.draw) != ".dot" {
+		return usageError{fmt.Errorf("--draw %s: the name must end in .svg or .dot", flags.draw)}
+	}
+	result, err := a.reduceProgram(ctx, args[0], flags.delays)
+	if limit.Reached(err) {
+		result = &interference.Result{Verdict: interference.Undecided}
+	} else if err != nil {
+		return err
+	} else if result.Verdict != interference.Reduces {
+		a.note(failed)
+	}
+	if a.flags.json {
+		err = errors.Join(err, printJSON(a.console, interferenceReport{result, bound(err)}))
+	} else if err == nil {
+		a.showReduction(result)
+	}
+	if err != nil || flags.draw == "" {
+		return err
+	}
+	picture, err := result.Picture()
+	if err != nil {
+		return fmt.Errorf("--draw %s: %w", flags.draw, err)
+	}
+	return outfile.Write(flags.draw, func(w io.Writer) error {
+		if extension(flags.draw) == ".svg" {
+			return picture.WriteSVG(ctx, w)
+		}
+		return picture.WriteDot(w)
+	})
+}
+
+func (a *app) reduceProgram(ctx context.Context, name string, delays []string) (*interference.Result, error) {
+	text, err := sources.Read(ctx, nil, name)
+	if err != nil {
+		return nil, err
+	} else if extension(text.Name) != ".svl" {
+		return nil, usageError{fmt.Errorf("%s: interference needs a .svl file", name)}
+	}
+	file, err := svl.Load(ctx, text, svl.Options{Constants: a.flags.constants, Delays: delays})
+	if err != nil {
+		return nil, err
+	}
+	return interference.Analyse(ctx, file.Program, a.flags.maxStates)
+}
+
+func (a *app) showReduction(r *interference.Result) {
+	refusal := a.paint(red, "does not reduce")
+	switch r.Verdict {
+	case interference.Reduces:
+		a.printf("%s", a.paint(green, "reduces"))
+		a.showFunction(r.Function)
+	case interference.Interferes:
+		a.printf("%s: %s", refusal, count(r.PairCount, "interfering pair"))
+		for _, p := range r.Pairs {
+			a.printf("\n%s", p)
+			a.showUnits(p.Units[:]...)
+			advice := "delay"
+			if !p.Units[0].Labelled || !p.Units[1].Labelled {
+				advice = "give both labels, and delay"
+			}
+			a.printf("  to resolve it, %s %s or %s", advice, p.Delays[0], p.Delays[1])
+		}
+		if more := r.PairCount - len(r.Pairs); more > 0 {
+			a.printf("\nand %s", count(more, "more pair"))
+		}
+	default:
+		if a.printf("%s: %s", refusal, r.Summary()); r.Failure != nil {
+			a.showUnits(r.Failure.Unit)
+		}
+	}
+}
+
+func (a *app) showUnits(units ...interference.Unit) {
+	for _, u := range units {
+		a.printf("  %s: %s  %s", u.Name, u.Text, a.paint(faint, "("+diag.Printable(u.Position)+")"))
+	}
+}
+
+func (a *app) showFunction(f *interference.Function) {
+	for _, e := range f.Equations {
+		if e.Modulo != 0 {
+			e.Value += fmt.Sprintf("  (mod %d)", e.Modulo)
+		}
+		a.printf("  %s' = %s", e.Variable, e.Value)
+	}
+	if t := f.Table; t != nil {
+		heads := slices.Clone(t.Inputs)
+		for _, name := range t.Outputs {
+			heads = append(heads, name+"'")
+		}
+		lines := make([]string, 1+len(t.Rows))
+		for i, head := range heads {
+			column, width := []string{head}, len(head)
+			for _, row := range t.Rows {
+				text := strconv.FormatInt(row[i], 10)
+				column, width = append(column, text), max(width, len(text))
+			}
+			for at, text := range column {
+				lines[at] += fmt.Sprintf("  %*s", width, text)
+			}
+		}
+		if a.printf("%s", strings.Join(lines, "\n")); !t.Complete {
+			a.printf("  … only the first %d rows are shown", len(t.Rows))
+		}
+	}
+	a.printf("rely:   {%s}\nwrites: {%s}", strings.Join(f.Rely, ", "), strings.Join(f.Writes, ", "))
+	if len(f.Initial) > 0 {
+		a.printf("from:   %s\nto:     %s", f.Initial, f.Final)
+	}
+}
