@@ -141,14 +141,22 @@ func (v voice) retell(s *Step, from *term.Term, parties []term.Party) {
 	if actor.Direction == program.Input {
 		own = s.Receiver
 	}
-	deed := translate.DeedOf(actor.Action)
-	s.Deed = &Deed{v.component(components[actor.Component]).Name, own.Position, deed.Kind, deed.Variable, deed.Value, deed.Text}
+	deed, doer, position := translate.DeedOf(actor.Action), components[actor.Component], own.Position
+	if !v.component(doer).Active { // the memory gives a signal that a thread has posted
+		for _, c := range components {
+			agent, args := c.Call()
+			if pos, posted := v.threads.Poster(agent, args, actor.Action); posted {
+				doer, position = c, pos.Place().String()
+			}
+		}
+	}
+	s.Deed = &Deed{v.component(doer).Name, position, deed.Kind, deed.Variable, deed.Value, deed.Text}
 	if s.Label == "tau" {
 		s.Hidden = deed.Text
 	}
 	for _, party := range []*Party{s.Sender, s.Receiver} {
 		if party != nil {
-			party.Action, party.Position = deed.Text, own.Position
+			party.Action, party.Position = deed.Text, position
 		}
 	}
 }

@@ -37,6 +37,8 @@ type node struct {
 	next    []*node
 	// where says, of a halt, why the thread stays there.
 	where string
+	// posted is the signal that an action waits for the memory to give.
+	posted string
 
 	before []*node
 	live   map[*svl.Variable]bool
@@ -63,6 +65,7 @@ type routine struct {
 	name   string
 	thread *svl.Thread // nil unless it is one
 	start  *node
+	posts  bool // a signal to the memory
 }
 
 func (r *routine) params() []*svl.Variable {

@@ -13,6 +13,7 @@ import (
 // A builder adds to the graph of one routine.
 type builder struct {
 	*system
+	routine *routine
 	// identity is the indices of the routine's signals.
 	identity []*svl.Expr
 	// at is the node, still without a next, to which code is added. pos is where that code comes from.
@@ -21,12 +22,15 @@ type builder struct {
 	// held says that the code is inside an atomic section, and borrowed that a par has begun since.
 	held, borrowed, overseeing bool
 	signals                    int // so far
+	// carried holds the probed signals of the overseers that are running.
+	carried []carried
 }
 
 func (s *system) newBuilder(name string, thread *svl.Thread, pos diag.Pos) *builder {
 	b := &builder{system: s, pos: pos}
 	b.at = b.label()
-	s.routines = append(s.routines, &routine{name, thread, b.at})
+	b.routine = &routine{name: name, thread: thread, start: b.at}
+	s.routines = append(s.routines, b.routine)
 	if thread != nil {
 		b.identity = []*svl.Expr{text(thread.Text)}
 		for _, param := range thread.Params {
@@ -134,7 +138,7 @@ func (b *builder) stmt(s *svl.Stmt) {
 		}
 		b.section("'enter!", "'leave!", func() { b.stmt(s.Body[0]) })
 	case svl.Signal:
-		b.signal(s.Signal)
+		b.signal(s)
 	case svl.Assert:
 		holds, fails := b.label(), b.label()
 		b.evaluation().test(s.Expr, holds, fails)
@@ -178,28 +182,6 @@ func (b *builder) section(enter, leave string, code func()) {
 	b.act(leave)
 }
 
-func (b *builder) signal(name string) {
-	switch b.signals++; {
-	case b.showsSignals() && b.guardsSignals:
-		b.section("'hold!", "'release!", func() { b.act(name, b.identity...) })
-	case b.showsSignals():
-		b.act(name, b.identity...)
-	case b.probed[name]:
-		// The thread may pass the signal unseen, or give it and stay there. So a signal costs a trace no step,
-		// and two threads are at their signals together just if one run has both.
-		gives, passes := b.label(), b.label()
-		b.add(&node{kind: choice, next: []*node{gives, passes}})
-		b.at = gives
-		b.act(name, b.identity...)
-		if name == unmet {
-			b.halt("ended")
-		} else {
-			b.halt("at sig(" + name + ")")
-		}
-		b.at = passes
-	}
-}
-
 func (b *builder) declare(v *svl.Variable) {
 	switch {
 	case b.isShared(v):
@@ -241,13 +223,15 @@ func (b *builder) write(channel string, v *svl.Variable, index, value *svl.Expr)
 		b.access(channel, v, index, &node{value: value})
 		return
 	}
-	b.section("'hold!", "'release!", func() {
-		b.access(channel, v, index, &node{value: value})
-		b.overseeing = true
-		for _, o := range woken {
-			b.stmt(o.Body)
-		}
-		b.overseeing = false
+	b.carrying(woken, func() {
+		b.section("'hold!", "'release!", func() {
+			b.access(channel, v, index, &node{value: value})
+			b.overseeing = true
+			for _, o := range woken {
+				b.stmt(o.Body)
+			}
+			b.overseeing = false
+		})
 	})
 }
 
@@ -256,6 +240,9 @@ func (b *builder) access(channel string, v *svl.Variable, index *svl.Expr, n *no
 	n.kind, n.channel, n.indices = action, channel, []*svl.Expr{b.key(v, index)}
 	b.accesses = append(b.accesses, heldAccess{n, b.held})
 	b.add(n)
+	for _, c := range b.carried {
+		b.set(c.given, number(0))
+	}
 }
 
 // require stops the thread unless a test holds.

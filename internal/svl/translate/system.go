@@ -40,7 +40,9 @@ type system struct {
 
 	routines []*routine
 	accesses []heldAccess
-	// locks says that some code excludes other threads, and guardsSignals that such code has a signal.
+	// overlaps is the most writes that a context may have under way to one cell.
+	overlaps int
+	// locks says that some code excludes other threads, and guardsSignals that some may, so that signals have to wait.
 	locks, guardsSignals bool
 	// variables lists those that are shared, with the locals that the branches of a par share. keys names them.
 	variables []*svl.Variable
@@ -114,10 +116,8 @@ func (s *system) shareAcrossBranches(code, branch *svl.Stmt, homes map[*svl.Vari
 	}
 }
 
-// signalsInside reports whether some code gives a signal while it excludes other threads.
-func signalsInside(code *svl.Stmt, inside bool) bool {
-	return inside && code.Kind == svl.Signal ||
-		slices.ContainsFunc(code.Body, func(part *svl.Stmt) bool { return signalsInside(part, inside || code.Kind == svl.Atomic) })
+func hasAtomic(code *svl.Stmt) bool {
+	return code.Kind == svl.Atomic || slices.ContainsFunc(code.Body, hasAtomic)
 }
 
 // whole adds the threads, or the program. Ending is what follows a program.
@@ -127,8 +127,7 @@ func (s *system) whole(ending *svl.Stmt) {
 	if p.Main != nil {
 		threads = []*svl.Thread{{Name: svl.Name{Pos: p.Main.Pos}, Body: p.Main}}
 	}
-	s.guardsSignals = slices.ContainsFunc(threads, func(t *svl.Thread) bool { return signalsInside(t.Body, false) }) ||
-		slices.ContainsFunc(p.Overseers, func(o *svl.Overseer) bool { return signalsInside(o.Body, true) })
+	s.guardsSignals = len(p.Overseers) > 0 || slices.ContainsFunc(threads, func(t *svl.Thread) bool { return hasAtomic(t.Body) })
 	for _, d := range p.Delays {
 		k := s.newSync()
 		s.delays, s.delaying[d.Before], s.delayed[d.After] = append(s.delays, k), append(s.delaying[d.Before], k), append(s.delayed[d.After], k)
@@ -181,7 +180,7 @@ func (s *system) write() {
 			starts = append(starts, start+strings.TrimPrefix(i.String(), r.thread.Text))
 		}
 	}
-	parts := slices.Concat(starts, s.memory(len(starts)+len(s.accesses)))
+	parts := slices.Concat(starts, s.memory(len(starts)+s.overlaps))
 	for _, k := range s.delays {
 		parts = append(parts, fmt.Sprintf("Delay(%d, %d)", k, k+1))
 	}
@@ -212,6 +211,6 @@ func (s *system) memory(most int) (parts []string) {
 	if !s.locks {
 		return parts
 	}
-	return []string{fmt.Sprintf("Memory(%q, [%s], %d, false, [%s], [%s])",
-		s.name, strings.Join(cells, ", "), most, strings.Join(writers, ", "), strings.Join(values, ", "))}
+	return []string{fmt.Sprintf("Memory(%q, [%s], %d, false, [%s], [%s], %s)",
+		s.name, strings.Join(cells, ", "), most, strings.Join(writers, ", "), strings.Join(values, ", "), s.posters())}
 }

@@ -35,6 +35,7 @@ var deeds = map[string][3]string{
 	"start": {"signal", "start"}, "finish": {"signal", "end"}, "ended": {"signal", "ends"}, "unmet": {"signal", "ends in a state that fails the test"},
 	"hold": {"internal", "excludes the others"}, "release": {"internal", "lets the others go on"}, "sync": {"internal", "synchronises"},
 	"turn": {"internal", "has a turn"}, "stay": {"internal", "has a turn"},
+	"post": {"internal", "comes to a signal"}, "given": {"internal", "goes on from its signal"},
 }
 
 func cellText(key string) string {
@@ -54,6 +55,8 @@ func DeedOf(label string) Deed {
 	switch {
 	case parts == nil || label == "tau":
 		return Deed{Kind: "internal", Text: "goes round its loop"}
+	case parts[2] != "" && deeds[parts[1]][0] == "internal":
+		return Deed{Kind: "internal", Text: deeds[parts[1]][1]}
 	case parts[2] != "":
 		known, variable := deeds[parts[1]], cellText(parts[3])
 		return Deed{known[0], variable, parts[4], variable + known[1] + parts[4] + known[2]}

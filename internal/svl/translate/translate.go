@@ -51,6 +51,7 @@ type translator struct {
 	order map[*svl.Variable]int
 	// readFrom has the variable that each temporary holds a value of.
 	readFrom map[*svl.Variable]string
+	postings []posting
 }
 
 // File translates a file. The agent Main is its program, with the constants as they are declared or given.
@@ -74,6 +75,7 @@ func File(ctx context.Context, f *svl.File) (*Model, error) {
 	if t.err != nil {
 		return nil, t.err
 	}
+	t.writePostings()
 	t.out.Put(t.top, "\n", memoryText)
 	t.result.Source = t.out.Source(f.Source.Name)
 	t.result.Source.Reword = reword
