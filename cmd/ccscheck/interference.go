@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -50,6 +50,9 @@ func (a *app) interference(ctx context.Context, args []string, flags interferenc
 		return usageError{fmt.Errorf("--draw %s: the name must end in .svg or .dot", flags.draw)}
 	}
 	result, err := a.reduceProgram(ctx, args[0], flags.delays)
+	if errors.Is(err, limit.ErrCapacity) {
+		a.warnf("ccscheck: there are more than 2^32 valuations to try; narrow the ranges of the variables")
+	}
 	if limit.Reached(err) {
 		result = &interference.Result{Verdict: interference.Undecided}
 	} else if err != nil {
@@ -131,28 +134,34 @@ func (a *app) showFunction(f *interference.Function) {
 		}
 		a.printf("  %s' = %s", e.Variable, e.Value)
 	}
-	if t := f.Table; t != nil {
-		heads := slices.Clone(t.Inputs)
-		for _, name := range t.Outputs {
-			heads = append(heads, name+"'")
-		}
-		lines := make([]string, 1+len(t.Rows))
-		for i, head := range heads {
-			column, width := []string{head}, len(head)
-			for _, row := range t.Rows {
-				text := strconv.FormatInt(row[i], 10)
-				column, width = append(column, text), max(width, len(text))
-			}
-			for at, text := range column {
-				lines[at] += fmt.Sprintf("  %*s", width, text)
-			}
-		}
-		if a.printf("%s", strings.Join(lines, "\n")); !t.Complete {
-			a.printf("  … only the first %d rows are shown", len(t.Rows))
-		}
+	if f.Table != nil {
+		a.showValues(f.Table)
 	}
 	a.printf("rely:   {%s}\nwrites: {%s}", strings.Join(f.Rely, ", "), strings.Join(f.Writes, ", "))
 	if len(f.Initial) > 0 {
 		a.printf("from:   %s\nto:     %s", f.Initial, f.Final)
+	}
+}
+
+func (a *app) showValues(t *interference.Table) {
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
+	put := func(cell string) { _, _ = io.WriteString(columns, cell) } // a Builder cannot fail
+	for _, name := range t.Inputs {
+		put(name + "\t")
+	}
+	for _, name := range t.Outputs {
+		put(name + "'\t")
+	}
+	for _, row := range t.Rows {
+		put("\n")
+		for _, value := range row {
+			put(strconv.FormatInt(value, 10) + "\t")
+		}
+	}
+	put("\n")
+	_ = columns.Flush()
+	if a.printf("%s", strings.TrimSuffix(text.String(), "\n")); !t.Complete {
+		a.printf("  … only the first %d rows are shown", len(t.Rows))
 	}
 }
