@@ -16,8 +16,6 @@ import (
 // shownDeeds is the longest run that is shown whole.
 const shownDeeds = 1000
 
-func isThreads(s verify.Subject) bool { return s.Agent != nil && s.Agent.Phrase("tau") != "" }
-
 func deedLine(number string, d *ccs.Deed, story *ccs.Story) string {
 	width := 0
 	for _, name := range story.Components {

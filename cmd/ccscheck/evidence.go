@@ -43,10 +43,10 @@ func (a *app) showDetails(indent string, c verify.Claim, o verify.Outcome, opts 
 	lines = append(lines, o.Caveats...)
 	switch {
 	case o.Path != nil:
-		if lines = append(lines, pathLines(o.Path, o.Verdict, isThreads(c.Left))...); withChart && len(o.Path.Trace)+len(o.Path.Loop) > 0 {
+		if lines = append(lines, pathLines(o.Path, o.Verdict, c.Left.IsThreads())...); withChart && len(o.Path.Trace)+len(o.Path.Loop) > 0 {
 			lines = append(lines, strings.Split(strings.TrimRight(chartOf("", o.Path).Text(), "\n"), "\n")...)
 		}
-	case o.Difference != nil && o.Difference.Trace != nil && isThreads(c.Left):
+	case o.Difference != nil && o.Difference.Trace != nil && c.Left.IsThreads():
 		lines = append(lines, phrasedLines(c.Left.Agent, o.Difference)...)
 	case o.Difference != nil:
 		lines = append(lines, differenceLines(o.Difference)...)

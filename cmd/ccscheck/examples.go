@@ -52,8 +52,12 @@ func (a *app) examples(args []string) error {
 	case len(args) == 1:
 		a.printf("copied %s to %s", count(len(texts), "model"), args[0])
 	default:
+		width := 0
 		for _, example := range report.Examples {
-			a.printf("%-30s %s", example.Name, example.Summary)
+			width = max(width, len(example.Name))
+		}
+		for _, example := range report.Examples {
+			a.printf("%-*s  %s", width, example.Name, example.Summary)
 		}
 	}
 	return nil

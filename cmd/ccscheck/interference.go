@@ -15,7 +15,7 @@ import (
 	"ccscheck/internal/interference"
 	"ccscheck/internal/limit"
 	"ccscheck/internal/outfile"
-	sources "ccscheck/internal/source"
+	"ccscheck/internal/source"
 	"ccscheck/internal/svl"
 )
 
@@ -81,7 +81,7 @@ func (a *app) interference(ctx context.Context, args []string, flags interferenc
 }
 
 func (a *app) reduceProgram(ctx context.Context, name string, delays []string) (*interference.Result, error) {
-	text, err := sources.Read(ctx, nil, name)
+	text, err := source.Read(ctx, nil, name)
 	if err != nil {
 		return nil, err
 	} else if extension(text.Name) != ".svl" {

@@ -130,7 +130,10 @@ func (s *simulator) showAfter(ctx context.Context, earlier int) error {
 }
 
 func (s *simulator) showMoves(story *ccs.Story, moves []ccs.Move, from int) {
-	if len(moves) == 0 {
+	if len(moves) == 0 && story.Threads {
+		s.say("no move is left")
+		return
+	} else if len(moves) == 0 {
 		s.printf("%s: no move is possible", s.paint(red, "deadlock"))
 		return
 	}

@@ -31,7 +31,7 @@ const (
 	detailIndent = "        "
 )
 
-func newTable(a *app, sources []source) *table {
+func newTable(a *app, sources []fileClaims) *table {
 	t := &table{app: a, titleWidth: len("claim"), manyFiles: len(sources) > 1, counts: map[status]int{}}
 	for _, s := range sources {
 		for _, c := range s.claims {
@@ -45,7 +45,7 @@ func (t *table) line(result, verdict, title, states, time string) string {
 	return fmt.Sprintf("%s  %-18s  %-*s  %10s  %9s", result, verdict, t.titleWidth, title, states, time)
 }
 
-func (t *table) startFile(s source) {
+func (t *table) startFile(s fileClaims) {
 	if t.flags.json || len(s.claims) == 0 {
 		return
 	}

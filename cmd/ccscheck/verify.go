@@ -81,8 +81,8 @@ func (f verifyFlags) check(files []string) error {
 	return nil
 }
 
-// A source is the claims of one file.
-type source struct {
+// fileClaims holds the claims of one file.
+type fileClaims struct {
 	file   string
 	claims []verify.Claim
 }
@@ -106,7 +106,7 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 		return usageError{fmt.Errorf("--only: %w", err)}
 	}
 	report := verifyReport{Checks: []checkReport{}}
-	var sources []source
+	var sources []fileClaims
 	var constants []string
 	claims := 0
 	for _, file := range files {
@@ -143,7 +143,7 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 }
 
 // readClaims gives the claims of a file, or the one that the flags make.
-func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, oneOfMany bool) (s source, model *ccs.Model, err error) {
+func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, oneOfMany bool) (s fileClaims, model *ccs.Model, err error) {
 	s.file = file
 	subject, parse, load := file, ccs.ParseFormula, ccs.LoadFormula
 	if !isStored(file) {
@@ -172,7 +172,7 @@ func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, on
 	return s, model, subjectErr
 }
 
-func (a *app) decide(ctx context.Context, sources []source, flags verifyFlags, report *verifyReport) {
+func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlags, report *verifyReport) {
 	t := newTable(a, sources)
 	opts := a.verifyOptions(flags.certify)
 	opts.ExplainPassed = flags.always

@@ -3,6 +3,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"time"
 
@@ -18,6 +19,9 @@ type Subject struct {
 	Agent  *ccs.Agent
 	Stored *lts.LTS
 }
+
+// IsThreads reports whether s is an agent of a program of threads.
+func (s Subject) IsThreads() bool { return s.Agent != nil && s.Agent.Phrase("tau") != "" }
 
 // A Claim says that Left satisfies a formula or, if Formula is nil, that it is related to Right.
 type Claim struct {
@@ -159,6 +163,9 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 	case !limit.Reached(err):
 		if o.Fault = err; err != nil {
 			o.Verdict = lts.Undecided
+		}
+		if fault, ok := errors.AsType[*ccs.Error](err); ok && c.Left.IsThreads() {
+			fault.Trace = nil // its labels are all tau
 		}
 	case o.Verdict == lts.Undecided:
 		o.Stop = err

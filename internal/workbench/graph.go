@@ -12,6 +12,7 @@ import (
 	"ccscheck/bisim"
 	"ccscheck/ccs"
 	"ccscheck/internal/diag"
+	"ccscheck/internal/verify"
 	"ccscheck/lts"
 )
 
@@ -20,7 +21,8 @@ const mostStates, mostMoves, mostComponents = 1000, 200, 200
 
 // A graph has a walker or a quotient.
 type graph struct {
-	walker *ccs.Walker
+	walker  *ccs.Walker
+	threads bool
 
 	space    *ccs.Space
 	quotient *lts.LTS
@@ -62,7 +64,7 @@ func (s *Server) openGraph(ctx context.Context, r graphRequest, a *answer[opened
 	if err != nil {
 		return err
 	}
-	g, opened := &graph{}, openedGraph{}
+	g, opened := &graph{threads: verify.Subject{Agent: agent}.IsThreads()}, openedGraph{}
 	if r.Quotient == "" {
 		g.walker, err = agent.Walker(ctx)
 	} else {
@@ -121,6 +123,8 @@ type state struct {
 	// More counts the moves that are left out. Fault is an error that keeps them all from being known.
 	More  int    `json:"more,omitempty"`
 	Fault string `json:"fault,omitempty"`
+	// Deadlock is never set for threads, which have no move only when all have ended or stay at a signal.
+	Deadlock bool `json:"deadlock,omitempty"`
 }
 
 type move struct {
@@ -144,6 +148,8 @@ func (s *Server) states(ctx context.Context, r statesRequest) ([]state, error) {
 			default:
 				return nil, fmt.Errorf("the graph has no state %d", number)
 			}
+			last := &states[len(states)-1]
+			last.Deadlock = len(last.Moves) == 0 && last.Fault == "" && !g.threads
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}

@@ -96,6 +96,7 @@ export interface State {
   moves: Move[];
   more?: number;
   fault?: string;
+  deadlock?: boolean;
 }
 
 export interface Choice {

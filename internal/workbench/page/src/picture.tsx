@@ -29,7 +29,7 @@ const classes = (names: Record<string, boolean>) =>
     .filter((name) => names[name])
     .join(" ");
 
-export const isStuck = (state?: State) => state !== undefined && state.moves.length === 0 && !state.fault;
+export const isStuck = (state?: State) => state?.deadlock === true;
 
 interface Props {
   /** Tells apart the pictures of one page. */
