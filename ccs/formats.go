@@ -26,6 +26,8 @@ func refuseNonModel(name string) error {
 		return fmt.Errorf("%s is a stored LTS, not a model", name)
 	case ".mcf":
 		return fmt.Errorf("%s is a formula, not a model", name)
+	case ".ioa":
+		return fmt.Errorf("%s holds I/O automata or Mealy machines, not a model; use `ccscheck diagnose`", name)
 	}
 	return nil
 }

@@ -62,6 +62,9 @@ type Model struct {
 func Load(ctx context.Context, name string, opts Options) (*Model, error) {
 	r := newFileReader(ctx, opts.Files)
 	file, err := r.read(name)
+	if err == nil {
+		name = file.Source.Name // an example's has its extension
+	}
 	if err := cmp.Or(refuseNonModel(name), err); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"ccscheck/ccs"
+	"ccscheck/internal/diagnose/ioa"
+	"ccscheck/internal/source"
 	"ccscheck/internal/verify"
 	"ccscheck/models"
 )
@@ -23,6 +25,16 @@ var libraries = map[string]bool{"linda/linda": true, "linda/lindad": true}
 
 func TestEveryClaimPasses(t *testing.T) {
 	forEachModel(t, func(t *testing.T, name string) {
+		if strings.HasSuffix(name, ".ioa") { // these have no claims; the tests of internal/diagnose hold their answers
+			text, err := source.Read(t.Context(), nil, "example:"+name)
+			if err == nil {
+				_, err = ioa.Parse(t.Context(), text)
+			}
+			if err != nil {
+				t.Error(err)
+			}
+			return
+		}
 		model, err := ccs.Load(t.Context(), "example:"+name, ccs.Options{})
 		if err != nil {
 			t.Fatal(err)

@@ -47,6 +47,8 @@ func (a *app) exploreCommand() *cobra.Command {
 
 func (f exploreFlags) check(args []string) error {
 	switch {
+	case len(args) == 1 && extension(fullName(args[0])) == ".ioa":
+		return fmt.Errorf("%s is not a model; use `ccscheck diagnose`", args[0])
 	case (len(args) != 1 || !isStored(args[0])) && (len(args) != 2 || isStored(args[0])):
 		return errors.New("explore needs a model and an agent, or one .aut file")
 	case f.reduce != "" && !bisim.Relation(f.reduce).HasQuotient():

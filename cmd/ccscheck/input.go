@@ -19,17 +19,18 @@ func isStored(arg string) bool { return extension(arg) == ".aut" }
 
 // withAgent adds Main after a program of threads that is named alone.
 func withAgent(args []string) []string {
-	if len(args) != 1 {
-		return args
-	}
-	name := args[0]
-	if example, err := models.Find(name); err == nil && strings.HasPrefix(name, models.Prefix) {
-		name = example.Name
-	}
-	if extension(name) == ".svl" {
+	if len(args) == 1 && extension(fullName(args[0])) == ".svl" {
 		return []string{args[0], "Main"}
 	}
 	return args
+}
+
+// fullName gives a file's name with the extension that an example's may leave out.
+func fullName(name string) string {
+	if example, err := models.Find(name); err == nil && strings.HasPrefix(name, models.Prefix) {
+		return example.Name
+	}
+	return name
 }
 
 // loadModel reads a model. One of many need not have each constant that -D names.

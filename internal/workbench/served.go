@@ -32,13 +32,23 @@ type servedFile struct {
 	history bool
 }
 
+// refuseAutomata gives an error for the files of diagnose, which the page cannot show.
+func refuseAutomata(name string) error {
+	if strings.EqualFold(filepath.Ext(name), ".ioa") {
+		return fmt.Errorf("%s holds I/O automata or Mealy machines, not a model; use `ccscheck diagnose`", name)
+	}
+	return nil
+}
+
 func openServed(file string) (*servedFile, error) {
 	if file == "" {
 		return &servedFile{}, nil
 	}
 	if strings.HasPrefix(file, models.Prefix) {
 		example, err := models.Find(file)
-		return &servedFile{name: example.Name}, err
+		return &servedFile{name: example.Name}, cmp.Or(err, refuseAutomata(example.Name))
+	} else if err := refuseAutomata(file); err != nil {
+		return nil, err
 	}
 	path, err := filepath.Abs(file)
 	if err != nil {
@@ -121,7 +131,9 @@ type example struct {
 func (s *Server) start(context.Context, struct{}) (setting, error) {
 	result := setting{Served: s.served.name, Path: s.served.path, History: s.served.history, Constants: s.opts.Constants}
 	for _, e := range models.All() {
-		result.Examples = append(result.Examples, example{e.Name, e.Summary()})
+		if refuseAutomata(e.Name) == nil {
+			result.Examples = append(result.Examples, example{e.Name, e.Summary()})
+		}
 	}
 	return result, nil
 }
