@@ -102,7 +102,9 @@ func (a *app) showSupervision(s *diagnose.Supervision) {
 		text = "identifies every state within " + count(*s.Rank, "step")
 	}
 	a.showAnswer("debugger", text)
-	if text = count(s.TreeNodes, "node"); !s.TreeComplete {
+	if text = count(s.TreeNodes, "node"); s.TreeNodes == 0 {
+		text = "undecided"
+	} else if !s.TreeComplete {
 		text = "at least " + text
 	}
 	a.showAnswer("make-D", text)
@@ -117,7 +119,7 @@ func (a *app) showExperiments(e *diagnose.Experiments) {
 		words = append(words, "…")
 	}
 	a.showAnswer("shortest preset", choose(e.Preset.Exists, strings.Join(words, ", "), "none"))
-	text := choose(e.Adaptive.Exists, "", "none")
+	text := choose(e.Adaptive.Exists, "undecided, but there is an experiment", "none")
 	if e.Adaptive.Depth != nil {
 		text = fmt.Sprint(*e.Adaptive.Depth)
 	}
@@ -141,7 +143,7 @@ func (a *app) showExperiments(e *diagnose.Experiments) {
 	case o.Merges:
 		text = fmt.Sprintf("none: %s merges %s and %s with the same output", wordText(o.Word), ioa.Spell(o.States[0]), ioa.Spell(o.States[1]))
 	default:
-		text = fmt.Sprintf("none: repeating %s never tells %s from %s", wordText(o.Word), ioa.Spell(o.States[0]), ioa.Spell(o.States[1]))
+		text = fmt.Sprintf("none: repeating %s never tells %s from %s", diag.Shorten(wordText(o.Word), longestTitle), ioa.Spell(o.States[0]), ioa.Spell(o.States[1]))
 	}
 	a.showAnswer("order", text)
 }

@@ -1,6 +1,7 @@
 package diagnose
 
-// The adaptive experiment of least depth. Depths spread backwards through the graph of blocks, in linear time.
+// Whether there is an adaptive experiment is decided as by Lee and Yannakakis (1994), here in O(n² k) time for n states
+// and k inputs. The one of least depth needs the graph of blocks, through which depths spread backwards in linear time.
 
 import (
 	"maps"
@@ -25,22 +26,63 @@ type blockGraph struct {
 	best []int32
 }
 
+// separable refines a partition of the states, splitting a class by the outputs and the target classes of an input that
+// is useful for it. There is an adaptive experiment exactly if this ends in classes of one.
+func (q *Inquiry) separable(m *ioa.Machine) Answer {
+	classes, class := [][]int32{allStates(len(m.States))}, make([]int32, len(m.States))
+	for before := 0; before < len(classes); {
+		before = len(classes)
+		for c := 0; c < len(classes); c++ {
+			for input := 0; input < len(m.Inputs) && len(classes[c]) > 1; input++ {
+				if err := q.poll.Spend(4 * len(classes[c])); err != nil {
+					return q.stopped(err)
+				}
+				parts, seen := map[ioa.Step][]int32{}, map[ioa.Step]bool{}
+				for _, s := range classes[c] {
+					step := m.Steps[s][input]
+					seen[step] = true
+					step.To = class[step.To]
+					parts[step] = append(parts[step], s)
+				}
+				if len(seen) < len(classes[c]) {
+					continue
+				}
+				for _, part := range parts {
+					if part[0] == classes[c][0] {
+						classes[c] = part
+						continue
+					}
+					for _, s := range part {
+						class[s] = int32(len(classes))
+					}
+					classes = append(classes, part)
+				}
+			}
+		}
+	}
+	if len(classes) < len(m.States) {
+		return No
+	}
+	return Yes
+}
+
 func (q *Inquiry) adaptive(m *ioa.Machine) Adaptive {
+	if exists := q.separable(m); exists != Yes {
+		return Adaptive{Exists: exists}
+	}
 	g := &blockGraph{Inquiry: q, m: m, blocks: q.table()}
 	depth := int32(0)
-	_, _, err := g.blocks.Add(allStates(m))
+	_, _, err := g.blocks.Add(allStates(len(m.States)))
 	if err == nil && len(m.States) > 1 {
 		depth, err = deepen(g.blocks.Len, g.expand, g.solve)
 	}
-	if err == nil && depth == unranked {
-		return Adaptive{Exists: No}
-	}
 	var runs []Run
 	if err == nil {
-		err = g.follow(allStates(m), allStates(m), Run{Inputs: []string{}, Outputs: []string{}}, &runs)
+		err = g.follow(allStates(len(m.States)), allStates(len(m.States)), Run{Inputs: []string{}, Outputs: []string{}}, &runs)
 	}
 	if err != nil {
-		return Adaptive{Exists: q.stopped(err)}
+		q.stopped(err)
+		return Adaptive{Exists: Yes}
 	}
 	return Adaptive{Yes, new(int(depth)), runs}
 }

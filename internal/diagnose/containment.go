@@ -14,17 +14,15 @@ import (
 // A containment holds the pairs of states (s, t) for which L(s) is not contained in L(t).
 type containment struct {
 	states  int
-	escapes []uint64
+	escapes [][]uint64
 }
 
 func (c *containment) within(s, t int32) bool {
-	at := int(s)*c.states + int(t)
-	return c.escapes[at/64]>>(at%64)&1 == 0
+	return c.escapes[s][t>>6]>>(t&63)&1 == 0
 }
 
 func (c *containment) mark(s, t int32) {
-	at := int(s)*c.states + int(t)
-	c.escapes[at/64] |= 1 << (at % 64)
+	c.escapes[s][t>>6] |= 1 << (t & 63)
 }
 
 // cover gives the first other state whose language contains that of s, or equals it if so asked. It gives -1 for none.
@@ -42,7 +40,13 @@ func (q *Inquiry) containment(out [][]ioa.Edge) (*containment, error) {
 	if err := q.reserve(n * n / 8); err != nil {
 		return nil, err
 	}
-	c, into := &containment{n, make([]uint64, n*n/64+1)}, sources(out)
+	c, into := &containment{n, make([][]uint64, n)}, sources(out)
+	for s := range c.escapes {
+		c.escapes[s] = make([]uint64, n/64+1)
+		if err := q.poll.Spend(n / 64); err != nil {
+			return nil, err
+		}
+	}
 	var stack [][2]int32
 	for s := range int32(n) {
 		for t := range int32(n) {

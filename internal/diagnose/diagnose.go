@@ -53,6 +53,14 @@ func (q *Inquiry) reserve(bytes int) error {
 	return limit.Reserve(q.ctx, uint64(bytes))
 }
 
+func allStates(n int) []int32 {
+	all := make([]int32, n)
+	for s := range all {
+		all[s] = int32(s)
+	}
+	return all
+}
+
 // unranked is the rank or the depth of a node from which success cannot be forced.
 const unranked = -1
 

@@ -149,7 +149,7 @@ func TestMealyExamples(t *testing.T) {
 	expect(t, "[{B [0 1] [0 0]} {A [0 1] [0 1]} {C [0 0] [1 0]} {D [0 0] [1 1]}]", fmt.Sprint(runs))
 
 	m := example(t, "M1").Machine
-	afterOne, _ := split(m, allStates(m), 1)
+	afterOne, _ := split(m, allStates(len(m.States)), 1)
 	_, zeroIsUseful := split(m, []int32{2, 3}, 0)
 	expect(t, "[[0 1 2 3]] false", fmt.Sprint(afterOne, zeroIsUseful))
 }

@@ -38,7 +38,8 @@ type Preset struct {
 // An Adaptive experiment chooses each input from the outputs so far.
 type Adaptive struct {
 	Exists Answer `json:"exists"`
-	Depth  *int   `json:"depth,omitempty"`
+	// Depth is the least, unless a bound stopped its search.
+	Depth *int `json:"depth,omitempty"`
 	// Runs holds what an experiment of the least depth does from each state, in the order of the outputs.
 	Runs []Run `json:"runs,omitempty"`
 }
@@ -60,14 +61,6 @@ func (q *Inquiry) Experiment(m *ioa.Machine) *Experiments {
 		r.Diagnosable = Yes
 	}
 	return r
-}
-
-func allStates(m *ioa.Machine) []int32 {
-	all := make([]int32, len(m.States))
-	for s := range all {
-		all[s] = int32(s)
-	}
-	return all
 }
 
 // split gives the parts of a block that have several states, each in order, unless the input merges two.
@@ -117,7 +110,7 @@ func (q *Inquiry) preset(m *ioa.Machine) Preset {
 		return Preset{Exists: Yes, Words: [][]string{{}}}
 	}
 	partitions := q.table()
-	if _, _, err := partitions.Add(append([]int32{int32(len(m.States))}, allStates(m)...)); err != nil {
+	if _, _, err := partitions.Add(append([]int32{int32(len(m.States))}, allStates(len(m.States))...)); err != nil {
 		return Preset{Exists: q.stopped(err)}
 	}
 	var out [][]ioa.Edge // only from each level to the next

@@ -41,7 +41,7 @@ func slowPreset(m *ioa.Machine) (shortest []string, order *int) {
 		var good, longer []string
 		for _, word := range words {
 			responses := map[string]bool{}
-			for _, s := range allStates(m) {
+			for _, s := range allStates(len(m.States)) {
 				outputs, _ := respond(m, s, word)
 				responses[outputs] = true
 			}
@@ -85,7 +85,7 @@ func TestExperimentsAgreeWithBruteForce(t *testing.T) {
 		words, order := slowPreset(m)
 		var depth *int
 		for d := 0; d <= 8; d++ {
-			if slowAdaptive(m, allStates(m), d) {
+			if slowAdaptive(m, allStates(len(m.States)), d) {
 				depth = &d
 				break
 			}
@@ -95,7 +95,11 @@ func TestExperimentsAgreeWithBruteForce(t *testing.T) {
 		checkRuns(t, m, r.Adaptive)
 		checkProof(t, m, r.Order)
 		answers := func(r *Experiments) []string {
-			return []string{string(r.Diagnosable), fmt.Sprint(r.Preset.Exists, r.Preset.Words), string(r.Adaptive.Exists) + lengthText(r.Adaptive.Depth)}
+			depth := lengthText(r.Adaptive.Depth)
+			if r.Adaptive.Exists == Yes && r.Adaptive.Depth == nil {
+				depth = string(Undecided)
+			}
+			return []string{string(r.Diagnosable), fmt.Sprint(r.Preset.Exists, r.Preset.Words), depth}
 		}
 		for most := 1; most < 5; most++ {
 			q := New(t.Context(), most)
@@ -117,7 +121,7 @@ func TestExperimentsAgreeWithBruteForce(t *testing.T) {
 // checkRuns requires that the machine does each run, and that any two part at an output.
 func checkRuns(t *testing.T, m *ioa.Machine, a Adaptive) {
 	t.Helper()
-	if a.Exists == Yes && len(a.Runs) != len(m.States) {
+	if a.Depth != nil && len(a.Runs) != len(m.States) {
 		t.Errorf("there are %d runs", len(a.Runs))
 	}
 	for i, run := range a.Runs {

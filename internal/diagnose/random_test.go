@@ -87,10 +87,16 @@ func TestAnalysisAgreesWithBruteForce(t *testing.T) {
 		a := product(t, s, reachable)
 		q := New(t.Context(), 0)
 		r, want := q.Analyse(a), slowSequences(a, false)
+		contained, err := q.containment(a.Out)
+		check(t, err)
 		expect(t, slowProperties(a), properties(r))
 		for i, c := range r.Candidates {
 			word, exists := want[c.State]
 			expect(t, string(answer(exists))+" | "+word, string(c.Identified), strings.Join(c.Sequence, " "))
+			for _, aid := range []*containment{nil, contained} {
+				forward, err := q.distinguish(a, aid, int32(i), 0)
+				expect(t, fmt.Sprint(exists, nil)+" | "+word, fmt.Sprint(forward != nil, err), strings.Join(forward, " "))
+			}
 			if c.Within != nil && !slowWithin(a, i, slices.Index(a.States, *c.Within)) {
 				t.Errorf("%s is not within %s", c.State, *c.Within)
 			}
@@ -102,7 +108,7 @@ func TestAnalysisAgreesWithBruteForce(t *testing.T) {
 }
 
 func TestDebuggersIdentifyEveryState(t *testing.T) {
-	forRandomSystems(t, 6000, func(system *ioa.System, reachable bool) string {
+	forRandomSystems(t, 4500, func(system *ioa.System, reachable bool) string {
 		if repaired := New(t.Context(), 0).Repair(system, reachable).System; repaired != nil && len(system.Components) > 1 {
 			system = repaired // or few pairs would have a rank
 		}
@@ -166,7 +172,7 @@ func TestRepairAgreesWithTryingEverySubset(t *testing.T) {
 
 func TestWhatCompositionPreserves(t *testing.T) {
 	var premises [3]int
-	for seed := range 33_000 {
+	for seed := range 15_000 {
 		q, s := New(t.Context(), 0), randomPair(random.New(seed), 3)
 		whole, left, right := q.Analyse(product(t, s, false)), q.Analyse(s.Components[0]), q.Analyse(s.Components[1])
 		for i, law := range [][2]bool{

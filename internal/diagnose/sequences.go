@@ -8,7 +8,9 @@ package diagnose
 // Both lose sequences, so neither is done.
 
 import (
+	"cmp"
 	"errors"
+	"math"
 	"slices"
 
 	"ccscheck/internal/diagnose/ioa"
@@ -61,8 +63,9 @@ func (q *Inquiry) diagnosable(a *ioa.Automaton) Answer {
 }
 
 // candidates searches in rounds of growing budgets, so that one hard state does not take the time of the others.
+// Each round tries all states at once, backwards, and then each that is left.
 func (q *Inquiry) candidates(a *ioa.Automaton, c *containment, hasty bool) ([]Candidate, Answer) {
-	all, verdict := make([]Candidate, len(a.States)), Yes
+	all := make([]Candidate, len(a.States))
 	var open []int32
 	for s := range int32(len(all)) {
 		all[s] = Candidate{State: a.States[s], Identified: Undecided}
@@ -72,15 +75,18 @@ func (q *Inquiry) candidates(a *ioa.Automaton, c *containment, hasty bool) ([]Ca
 		}
 		if t < 0 {
 			open = append(open, s)
-		} else if all[s].Identified, all[s].Within, verdict = No, &a.States[t], No; hasty {
+		} else if all[s].Identified, all[s].Within = No, &a.States[t]; hasty {
 			return nil, No
 		}
 	}
-	var stop error
+	var stop, backwardStop error
 	for budget := 1 << 10; len(open) > 0; budget *= 16 {
 		last := q.maxStates > 0 && budget >= q.maxStates
 		if last {
 			budget = q.maxStates
+		}
+		if backwardStop == nil || errors.Is(backwardStop, limit.ErrStates) {
+			open, backwardStop = q.backward(a, all, open, min(budget*len(open), cmp.Or(q.maxStates, math.MaxInt32)))
 		}
 		var again []int32
 		for _, s := range open {
@@ -94,10 +100,14 @@ func (q *Inquiry) candidates(a *ioa.Automaton, c *containment, hasty bool) ([]Ca
 			case hasty:
 				return nil, No
 			default:
-				all[s].Identified, verdict = No, No
+				all[s].Identified = No
 			}
 		}
 		open = again
+	}
+	verdict := Yes
+	if slices.ContainsFunc(all, func(c Candidate) bool { return c.Identified == No }) {
+		verdict = No
 	}
 	if stop != nil {
 		if q.stopped(stop); verdict == Yes {
@@ -112,12 +122,8 @@ func (q *Inquiry) distinguish(a *ioa.Automaton, c *containment, s int32, budget 
 	if err := q.ctx.Err(); err != nil || len(a.States) == 1 {
 		return []string{}, err
 	}
-	next := []int32{s} // a pair is p and then O in order
-	for t := range int32(len(a.States)) {
-		if t != s {
-			next = append(next, t)
-		}
-	}
+	others := allStates(len(a.States))
+	next := slices.Concat([]int32{s}, others[:s], others[s+1:]) // a pair is p and then O in order
 	pairs, parents := numbering.New(q.poll, budget), []ioa.Edge{{}}
 	if _, _, err := pairs.Add(next); err != nil {
 		return nil, err
