@@ -78,7 +78,7 @@ func (b *bench) once(ctx context.Context, timeout time.Duration, argv ...string)
 	if err != nil {
 		return result, fmt.Errorf("measuring %s: %w", line, err)
 	}
-	if result.Failure != "" {
+	if refuted := argv[0] == b.ccscheck && result.Failure == "exit status 1"; result.Failure != "" && !refuted {
 		complaint, _, _ := strings.Cut(strings.TrimSpace(result.Stderr+result.Stdout), "\n")
 		return result, fmt.Errorf("%s: %s: %s", line, result.Failure, complaint)
 	}

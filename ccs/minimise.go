@@ -19,7 +19,7 @@ type MinimiseOptions struct {
 	Hide func(label string) bool
 }
 
-// An UnfitError says why an agent cannot be minimised part by part. It can still be explored.
+// An UnfitError says why an agent cannot be taken part by part. It can still be explored.
 type UnfitError struct{ Reason string }
 
 func (e *UnfitError) Error() string { return e.Reason }

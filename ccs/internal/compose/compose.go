@@ -21,7 +21,6 @@ import (
 	"ccscheck/bisim"
 	engine "ccscheck/ccs/internal/network"
 	"ccscheck/ccs/internal/term"
-	"ccscheck/internal/diag"
 	"ccscheck/internal/explore"
 	"ccscheck/lts"
 )
@@ -66,9 +65,6 @@ func Minimise(ctx context.Context, store *term.Store, t *term.Term, opts Options
 	}
 	n := &network{opts: opts, texts: map[string]string{"tau": "tau"}, parts: map[int]*lts.LTS{}}
 	components, err := n.split(ctx, store, t)
-	if fault, ok := errors.AsType[*diag.Error](err); ok {
-		return nil, Unfit("a component, taken alone, meets an error that its partners may prevent: " + fault.Summary())
-	}
 	for i := 0; i < len(components) && err == nil; i++ {
 		n.parts[i], err = bisim.Reduce(ctx, components[i], bisim.Options{By: opts.By})
 		n.partOf, n.next = append(n.partOf, i), i+1

@@ -1,13 +1,11 @@
 package compose
 
 // Each component is explored alone. Its inputs take the messages that any partner
-// can send, so the components are explored together, up to a fixed point. Every
-// way for two components to meet gets a channel of its own; after that the nesting
-// of the network plays no part, and any parts can be composed in any order.
+// can send, so the components are explored together, up to a fixed point.
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"fmt"
 
 	"ccscheck/ccs/internal/program"
@@ -17,8 +15,10 @@ import (
 	"ccscheck/lts"
 )
 
-// Taken alone, all components together may have maxAlone transitions, and each maxStates states.
-const maxAlone, maxStates = 1_000_000, 100_000
+// Taken alone, all components together may have maxAlone transitions, and each maxStates states and maxForked processes.
+const maxAlone, maxStates, maxForked = 1_000_000, 100_000, 1000
+
+const errTooMany = Unfit("the components, taken alone, have over a million transitions")
 
 // A hop is one composition above a component.
 type hop struct {
@@ -27,11 +27,11 @@ type hop struct {
 }
 
 type component struct {
-	start   *term.Term
-	path    []hop // innermost first
-	builder *lts.Builder
-	states  map[*term.Term]lts.State
-	ends    map[endKey]*end
+	start  *term.Term
+	path   []hop // innermost first
+	forks  bool
+	states map[*term.Term]lts.State
+	ends   map[endKey]*end
 }
 
 type endKey struct {
@@ -56,9 +56,12 @@ type use struct {
 	move *term.Move
 }
 
+// A meeting is a way for a move to be taken. It has a label, or else a side of a shared channel.
 type meeting struct {
-	label   string
-	message []value.Value
+	label         string
+	message       []value.Value
+	channel, part int
+	output        bool
 }
 
 type portKey struct {
@@ -73,42 +76,44 @@ type waiting struct {
 }
 
 type splitter struct {
-	*network
-	ctx        context.Context
 	store      *term.Store
+	most       int // states of a component
 	components []*component
 	ports      map[portKey]*[2][]waiting // inputs, then outputs
 	hubs       int
 	queue      []func() error
 	size       int
-	visible    map[string]string
+
+	// meet introduces an input and an output to each other, outward names a visible action, and add takes a transition.
+	meet    func(at portKey, ends [2]waiting)
+	outward func(text string) string
+	add     func(owner int, from lts.State, m meeting, to lts.State)
 }
 
-// split gives the parts of a network, not yet minimised.
-func (n *network) split(ctx context.Context, store *term.Store, t *term.Term) ([]*lts.LTS, error) {
-	s := splitter{network: n, ctx: ctx, store: store, ports: map[portKey]*[2][]waiting{}, visible: map[string]string{}}
+func newSplitter(store *term.Store, most int) *splitter {
+	return &splitter{store: store, most: min(maxStates, cmp.Or(most, maxStates)), ports: map[portKey]*[2][]waiting{}}
+}
+
+// explore finds the components of t, with their states and transitions.
+func (s *splitter) explore(t *term.Term) (err error) {
 	s.collect(t, nil)
 	for i, c := range s.components {
 		s.state(i, c.start)
 	}
-	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
-		if err := s.queue[0](); err != nil {
-			return nil, err
-		}
+	for ; len(s.queue) > 0 && err == nil; s.queue = s.queue[1:] {
+		err = s.queue[0]()
 	}
-	parts := make([]*lts.LTS, len(s.components))
-	for i, c := range s.components {
-		var err error
-		if parts[i], err = c.builder.Build(0); err != nil {
-			return nil, err
-		}
+	if err == nil && s.size > maxAlone {
+		return errTooMany
+	} else if fault, ok := errors.AsType[*diag.Error](err); ok {
+		return Unfit("a component, taken alone, meets an error that its partners may prevent: " + fault.Summary())
 	}
-	return parts, nil
+	return err
 }
 
 func (s *splitter) collect(t *term.Term, above []hop) {
 	if !t.IsNetwork() {
-		s.components = append(s.components, &component{t, above, lts.NewBuilder(s.ctx), map[*term.Term]lts.State{}, map[endKey]*end{}})
+		s.components = append(s.components, &component{t, above, false, map[*term.Term]lts.State{}, map[endKey]*end{}})
 		return
 	}
 	h := hop{hub: s.hubs}
@@ -143,7 +148,7 @@ func (s *splitter) expand(owner int, from lts.State, t *term.Term) error {
 		}
 		if fate != term.Blocked {
 			err = s.store.EachMessage(u.move, func(values []value.Value) {
-				m := meeting{"tau", values}
+				m := meeting{label: "tau", message: values}
 				if fate == term.Passed {
 					m.label = s.outward(outside.Label(values))
 				}
@@ -154,27 +159,16 @@ func (s *splitter) expand(owner int, from lts.State, t *term.Term) error {
 	return err
 }
 
-// outward gives the label that stands for a visible one while parts are composed. It is an output that nothing receives.
-func (s *splitter) outward(text string) string {
-	if s.visible[text] == "" {
-		if s.visible[text] = "tau"; s.opts.Hide == nil || !s.opts.Hide(text) {
-			s.visible[text] = fmt.Sprint("'v", len(s.visible))
-			s.texts[s.visible[text]] = text
-		}
-	}
-	return s.visible[text]
-}
-
 // later queues the transition of a move under a label.
 func (s *splitter) later(owner int, u use, m meeting) {
 	s.size++
 	s.queue = append(s.queue, func() error {
 		c := s.components[owner]
 		if s.size > maxAlone {
-			return Unfit("the components, taken alone, have over a million transitions")
+			return errTooMany
 		}
-		if most := min(maxStates, cmp.Or(s.opts.Explore.MaxStates, maxStates)); len(c.states) > most {
-			return Unfit(fmt.Sprintf("the component %s, taken alone, has over %d states", diag.Shorten(c.start.String(), 60), most))
+		if len(c.states) > s.most {
+			return c.tooLarge(fmt.Sprintf("has over %d states", s.most))
 		}
 		if u.move.Direction == program.Input {
 			if accepts, err := s.store.Accepts(u.move, m.message); !accepts {
@@ -185,9 +179,19 @@ func (s *splitter) later(owner int, u use, m meeting) {
 		if err != nil {
 			return err
 		}
-		c.builder.Add(u.from, c.builder.Label(m.label), s.state(owner, target))
+		if c.forks = c.forks || target.IsNetwork(); target.Components > maxForked {
+			return c.tooLarge(fmt.Sprintf("becomes over %d processes", maxForked))
+		}
+		s.add(owner, u.from, m, s.state(owner, target))
 		return s.store.Spend(int(target.Components))
 	})
+}
+
+func (c *component) tooLarge(how string) Unfit {
+	if c.forks {
+		how += "; it has | under a prefix or a choice"
+	}
+	return Unfit(fmt.Sprintf("the component %s, taken alone, %s", diag.Shorten(c.start.String(), 60), how))
 }
 
 // end gives the end of a move. A new one is introduced to its partners.
@@ -207,9 +211,9 @@ func (s *splitter) end(owner int, m *term.Move) *end {
 		}
 		s.ports[at][side] = append(s.ports[at][side], waiting{e, h.part})
 		for _, other := range s.ports[at][1-side] {
-			if ends := [2]*end{other.end, other.end}; other.part != h.part && s.size <= maxAlone {
-				ends[side] = e
-				s.meet(ends[0], ends[1])
+			if ends := [2]waiting{other, other}; other.part != h.part && s.size <= maxAlone {
+				ends[side] = waiting{e, h.part}
+				s.meet(at, ends)
 			}
 		}
 		e.fate, e.topName = s.store.Apply(h.filter, e.topName)
@@ -217,14 +221,10 @@ func (s *splitter) end(owner int, m *term.Move) *end {
 	return e
 }
 
-func (s *splitter) meet(input, output *end) {
-	channel := fmt.Sprint("m", len(s.links))
-	s.links, s.size = append(s.links, link{channel, [2]int{input.owner, output.owner}}), s.size+1
-	for i, e := range []*end{input, output} {
-		m := meeting{[]string{"", "'"}[i] + channel, output.message}
-		e.meetings = append(e.meetings, m)
-		for _, u := range e.uses {
-			s.later(e.owner, u, m)
-		}
+// introduce gives each use of an end, now and later, one more way to be taken.
+func (s *splitter) introduce(e *end, m meeting) {
+	e.meetings, s.size = append(e.meetings, m), s.size+1
+	for _, u := range e.uses {
+		s.later(e.owner, u, m)
 	}
 }

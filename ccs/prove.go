@@ -1,0 +1,158 @@
+package ccs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"ccscheck/ccs/internal/compose"
+	"ccscheck/ccs/internal/program"
+	"ccscheck/ccs/internal/term"
+	"ccscheck/ccs/internal/value"
+	"ccscheck/internal/counting"
+	"ccscheck/internal/diag"
+	"ccscheck/lts"
+)
+
+// ProveOptions adjusts [Agent.Prove].
+type ProveOptions struct {
+	// AllowTermination says that a state in which every component has become 0 is no deadlock.
+	AllowTermination bool
+	// Component and Action, if set, ask only about the deadlocks in which that component offers that action.
+	// The component is named as in a [Story]. The action is written as in its text, and may leave out values and last indices.
+	Component, Action string
+	// MaxStates bounds each component, and MaxCases the search. 0 is no bound.
+	MaxStates, MaxCases int
+}
+
+// ErrMaxCases means that a proof needs more cases than [ProveOptions] allows.
+var ErrMaxCases = counting.ErrMaxCases
+
+// A Proof is the answer of [Agent.Prove].
+type Proof struct {
+	// Verdict is true if there is no deadlock, and false if Story tells a run to one.
+	Verdict lts.Verdict
+	Story   *Story
+	// States is that of all the components together, and Cases counts the branches that were tried.
+	Components, States, Variables, Constraints, Cases int
+
+	constraints *counting.Constraints
+	stateText   func(int) string
+}
+
+// WriteLP writes the constraints in the LP format of CPLEX, with those that the search added for all its cases.
+func (p *Proof) WriteLP(w io.Writer) error { return p.constraints.WriteLP(w, p.stateText) }
+
+// Prove decides whether an agent can deadlock by counting the events of its components, and never builds
+// its state space. The verdict may be undecided. If some component is not finite, the error is an [UnfitError].
+// If a bound stops the search, there is an undecided proof beside the error.
+func (a *Agent) Prove(ctx context.Context, opts ProveOptions) (*Proof, error) {
+	store, initial, err := a.unfold(ctx)
+	if err != nil {
+		return nil, err
+	}
+	network, terms, err := compose.Automata(store, initial, opts.MaxStates)
+	if reason, ok := errors.AsType[compose.Unfit](err); ok {
+		return nil, &UnfitError{string(reason)}
+	} else if err != nil {
+		return nil, err
+	}
+	n := newNarrator(a.voice, store, initial, positions{})
+	for i := range network.Components {
+		network.Components[i].Name = n.Components[i]
+	}
+	question := counting.Question{ExcuseEnd: opts.AllowTermination}
+	if opts.Component != "" || opts.Action != "" {
+		if question.Within, err = offering(store, network, terms, opts); err != nil {
+			return nil, err
+		}
+	}
+	c := counting.Constrain(network, question)
+	result, err := c.Solve(ctx, opts.MaxCases)
+	p := &Proof{
+		Components: len(network.Components), States: len(terms), Variables: c.Variables(), Constraints: c.Rows(), Cases: result.Cases,
+		constraints: c, stateText: func(s int) string { return a.component(terms[s]).State },
+	}
+	if result.Verdict == lts.False {
+		p.Story, err = replay(n, initial, network, terms, result.Run)
+	}
+	if err == nil {
+		p.Verdict = result.Verdict
+	}
+	return p, err
+}
+
+// replay takes a run by the rules of CCS, which know nothing of the constraints, and sees that it ends in a deadlock.
+func replay(n *narrator, initial *term.Term, network *counting.Network, terms []*term.Term, run []counting.Move) (*Story, error) {
+	state, locals := initial, term.Components(initial)
+	for _, move := range run {
+		label := "tau"
+		for _, i := range move {
+			t := network.Transitions[i]
+			if locals[network.States[t.To].Component] = terms[t.To]; t.Channel == counting.Alone {
+				label = t.Label
+			}
+		}
+		at := -1
+		next := n.store.MapComponents(initial, func(*term.Term) *term.Term { at++; return locals[at] })
+		if err := n.tell(state, label, next); err != nil {
+			return nil, err
+		}
+		state = next
+	}
+	moves, err := n.store.Moves(state)
+	stuck := true
+	for i := 0; i < len(moves) && err == nil; i++ {
+		err = n.store.EachMessage(moves[i], func([]value.Value) { stuck = false })
+	}
+	if !stuck {
+		err = errors.New("the run that was found does not end in a deadlock, which is a bug in ccscheck")
+	}
+	return n.end(state), err
+}
+
+// offering gives the states in which the component of the options offers their action.
+func offering(store *term.Store, network *counting.Network, terms []*term.Term, opts ProveOptions) ([]int, error) {
+	bare := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	var names []string
+	for _, c := range network.Components {
+		names = append(names, c.Name)
+	}
+	component := slices.IndexFunc(names, func(name string) bool { return bare(name) == bare(opts.Component) })
+	if component < 0 {
+		return nil, fmt.Errorf("there is no component %s; there are %s", opts.Component, diag.Shorten(strings.Join(names, ", "), 400))
+	}
+	var states []int
+	var offered []string
+	for s, t := range terms {
+		if network.States[s].Component != component {
+			continue
+		}
+		moves, err := store.Moves(t)
+		if err != nil {
+			return nil, err
+		}
+		found := false
+		for _, m := range moves {
+			if m.Direction != program.Silent {
+				offered, found = append(offered, m.Label(nil)), found || startsAction(bare(m.Label(nil)), bare(opts.Action))
+			}
+		}
+		if found {
+			states = append(states, s)
+		}
+	}
+	if slices.Sort(offered); states == nil {
+		return nil, fmt.Errorf("%s never offers %s; its actions are %s", names[component], opts.Action, diag.Shorten(strings.Join(slices.Compact(offered), ", "), 400))
+	}
+	return states, nil
+}
+
+// startsAction reports whether an action is a label, perhaps without its values and its last indices.
+func startsAction(label, action string) bool {
+	open, indexed := strings.CutSuffix(action, "]")
+	return label == action || strings.HasPrefix(label, action+"(") || strings.HasPrefix(label, action+"[") || indexed && strings.HasPrefix(label, open+",")
+}

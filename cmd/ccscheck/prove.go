@@ -1,0 +1,159 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ccscheck/ccs"
+	"ccscheck/internal/diag"
+	"ccscheck/internal/limit"
+	"ccscheck/internal/outfile"
+	"ccscheck/internal/verify"
+	"ccscheck/lts"
+	"ccscheck/mucalc"
+)
+
+type proveFlags struct {
+	ccs.ProveOptions
+	lp string
+}
+
+// These field names are a contract: add, but never change.
+type proveReport struct {
+	Holds       *bool           `json:"holds"`
+	Components  int             `json:"components"`
+	LocalStates int             `json:"localStates"`
+	Variables   int             `json:"variables"`
+	Constraints int             `json:"constraints"`
+	Cases       int             `json:"cases"`
+	Seconds     float64         `json:"seconds"`
+	Limit       string          `json:"limit,omitempty"`
+	Reason      string          `json:"reason,omitempty"`
+	Evidence    *evidenceReport `json:"evidence,omitempty"`
+}
+
+func (a *app) proveCommand() *cobra.Command {
+	var flags proveFlags
+	command := &cobra.Command{
+		Use:   "prove FILE P",
+		Short: "Prove an agent free of deadlock by counting events, without its state space",
+		Example: `  ccscheck prove example:bench/philosophers Sys -D N=100
+  ccscheck prove example:stations/queue Faulty --component 'Held(1)' --action "'start"
+  ccscheck prove model.ccs Sys --allow-termination --lp constraints.lp`,
+		RunE: a.command(func(ctx context.Context, args []string) error { return a.prove(ctx, withAgent(args), flags) }),
+	}
+	command.Flags().BoolVar(&flags.AllowTermination, "allow-termination", false, "a state in which every component has become 0 is no deadlock")
+	command.Flags().StringVar(&flags.Component, "component", "", "ask only whether the component `NAME` can be left waiting on --action")
+	command.Flags().StringVar(&flags.Action, "action", "", "the `ACTION` that --component waits on")
+	command.Flags().IntVar(&flags.MaxCases, "max-cases", 100_000, "answer unknown after `N` cases; 0 is no bound")
+	command.Flags().StringVar(&flags.lp, "lp", "", "write the constraints to a `FILE`, in LP format")
+	return command
+}
+
+func (f proveFlags) check(args []string) error {
+	switch {
+	case len(args) != 2 || isStored(args[0]) || isStored(args[1]):
+		return errors.New("prove needs a model and an agent, as in: prove example:bench/philosophers Sys")
+	case (f.Component == "") != (f.Action == ""):
+		return errors.New("--component and --action go together")
+	case f.MaxCases < 0:
+		return errors.New("--max-cases cannot be negative")
+	case f.lp != "" && extension(f.lp) != ".lp":
+		return fmt.Errorf("--lp %s: the name must end in .lp", f.lp)
+	}
+	return nil
+}
+
+func (a *app) prove(ctx context.Context, args []string, flags proveFlags) error {
+	if err := flags.check(args); err != nil {
+		return usageError{err}
+	}
+	started := time.Now()
+	proof, err := a.findProof(ctx, args, flags)
+	var report proveReport
+	switch unfit, isUnfit := errors.AsType[*ccs.UnfitError](err); {
+	case isUnfit:
+		report.Reason = "the model does not fit: " + unfit.Reason
+	case errors.Is(err, ccs.ErrMaxCases):
+		report.Limit, report.Reason = "max-cases", fmt.Sprintf("out of cases; raise --max-cases (now %d)", flags.MaxCases)
+	case limit.Reached(err):
+		report.Limit, report.Reason = bound(err), a.flags.explain(err)
+	case err != nil:
+		return err
+	case proof.Verdict == lts.Undecided:
+		report.Reason = "the constraints have solutions, but no run was found for them; verify can decide it by exploring"
+	}
+	var path *verify.Path
+	if proof != nil {
+		report.Holds, report.Components, report.LocalStates = holds(proof.Verdict), proof.Components, proof.States
+		report.Variables, report.Constraints, report.Cases = proof.Variables, proof.Constraints, proof.Cases
+	}
+	if proof != nil && proof.Verdict == lts.False {
+		path = pathOf(proof.Story)
+	}
+	report.Seconds, report.Evidence = time.Since(started).Seconds(), newEvidenceReport(verify.Outcome{Path: path})
+	if report.Holds == nil {
+		a.note(undecided)
+	} else if !*report.Holds {
+		a.note(failed)
+	}
+	if err = nil; flags.lp != "" && proof != nil {
+		err = outfile.Write(flags.lp, proof.WriteLP)
+	} else if flags.lp != "" {
+		a.warnf("ccscheck: %s was not written", flags.lp)
+	}
+	if a.flags.json {
+		return errors.Join(err, printJSON(a.console, report))
+	}
+	a.showProof(report, path, flags)
+	return err
+}
+
+func (a *app) findProof(ctx context.Context, args []string, flags proveFlags) (*ccs.Proof, error) {
+	model, err := a.loadModel(ctx, args[0], false)
+	if err != nil {
+		return nil, err
+	}
+	agent, err := model.Agent(ctx, args[1])
+	if err != nil {
+		return nil, err
+	}
+	a.showWarnings(agent.Warnings())
+	flags.MaxStates = a.flags.maxStates
+	return agent.Prove(ctx, flags.ProveOptions)
+}
+
+// pathOf gives a story as evidence, in which each step has a label of its own.
+func pathOf(story *ccs.Story) *verify.Path {
+	p := &verify.Path{Evidence: &mucalc.Evidence{}, Story: story, LoopStory: story}
+	for i, step := range story.Steps {
+		p.Labels, p.Trace = append(p.Labels, step.Label), append(p.Trace, lts.Edge{Label: lts.Label(i)})
+	}
+	return p
+}
+
+func (a *app) showProof(r proveReport, path *verify.Path, flags proveFlags) {
+	which := ""
+	if flags.Component != "" {
+		which = diag.Printable(fmt.Sprintf(" in which %s waits on %s", flags.Component, flags.Action))
+	}
+	switch {
+	case r.Holds == nil:
+		a.printf("%s: %s", a.paint(yellow, "unknown"), diag.Printable(r.Reason))
+	case *r.Holds:
+		a.printf("%s: there is no deadlock%s", a.paint(green, "proved"), which)
+	default:
+		a.printf("%s: there is a deadlock%s", a.paint(red, "refuted"), which)
+		for _, line := range pathLines(path, lts.False, path.Story.Threads) {
+			a.printf("  %s", diag.Printable(line))
+		}
+	}
+	if r.Cases > 0 {
+		a.printf("%s, %s, %s, %s in %s", count(r.Components, "component"), count(r.Variables, "variable"),
+			count(r.Constraints, "constraint"), count(r.Cases, "case"), timeText(time.Duration(r.Seconds*float64(time.Second))))
+	}
+}
