@@ -1,6 +1,7 @@
 package simplex
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 )
@@ -43,12 +44,20 @@ func (r Rational) big() *big.Rat {
 	if r.large != nil {
 		return r.large
 	}
+	if r.below == 0 {
+		return new(big.Rat).SetInt64(int64(r.above)) // which spares a reduction
+	}
 	return big.NewRat(r.parts())
 }
 
 // Add gives r + s.
 func (r Rational) Add(s Rational) Rational {
-	if r.large != nil || s.large != nil {
+	switch {
+	case r == Rational{}:
+		return s
+	case s == Rational{}:
+		return r
+	case r.large != nil || s.large != nil:
 		return shrunk(new(big.Rat).Add(r.big(), s.big()))
 	}
 	a, b := r.parts()
@@ -57,15 +66,28 @@ func (r Rational) Add(s Rational) Rational {
 }
 
 func (r Rational) mul(s Rational) Rational {
-	if r.large != nil || s.large != nil {
-		return shrunk(new(big.Rat).Mul(r.big(), s.big()))
+	if r.large == nil && s.large != nil {
+		r, s = s, r
+	}
+	switch {
+	case s == Rational{above: 1}:
+		return r
+	case s == Rational{above: -1}:
+		return r.negated()
+	case r.large != nil:
+		return shrunk(new(big.Rat).Mul(r.large, s.big()))
 	}
 	a, b := r.parts()
 	c, d := s.parts()
 	return fraction(a*c, b*d)
 }
 
-func (r Rational) negated() Rational { return r.mul(Rational{above: -1}) }
+func (r Rational) negated() Rational {
+	if r.large != nil {
+		return Rational{large: new(big.Rat).Neg(r.large)}
+	}
+	return Rational{above: -r.above, below: r.below}
+}
 
 func (r Rational) sub(s Rational) Rational { return r.Add(s.negated()) }
 
@@ -86,7 +108,14 @@ func (r Rational) Sign() int {
 }
 
 // Compare gives the sign of r - s.
-func (r Rational) Compare(s Rational) int { return r.sub(s).Sign() }
+func (r Rational) Compare(s Rational) int {
+	if r.large != nil || s.large != nil {
+		return r.big().Cmp(s.big())
+	}
+	a, b := r.parts()
+	c, d := s.parts()
+	return cmp.Compare(a*d, c*b)
+}
 
 // IsInt reports whether r is an integer.
 func (r Rational) IsInt() bool {
