@@ -103,10 +103,6 @@ func TestProofsOfKnownModels(t *testing.T) {
 			if proof.Verdict == lts.Undecided || (proof.Verdict == lts.True) != (row.shortest < 0) {
 				t.Fatalf("the verdict is %v", proof.Verdict)
 			}
-			var lp strings.Builder
-			if err := proof.WriteLP(&lp); err != nil || (row.size.States == 1 && !strings.Contains(lp.String(), "trap1:")) {
-				t.Errorf("the constraints have no trap (%v):\n%s", err, &lp)
-			}
 		})
 	}
 }

@@ -2,6 +2,9 @@ package counting
 
 // Branch and cut. Counts are rational, which only weakens the constraints, until a solution has whole ends. Each
 // branch on a channel or an end fixes more of the finitely many e, and each other kind of branch has a budget.
+//
+// Exclusions can spare exponentially many branches, but make the numbers long and the tableau dense.
+// So a first search, with a budget of work, branches before it excludes. A second does the opposite.
 
 import (
 	"context"
@@ -15,6 +18,9 @@ import (
 
 // A search gives up after so many candidates without a run, and goes so deep in splits on counts.
 const mostSpurious, deepestSplit = 64, 48
+
+// firstWork is the budget of the first search, for each pair of variables.
+const firstWork = 16
 
 // ErrMaxCases means that a search took more cases than it was allowed.
 var ErrMaxCases = errors.New("the bound on cases was reached")
@@ -35,6 +41,8 @@ type search struct {
 	length   simplex.Var // the sum of x, once it is needed
 	most     int
 	spurious int
+	// budget is the work that the first search may do, and is 0 in the second.
+	budget int
 }
 
 // errDone ends a search that has found a run, or has given up.
@@ -42,7 +50,18 @@ var errDone = errors.New("done")
 
 // Solve answers the question. It adds the traps that it finds to c. A bound on cases of 0 is none.
 func (c *Constraints) Solve(ctx context.Context, maxCases int) (Result, error) {
-	s := &search{Constraints: c, ctx: ctx, most: maxCases, length: -1}
+	first := &search{Constraints: c, ctx: ctx, most: (maxCases + 1) / 2, budget: 1 + firstWork*c.Variables()*c.Variables()}
+	if err := first.run(); !errors.Is(err, ErrMaxCases) {
+		return first.Result, err
+	}
+	second := &search{Constraints: c, ctx: ctx, most: maxCases, Result: first.Result}
+	err := second.run()
+	return second.Result, err
+}
+
+func (s *search) run() error {
+	c := s.Constraints
+	s.length = -1
 	for range c.Transitions {
 		s.system.New(atLeast(0))
 	}
@@ -58,7 +77,7 @@ func (c *Constraints) Solve(ctx context.Context, maxCases int) (Result, error) {
 	} else if errors.Is(err, errDone) {
 		err = nil
 	}
-	return s.Result, err
+	return err
 }
 
 func (s *search) add(r row) {
@@ -101,19 +120,21 @@ func (s *search) branch(splits int, branches ...limits) error {
 
 // node searches under the present bounds. Splits counts the branches on counts above it.
 func (s *search) node(splits int) error {
-	if s.Cases++; s.most > 0 && s.Cases > s.most {
-		s.Cases--
+	if s.most > 0 && s.Cases == s.most || s.budget > 0 && s.system.Work+s.Cases*len(s.endOf) > s.budget {
 		return ErrMaxCases
 	}
+	s.Cases++
 	for least := false; ; {
 		if feasible, err := s.system.Solve(s.ctx); !feasible {
 			return err
 		}
-		if s.exclude() {
+		branches := s.endBranches()
+		if (branches == nil || s.budget == 0) && s.exclude() {
 			least = false
 			continue
-		}
-		if branches := s.endBranches(); branches != nil {
+		} else if err := s.ctx.Err(); err != nil {
+			return err
+		} else if branches != nil {
 			return s.branch(splits, branches...)
 		}
 		if trap := s.trap(s.isEmpty); trap != nil {
@@ -141,6 +162,8 @@ func (s *search) isEmpty(state int) bool { return s.end[state] < 0 || !s.isUsed(
 
 func (s *search) isUsed(v simplex.Var) bool { return s.system.Value(v).Sign() > 0 }
 
+func (s *search) isReady(o offer) bool { return slices.ContainsFunc(o.ends, s.isUsed) }
+
 // exclude adds the exclusions that the solution breaks, and reports whether there were any.
 func (s *search) exclude() (added bool) {
 	type weighed struct {
@@ -164,7 +187,7 @@ func (s *search) exclude() (added bool) {
 			at := slices.IndexFunc(ready[0], func(in weighed) bool {
 				return in.part != out.part && in.weight.Add(out.weight).Compare(simplex.Int(1)) > 0
 			})
-			if at >= 0 {
+			if at >= 0 && s.ctx.Err() == nil {
 				s.add(s.exclusion(channel, ready[0][at].offer, out.offer))
 				added = true
 			}
@@ -176,15 +199,16 @@ func (s *search) exclude() (added bool) {
 // endBranches splits on a channel that the solution has ready on both sides, or else on an end that is a fraction.
 func (s *search) endBranches() []limits {
 	for _, offers := range s.offers {
-		var ends [2][]simplex.Var
+		if !slices.ContainsFunc(offers[0], s.isReady) || !slices.ContainsFunc(offers[1], s.isReady) || readyAlone(offers) {
+			continue
+		}
+		branches := []limits{{Bounds: atMost(0)}, {Bounds: atMost(0)}}
 		for side := range offers {
 			for _, o := range offers[side] {
-				ends[side] = append(ends[side], o.ends...)
+				branches[side].vars = append(branches[side].vars, o.ends...)
 			}
 		}
-		if slices.ContainsFunc(ends[0], s.isUsed) && slices.ContainsFunc(ends[1], s.isUsed) && !readyAlone(offers) {
-			return []limits{{atMost(0), ends[0]}, {atMost(0), ends[1]}}
-		}
+		return branches
 	}
 	for _, v := range s.end {
 		if v >= 0 && !s.system.Value(v).IsInt() {

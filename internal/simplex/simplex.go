@@ -53,6 +53,8 @@ type System struct {
 	// suspects holds each basic variable that may be out of its bounds.
 	suspects []Var
 	spare    []entry
+	// Work counts the entries that pivots have touched.
+	Work int
 }
 
 // New adds a variable.

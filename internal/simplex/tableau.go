@@ -58,6 +58,7 @@ func (s *System) pivot(leaving, entering Var) (work int) {
 	}
 	x := &s.vars[entering]
 	x.row, x.basic, x.rows, x.uses, s.suspects = solved, true, nil, 0, append(s.suspects, entering)
+	s.Work += work + len(solved)
 	return work + len(solved)
 }
 
