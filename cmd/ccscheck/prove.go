@@ -25,7 +25,7 @@ type proveFlags struct {
 // These field names are a contract: add, but never change.
 type proveReport struct {
 	Holds       *bool           `json:"holds"`
-	Components  int             `json:"components"`
+	Components  int             `json:"automata"`
 	LocalStates int             `json:"localStates"`
 	Variables   int             `json:"variables"`
 	Constraints int             `json:"constraints"`

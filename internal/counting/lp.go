@@ -69,10 +69,10 @@ func (c *Constraints) WriteLP(w io.Writer, stateText func(state int) string) err
 		}
 	}
 	constraint := func(r row) {
-		switch sum(r.name, r.terms); {
-		case r.Low == r.High:
+		switch sum(r.name, r.terms); r.Low {
+		case r.High:
 			printf(" = %d\n", r.Low)
-		case r.Low == simplex.NoLow:
+		case simplex.NoLow:
 			printf(" <= %d\n", r.High)
 		default:
 			printf(" >= %d\n", r.Low)

@@ -28,7 +28,10 @@ type Term struct {
 type Bounds struct{ Low, High int64 }
 
 // The bounds that bound nothing.
-const NoLow, NoHigh = math.MinInt64, math.MaxInt64
+const (
+	NoLow  = math.MinInt64
+	NoHigh = math.MaxInt64
+)
 
 type entry struct {
 	of     Var
