@@ -31,7 +31,7 @@ type diagnoseReport struct {
 	Repair      *diagnose.Repair      `json:"repair,omitempty"`
 	Debugger    *diagnose.Supervision `json:"debugger,omitempty"`
 	Mealy       *diagnose.Experiments `json:"mealy,omitempty"`
-	Bound       string                `json:"bound,omitempty"`
+	Bound       string                `json:"limit,omitempty"`
 }
 
 var systemWriters = map[string]func(*ioa.System, context.Context, io.Writer) error{

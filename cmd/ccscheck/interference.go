@@ -26,7 +26,7 @@ type interferenceFlags struct {
 
 type interferenceReport struct {
 	*interference.Result
-	Bound string `json:"bound,omitempty"`
+	Bound string `json:"limit,omitempty"`
 }
 
 func (a *app) interferenceCommand() *cobra.Command {
