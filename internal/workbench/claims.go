@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"context"
+	"slices"
 
 	"ccscheck/ccs"
 	"ccscheck/internal/diag"
@@ -57,8 +58,15 @@ type party struct {
 	Position  string `json:"position"`
 }
 
-func stepOf(s ccs.Step) step {
-	return step{s.Label, s.Choice, s.Hidden, (*party)(s.Sender), (*party)(s.Receiver)}
+// stepOf gives a step among some components. A signal that the memory gives for a thread is that thread's.
+func stepOf(s ccs.Step, components []string) step {
+	told := step{s.Label, s.Choice, s.Hidden, (*party)(s.Sender), (*party)(s.Receiver)}
+	if s.Deed != nil && s.Sender != nil && s.Receiver == nil {
+		if thread := slices.Index(components, s.Deed.Thread); thread >= 0 {
+			told.Sender = &party{thread, s.Sender.Action, s.Sender.Position}
+		}
+	}
+	return told
 }
 
 func (s *Server) verify(ctx context.Context, r verifyRequest, a *answer[outcome]) error {
@@ -105,7 +113,7 @@ func (s *Server) outcomeOf(index int, claim verify.Claim, o verify.Outcome) outc
 func traceOf(p *verify.Path, verdict lts.Verdict) *trace {
 	t := &trace{Lanes: append([]string{}, p.LoopStory.Components...), Steps: []step{}, Loop: len(p.Loop), Branches: len(p.Strategy) > 0}
 	for _, s := range p.LoopStory.Steps {
-		t.Steps = append(t.Steps, stepOf(s))
+		t.Steps = append(t.Steps, stepOf(s, t.Lanes))
 	}
 	for _, note := range p.Notes {
 		text := verdict.String() + ": " + diag.Shorten(note.Text, longestText)

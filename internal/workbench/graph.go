@@ -169,7 +169,7 @@ func (g *graph) walked(ctx context.Context, number lts.State) state {
 		s.Fault = err.Error()
 	}
 	for _, m := range moves[:len(moves)-s.More] {
-		sent := move{step: stepOf(m.Step), To: m.To}
+		sent := move{step: stepOf(m.Step, components), To: m.To}
 		if m.Fault != nil {
 			sent.Fault = m.Fault.Error()
 		}

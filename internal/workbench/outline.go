@@ -4,6 +4,7 @@ package workbench
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 
@@ -16,6 +17,15 @@ import (
 type document struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
+	// Imported, if set, is from the text's outline. The imports must still be as they were then.
+	Imported string `json:"imported"`
+}
+
+var errImportChanged = errors.New("an imported file has changed on disk; verify the claims again")
+
+// digest gives a short text that changes whenever the files do.
+func digest(files map[string]string) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", files)))
 }
 
 func (s *Server) load(ctx context.Context, d document) (*ccs.Model, error) {
@@ -23,7 +33,11 @@ func (s *Server) load(ctx context.Context, d document) (*ccs.Model, error) {
 	if d.Name == s.served.name {
 		opts.Constants = s.opts.Constants
 	}
-	return ccs.Parse(ctx, d.Name, d.Text, opts)
+	model, err := ccs.Parse(ctx, d.Name, d.Text, opts)
+	if err == nil && d.Imported != "" && d.Imported != digest(model.Sources()) {
+		return nil, errImportChanged
+	}
+	return model, err
 }
 
 func (s *Server) loadClaim(ctx context.Context, d document, index int) (ccs.Claim, error) {
@@ -44,7 +58,8 @@ type outline struct {
 	Claims   []claimOutline `json:"claims"`
 	Agents   []string       `json:"agents"`
 	// Imports has the text of each imported file.
-	Imports map[string]string `json:"imports"`
+	Imports  map[string]string `json:"imports"`
+	Imported string            `json:"imported"`
 }
 
 type problem struct {
@@ -78,6 +93,7 @@ func (s *Server) outline(ctx context.Context, d document) (outline, error) {
 		o.Claims = append(o.Claims, claimOutline{c.Title, c.Expected, c.Left.String(), c.Right == nil, game.Playable(c)})
 	}
 	o.Agents, o.Imports = append(o.Agents, model.Agents()...), model.Sources()
+	o.Imported = digest(o.Imports)
 	delete(o.Imports, d.Name)
 	return o, nil
 }

@@ -93,6 +93,16 @@ func TestPageFollowsThePhilosophersDeadlock(t *testing.T) {
 	p.see(".stepper", "Step 2 of 3")
 }
 
+func TestPageSumsUpALongTrace(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `P(n) = if n < 2000 then a.P(n + 1) else 0; check P(0) |= DeadlockFree;`)})
+	p.press("Verify all")
+	p.press("Trace: ")
+	p.see("#story", "a deadlock after 2,000 steps")
+	p.reach("input[type=range]", "")
+	p.keys(kb.End)
+	p.see(".state.stuck.selected", "")
+}
+
 func TestPageTellsThreadsInTheirOwnTerms(t *testing.T) {
 	p := visit(t, Options{File: "example:threads/hyman"})
 	p.press("Verify all")

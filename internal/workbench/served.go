@@ -100,9 +100,25 @@ type revision struct {
 	Version string `json:"version"`
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// spelledAs gives a text the line ends and the byte order mark of a file.
+func spelledAs(content []byte, text string) string {
+	const mark = "\ufeff"
+	if bytes.Contains(content, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	} else if bytes.ContainsRune(content, '\r') && !bytes.ContainsRune(content, '\n') {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
+	if bytes.HasPrefix(content, []byte(mark)) {
+		return mark + text
+	}
+	return text
+}
+
 func revisionOf(content []byte) (revision, error) {
 	text, err := io.ReadAll(diag.Decode(bytes.NewReader(content)))
-	return revision{strings.ReplaceAll(string(text), "\r\n", "\n"), fmt.Sprintf("%x", sha256.Sum256(content))}, err
+	return revision{lineEnds.Replace(string(text)), fmt.Sprintf("%x", sha256.Sum256(content))}, err
 }
 
 func (f *servedFile) current() (content []byte, r revision, err error) {
@@ -115,6 +131,8 @@ func (f *servedFile) current() (content []byte, r revision, err error) {
 }
 
 type setting struct {
+	// Serving comes back in the header of that name, so that a page is not answered about another file or other constants.
+	Serving string `json:"serving"`
 	// Served names the model of the command line. Path is that file's, unless it is built in.
 	Served    string            `json:"served"`
 	Path      string            `json:"path"`
@@ -128,8 +146,12 @@ type example struct {
 	Summary string `json:"summary"`
 }
 
+func (s *Server) serving() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", s.served.name, s.served.path, s.opts.Constants)))
+}
+
 func (s *Server) start(context.Context, struct{}) (setting, error) {
-	result := setting{Served: s.served.name, Path: s.served.path, History: s.served.history, Constants: s.opts.Constants}
+	result := setting{Serving: s.serving(), Served: s.served.name, Path: s.served.path, History: s.served.history, Constants: s.opts.Constants}
 	for _, e := range models.All() {
 		if refuseAutomata(e.Name) == nil {
 			result.Examples = append(result.Examples, example{e.Name, e.Summary()})
@@ -176,10 +198,7 @@ func (s *Server) save(_ context.Context, edited revision) (saved, error) {
 	if !utf8.Valid(content) {
 		return saved{}, fmt.Errorf("%s is not UTF-8, and saving could lose some of its characters; download a copy instead", s.served.name)
 	}
-	text := edited.Text
-	if bytes.Contains(content, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
+	text := spelledAs(content, edited.Text)
 	written, decodeErr := revisionOf([]byte(text))
 	err = outfile.Write(s.served.path, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)

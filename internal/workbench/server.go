@@ -102,6 +102,10 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			http.Error(w, "the workbench answers only its own page, at "+s.Address(), http.StatusForbidden)
 			return
 		}
+		if serving := r.Header.Get("Serving"); serving != "" && serving != s.serving() {
+			http.Error(w, "The server was started again with another file or other constants. Reload the page; unsaved text is kept for its own file.", http.StatusConflict)
+			return
+		}
 		w.Header().Set("Content-Security-Policy", contentPolicy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")

@@ -126,7 +126,7 @@ func TestBadRequests(t *testing.T) {
 			t.Errorf("%d bytes: got %s", len(body), got.Status)
 		}
 	}
-	model := document{"m.ccs", "P = a.P; check P ~ P;"}
+	model := document{Name: "m.ccs", Text: "P = a.P; check P ~ P;"}
 	opened, _ := ask[openedGraph](t, s, "graph", graphRequest{document: model, Agent: "P"})
 	for want, failure := range map[string]string{
 		"no claim 2":    second(ask[outcome](t, s, "verify", verifyRequest{model, new(1)})),
@@ -166,7 +166,7 @@ func TestItReadsOnlyWithinTheFolder(t *testing.T) {
 		{outside + ".ccs", "outside.ccs", false},
 		{"m.ccs", "example:../../outside.ccs", false},
 	} {
-		o, _ := ask[outline](t, s, "outline", document{c.name, `import "` + filepath.ToSlash(c.imported) + `";`})
+		o, _ := ask[outline](t, s, "outline", document{Name: c.name, Text: `import "` + filepath.ToSlash(c.imported) + `";`})
 		if got := len(o.Problems) == 0 && len(o.Imports) == 1; got != c.want {
 			t.Errorf("%+v: got %+v", c, o)
 		}
@@ -203,7 +203,7 @@ func TestSaving(t *testing.T) {
 
 func TestAJobEndsAtItsTimeout(t *testing.T) {
 	s := serve(t, Options{Timeout: 50 * time.Millisecond})
-	model := document{"m.ccs", "P(n) = a.P(n + 1); check P(0) |= DeadlockFree;"}
+	model := document{Name: "m.ccs", Text: "P(n) = a.P(n + 1); check P(0) |= DeadlockFree;"}
 	if o, _ := ask[outcome](t, s, "verify", verifyRequest{document: model}); o.Verdict != "undecided" || o.Passed || o.Stop == "" {
 		t.Errorf("got %+v", o)
 	}
@@ -214,7 +214,7 @@ func TestAJobEndsAtItsTimeout(t *testing.T) {
 
 func TestAClassIsShownByItsFirstState(t *testing.T) {
 	s := serve(t, Options{})
-	opened, _ := ask[openedGraph](t, s, "graph", graphRequest{document: document{"m.ccs", "P = a.tau.tau.Q; Q = b.P;"}, Agent: "P", Quotient: "weak"})
+	opened, _ := ask[openedGraph](t, s, "graph", graphRequest{document: document{Name: "m.ccs", Text: "P = a.tau.tau.Q; Q = b.P;"}, Agent: "P", Quotient: "weak"})
 	states, _ := ask[[]state](t, s, "states", statesRequest{opened.View, []lts.State{0, 1}})
 	if opened.States != 4 || len(states) != 2 || states[1].Text != "tau.tau.Q" || states[1].Members != 3 || states[1].Moves[0].Label != "b" {
 		t.Errorf("got %+v, %+v", opened, states)

@@ -3,6 +3,7 @@
 export interface Model {
   name: string;
   text: string;
+  imported?: string;
 }
 
 export interface Revision {
@@ -11,6 +12,7 @@ export interface Revision {
 }
 
 export interface Setting {
+  serving: string;
   served: string;
   path: string;
   history: boolean;
@@ -39,6 +41,7 @@ export interface Outline {
   claims: Claim[];
   agents: string[];
   imports: Record<string, string>;
+  imported: string;
 }
 
 export interface Party {
@@ -179,9 +182,23 @@ export interface Watch {
   onProgress?: (progress: Progress) => void;
 }
 
+let serving = "";
+
+/** Asks what is served. A server that is started again on something else refuses the calls that follow. */
+export async function start() {
+  const setting = await call("start", {});
+  serving = setting.serving;
+  return setting;
+}
+
 /** Gives the results of a call as they come. */
 export async function* results<Name extends keyof Calls>(name: Name, request: Calls[Name][0], watch: Watch = {}) {
-  const response = await fetch(`api/${name}`, { method: "POST", body: JSON.stringify(request), signal: watch.signal }).catch(() => {
+  const response = await fetch(`api/${name}`, {
+    method: "POST",
+    headers: { Serving: serving },
+    body: JSON.stringify(request),
+    signal: watch.signal,
+  }).catch(() => {
     throw new Error("The server does not answer. Is ccscheck serve still running?");
   });
   if (!response.ok || !response.body) throw new Error(await response.text());

@@ -1,7 +1,7 @@
 // The claims and their verdicts. A verdict is shown only beside the very text that it is about.
 
 import { useEffect, useState } from "preact/hooks";
-import { type Claim, type Outcome, results } from "./api";
+import { type Claim, type Outcome, results, type Watch } from "./api";
 import { count, Failure, useJob, Working } from "./job";
 import { type Reading, same } from "./source";
 
@@ -16,11 +16,13 @@ interface Props {
   reading: Reading;
   /** Whether the editor's text is still that of the reading. */
   current: boolean;
+  /** Reads the text again, since an import may have changed. */
+  reread: (watch: Watch) => Promise<Reading>;
   onTrace: (subject: Subject) => void;
   onPlay: (subject: Subject) => void;
 }
 
-export function Claims({ reading, current, onTrace, onPlay }: Props) {
+export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
   const [found, setFound] = useState<{ reading: Reading; outcomes: Map<number, Outcome> }>();
   const [running, setRunning] = useState<{ reading: Reading; index: number }>();
   const [wanted, setWanted] = useState(false);
@@ -29,12 +31,15 @@ export function Claims({ reading, current, onTrace, onPlay }: Props) {
 
   const verify = (claim?: number) =>
     job.run(async (watch) => {
-      const known = new Map(claim === undefined ? [] : outcomes);
-      setFound({ reading, outcomes: known });
-      setRunning({ reading, index: claim ?? 0 });
-      for await (const outcome of results("verify", { ...reading.model, claim }, watch)) {
-        setFound({ reading, outcomes: known.set(outcome.claim, outcome) });
-        setRunning({ reading, index: outcome.claim + 1 });
+      setRunning(undefined);
+      const fresh = await reread(watch);
+      if (!fresh.valid) return;
+      const known = new Map(claim !== undefined && same(fresh, reading) ? outcomes : []);
+      setFound({ reading: fresh, outcomes: known });
+      setRunning({ reading: fresh, index: claim ?? 0 });
+      for await (const outcome of results("verify", { ...fresh.model, claim }, watch)) {
+        setFound({ reading: fresh, outcomes: known.set(outcome.claim, outcome) });
+        setRunning({ reading: fresh, index: outcome.claim + 1 });
       }
     });
 
@@ -42,7 +47,7 @@ export function Claims({ reading, current, onTrace, onPlay }: Props) {
   useEffect(() => {
     if (wanted && current) {
       setWanted(false);
-      if (reading.valid) verify();
+      verify();
     }
   });
   useEffect(() => {

@@ -1,6 +1,6 @@
 // CodeMirror, with problems underlined and places marked.
 
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -82,7 +82,8 @@ export function Editor(props: Props) {
 
   useLayoutEffect(() => {
     const doc = view.current?.state.doc;
-    if (doc && doc.toString() !== text) view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: text } });
+    if (doc && doc.toString() !== text)
+      view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: text }, annotations: isolateHistory.of("full") });
   }, [text]);
 
   useEffect(() => {

@@ -35,7 +35,7 @@ function downloadWork({ name, text }: Work) {
 }
 
 export function Header({ setting, desk, work }: { setting: Setting; desk: Desk; work: Work }) {
-  const save = () => (work.origin === "file" ? desk.save(work, work.base?.version ?? "") : downloadWork(work));
+  const save = () => (work.origin === "file" ? desk.save() : downloadWork(work));
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
@@ -111,11 +111,13 @@ function Conflict({ desk, work, version }: { desk: Desk; work: Work; version: st
         <button type="button" onClick={desk.dismiss}>
           Keep editing
         </button>
-        <button type="button" onClick={() => desk.discard(work)}>
-          Load the file
-        </button>
-        <button type="button" onClick={() => desk.save(work, version)}>
-          Overwrite it
+        {version && (
+          <button type="button" onClick={() => desk.discard(work)}>
+            Load the file
+          </button>
+        )}
+        <button type="button" onClick={() => desk.save(version)}>
+          {version ? "Overwrite it" : "Write it again"}
         </button>
       </div>
     </dialog>

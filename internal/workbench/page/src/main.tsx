@@ -2,7 +2,7 @@
 
 import { render } from "preact";
 import { useCallback, useEffect, useState } from "preact/hooks";
-import { call, type Setting } from "./api";
+import { type Setting, start } from "./api";
 import { Claims, type Subject } from "./claims";
 import type { Place } from "./editor";
 import { GamePane } from "./game";
@@ -70,7 +70,7 @@ function Panel({ name, tab, children }: { name: Tab; tab: Tab; children: preact.
 
 /** All that belongs to one model. */
 function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; onTab: (tab: Tab) => void }) {
-  const { reading, error } = useReading(work);
+  const { reading, reread, error } = useReading(work);
   const [marks, setMarks] = useState<Record<string, Place[]>>({});
   const markGraph = useCallback((graph: Place[]) => setMarks({ graph }), []);
   const markTrace = useCallback((trace: Place[]) => setMarks({ trace }), []);
@@ -86,7 +86,15 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
   return (
     <>
       <Panel name="claims" tab={tab}>
-        {reading && <Claims reading={reading} current={current} onTrace={opens("trace", setTraced)} onPlay={opens("game", setPlayed)} />}
+        {reading && (
+          <Claims
+            reading={reading}
+            reread={reread}
+            current={current}
+            onTrace={opens("trace", setTraced)}
+            onPlay={opens("game", setPlayed)}
+          />
+        )}
       </Panel>
       <Panel name="graph" tab={tab}>
         {reading && <GraphPane reading={reading} active={tab === "graph"} onMark={markGraph} />}
@@ -118,7 +126,7 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
 
 const unmarked: Place[] = [];
 
-call("start", {}).then(
+start().then(
   (setting) => render(<App setting={setting} />, document.body),
   (error: Error) => render(<Failure text={error.message} />, document.body),
 );

@@ -1,7 +1,7 @@
 // The left pane: the model, the files that it imports, and its problems.
 
-import { useEffect, useMemo, useState } from "preact/hooks";
-import { call, type Model, type Outline } from "./api";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { call, type Model, type Outline, type Watch } from "./api";
 import { Editor, type Place } from "./editor";
 import { Failure, useJob } from "./job";
 
@@ -13,7 +13,7 @@ export interface Reading extends Outline {
 
 /** Whether a verdict about one reading holds of the other. */
 export function same(a: Reading, b: Reading) {
-  return a.model.name === b.model.name && a.model.text === b.model.text && JSON.stringify(a.imports) === JSON.stringify(b.imports);
+  return a.model.name === b.model.name && a.model.text === b.model.text && a.imported === b.imported;
 }
 
 const typingPause = 200;
@@ -23,13 +23,19 @@ export function useReading({ name, text }: Model) {
   const [reading, setReading] = useState<Reading>();
   const { run, error } = useJob();
   const isNew = reading?.model.name !== name;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: isNew only shortens the wait
+  const latest = useRef(text);
+  latest.current = text;
+  const reread = async (watch: Watch): Promise<Reading> => {
+    const outline = await call("outline", { name, text }, watch);
+    const next = { ...outline, model: { name, text, imported: outline.imported }, valid: outline.problems.every((p) => p.warning) };
+    if (latest.current === text) setReading((last) => (last?.valid && next.valid && same(last, next) ? last : next));
+    return next;
+  };
+  // biome-ignore lint/correctness/useExhaustiveDependencies: isNew only shortens the wait, and reread follows the text
   useEffect(() => {
     const read = () =>
       run(async (watch) => {
-        const outline = await call("outline", { name, text }, watch);
-        const next = { ...outline, model: { name, text }, valid: outline.problems.every((p) => p.warning) };
-        setReading((last) => (last?.valid && next.valid && same(last, next) ? last : next));
+        await reread(watch);
       });
     const timer = setTimeout(read, isNew ? 0 : typingPause);
     addEventListener("focus", read);
@@ -38,7 +44,7 @@ export function useReading({ name, text }: Model) {
       removeEventListener("focus", read);
     };
   }, [name, text, run]);
-  return { reading: isNew ? undefined : reading, error };
+  return { reading: isNew ? undefined : reading, reread, error };
 }
 
 interface Props {

@@ -55,7 +55,10 @@ export function TracePane({ subject, current, active, onMark }: Props) {
       view.current = (await call("graph", { ...claim, replaces: view.current }, watch)).view;
       const steps = trace.steps.map(({ label, choice, hidden }) => ({ label, choice, hidden }));
       const found = { ...trace, verdict, states: await call("follow", { view: view.current, steps }, watch) };
-      show(await fetched({ view: view.current, known: new Map(), ...pageOf(found, 0) }, watch));
+      // The summary speaks of the last state.
+      const ends = await call("states", { view: view.current, states: found.states.slice(-1) }, watch);
+      const known = new Map(ends.map((end) => [end.number, end]));
+      show(await fetched({ view: view.current, known, ...pageOf(found, 0) }, watch));
       setPath(found);
     });
   }, [subject, run, show]);
