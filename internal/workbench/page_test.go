@@ -174,6 +174,14 @@ func TestPageUnfoldsAHugeGraph(t *testing.T) {
 	p.miss(".state.initial")
 }
 
+func TestPageMarksAStateThatMeetsAnError(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `P(n) = a.'b(6 / n).P(n - 1); check P(1) |= DeadlockFree;`)})
+	p.press("Graph")
+	p.click(".state.faulty", "with an error")
+	p.see(".details .failure", "by zero")
+	p.miss(".state.stuck")
+}
+
 func TestPageKeepsTextAsText(t *testing.T) {
 	const text = "<img src=x>&\x01"
 	p := visit(t, Options{File: folder(t, "m.ccs", `P = 'a("`+text+`").tau.P; check "<b>bold</b>": P |= [-]ff;`)})

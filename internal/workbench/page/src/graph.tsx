@@ -144,7 +144,13 @@ function StateDetails({ state, known, onMark, onTake }: DetailsProps) {
         <code>{state.text}</code>
       </section>
       <section class="scroll" aria-label="Moves">
-        <h2>{isStuck(state) ? "No moves: a deadlock" : count(state.moves.length + (state.more ?? 0), "move")}</h2>
+        <h2>
+          {isStuck(state)
+            ? "No moves: a deadlock"
+            : state.fault
+              ? "An error hides the moves"
+              : count(state.moves.length + (state.more ?? 0), "move")}
+        </h2>
         <Failure text={state.fault} />
         {state.moves.map((move, i) =>
           move.fault ? (

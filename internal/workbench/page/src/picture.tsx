@@ -14,6 +14,7 @@ const style = `
 .state.folded rect { fill: var(--paper, #fff); stroke-dasharray: 4 3 }
 .state.initial rect { stroke-width: 2.6 }
 .state.stuck rect { fill: var(--bad-wash, #fde8e8); stroke: var(--bad, #c02b2b) }
+.state.faulty rect { stroke: var(--warning, #855a00); stroke-width: 3 }
 .state.selected rect { fill: var(--accent, #2563c9); stroke: var(--accent, #2563c9) }
 .state.stuck.selected rect { fill: var(--bad, #c02b2b); stroke: var(--bad, #c02b2b) }
 .state.selected text { fill: var(--paper, #fff) }
@@ -121,21 +122,29 @@ export function Picture({ id, unfolding, initial, selected, taken, onSelect, onT
           ))}
           {placed.nodes.map(({ number, name, x, y, width }) => {
             const state = known.get(number);
+            const fault = state?.fault ?? state?.moves.find((move) => move.fault)?.fault;
             const folded = (shown.get(number)?.length ?? 0) < edgesOf(state).length || Boolean(state?.more);
             return (
               // biome-ignore lint/a11y/useSemanticElements: SVG has no button element
               <g
                 key={number}
-                class={classes({ state: true, folded, initial: number === initial, stuck: isStuck(state), selected: number === selected })}
+                class={classes({
+                  state: true,
+                  folded,
+                  initial: number === initial,
+                  stuck: isStuck(state),
+                  faulty: fault !== undefined,
+                  selected: number === selected,
+                })}
                 transform={`translate(${x},${y})`}
                 role="button"
                 tabindex={number === focusable ? 0 : -1}
-                aria-label={`State ${number}`}
+                aria-label={`State ${number}${fault ? ", with an error" : ""}`}
                 aria-expanded={!folded}
                 onClick={() => onToggle(number)}
                 onKeyDown={(event) => onKey(event, number)}
               >
-                <title>{state?.text}</title>
+                <title>{[state?.text, fault].filter(Boolean).join("\n")}</title>
                 <rect x={-width / 2} y={-nodeHeight / 2} width={width} height={nodeHeight} rx={9} />
                 <text y={4}>{name}</text>
               </g>
