@@ -1,6 +1,8 @@
 package counting
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -58,5 +60,14 @@ func TestStatesThatCannotBeEnteredAreSplitOn(t *testing.T) {
 	inside, entries := c.unentered(func(t int) bool { return slices.Contains(used, t) })
 	if result, err := c.Solve(t.Context(), 0); err != nil || result.Verdict != lts.True || len(inside) != 6 || len(entries) != 2 {
 		t.Errorf("got %+v, %v; inside %v; entries %v", result, err, inside, entries)
+	}
+}
+
+func TestAStopComesBeforeTheTableauIsBuilt(t *testing.T) {
+	n, _ := networkOf("P a P", "Q 'a Q")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if result, err := Constrain(n, Question{}).Solve(ctx, 0); !errors.Is(err, context.Canceled) || result.Verdict != lts.Undecided || result.Cases > 0 {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }

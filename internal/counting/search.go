@@ -69,6 +69,9 @@ func (s *search) run() error {
 		s.system.New(simplex.Bounds{Low: 0, High: 1})
 	}
 	for _, r := range c.rows {
+		if err := s.ctx.Err(); err != nil {
+			return err
+		}
 		s.add(r)
 	}
 	err := s.node(0)
