@@ -61,9 +61,9 @@ type party struct {
 // stepOf gives a step among some components. A signal that the memory gives for a thread is that thread's.
 func stepOf(s ccs.Step, components []string) step {
 	told := step{s.Label, s.Choice, s.Hidden, (*party)(s.Sender), (*party)(s.Receiver)}
-	if s.Deed != nil && s.Sender != nil && s.Receiver == nil {
+	if s.Deed != nil && s.Sender == nil && s.Receiver != nil {
 		if thread := slices.Index(components, s.Deed.Thread); thread >= 0 {
-			told.Sender = &party{thread, s.Sender.Action, s.Sender.Position}
+			told.Receiver = &party{thread, s.Receiver.Action, s.Receiver.Position}
 		}
 	}
 	return told

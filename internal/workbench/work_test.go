@@ -3,12 +3,10 @@ package workbench
 // These tests look for lost work, and for a verdict beside a text that it is not about.
 
 import (
-	"cmp"
 	"context"
 	"net"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -144,13 +142,13 @@ func TestPageNeverSavesOverTheFileOfALaterServer(t *testing.T) {
 }
 
 func TestASignalIsInTheLaneOfItsThread(t *testing.T) {
-	model := document{Name: "m.svl", Text: `var n: 0..2; thread P(i in 1..2) { atomic n := n + 1; sig(done) } check never done;`}
+	model := document{Name: "m.svl", Text: `var n: 0..2; thread P(i in 1..2) { atomic n := n + 1; sig(done) } check |= [[done]]ff;`}
 	o, failure := ask[outcome](t, serve(t, Options{}), "verify", verifyRequest{document: model})
 	if o.Trace == nil {
 		t.Fatalf("got %+v, %s", o, failure)
 	}
 	last := o.Trace.Steps[len(o.Trace.Steps)-1]
-	if lane := o.Trace.Lanes[cmp.Or(last.Sender, last.Receiver).Component]; !strings.Contains(last.Label, "done") || !strings.HasPrefix(lane, "P(") {
+	if lane := o.Trace.Lanes[last.Receiver.Component]; last.Label != "done[P,1]" || lane != "P(1)" {
 		t.Errorf("%s is in the lane of %s", last.Label, lane)
 	}
 }
