@@ -172,10 +172,9 @@ func (s *Store) leavesOnlyCopies(m *Move, part *Term) bool {
 	if m.of.Kind != Prefix || len(m.of.prefix.written.Variables) > 0 {
 		return false
 	}
-	if _, ends := m.of.prefix.written.Next.Proc.(program.Nil); ends {
-		return true
-	}
-	return m.of.prefix.next != nil && OnlyCopies(m.of.prefix.next, part)
+	// The answer must not depend on what the store has met before, or two stores would number their choices differently.
+	next, err := s.after(m.of.prefix, nil)
+	return err == nil && OnlyCopies(next, part)
 }
 
 // Target gives the term after a move. An input needs values that it accepts.
