@@ -116,6 +116,15 @@ func pathLines(p *verify.Path, verdict lts.Verdict, threads bool) (lines []strin
 	return lines
 }
 
+// pathOf gives some steps of a story as evidence, in which each has a label of its own.
+func pathOf(story *ccs.Story, steps []ccs.Step) *verify.Path {
+	p := &verify.Path{Evidence: &mucalc.Evidence{}, Story: story, LoopStory: story}
+	for i, step := range steps {
+		p.Labels, p.Trace = append(p.Labels, step.Label), append(p.Trace, lts.Edge{Label: lts.Label(i)})
+	}
+	return p
+}
+
 func valuesText(values []mucalc.Binding) string {
 	var parts []string
 	for _, v := range values {

@@ -14,7 +14,6 @@ import (
 	"ccscheck/internal/outfile"
 	"ccscheck/internal/verify"
 	"ccscheck/lts"
-	"ccscheck/mucalc"
 )
 
 type proveFlags struct {
@@ -93,7 +92,7 @@ func (a *app) prove(ctx context.Context, args []string, flags proveFlags) error 
 		report.Variables, report.Constraints, report.Cases = proof.Variables, proof.Constraints, proof.Cases
 	}
 	if proof != nil && proof.Verdict == lts.False {
-		path = pathOf(proof.Story)
+		path = pathOf(proof.Story, proof.Story.Steps)
 	}
 	report.Seconds, report.Evidence = time.Since(started).Seconds(), newEvidenceReport(verify.Outcome{Path: path})
 	if report.Holds == nil {
@@ -125,15 +124,6 @@ func (a *app) findProof(ctx context.Context, args []string, flags proveFlags) (*
 	a.showWarnings(agent.Warnings())
 	flags.MaxStates = a.flags.maxStates
 	return agent.Prove(ctx, flags.ProveOptions)
-}
-
-// pathOf gives a story as evidence, in which each step has a label of its own.
-func pathOf(story *ccs.Story) *verify.Path {
-	p := &verify.Path{Evidence: &mucalc.Evidence{}, Story: story, LoopStory: story}
-	for i, step := range story.Steps {
-		p.Labels, p.Trace = append(p.Labels, step.Label), append(p.Trace, lts.Edge{Label: lts.Label(i)})
-	}
-	return p
 }
 
 func (a *app) showProof(r proveReport, path *verify.Path, flags proveFlags) {

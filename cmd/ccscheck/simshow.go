@@ -12,8 +12,6 @@ import (
 	"ccscheck/ccs"
 	"ccscheck/internal/diag"
 	"ccscheck/internal/limit"
-	"ccscheck/internal/verify"
-	"ccscheck/lts"
 )
 
 const shownMoves, shownWalk = 40, 20
@@ -65,12 +63,8 @@ func (s *simulator) say(lines ...string) {
 
 // numberedSteps gives the steps of a story from one up to another, as verify prints them.
 func numberedSteps(story *ccs.Story, from, to int) []string {
-	p := &verify.Path{LoopStory: story}
-	var edges []lts.Edge
-	for i, step := range story.Steps[from:to] {
-		p.Labels, edges = append(p.Labels, step.Label), append(edges, lts.Edge{Label: lts.Label(i)})
-	}
-	return stepLines(p, edges, from)
+	p := pathOf(story, story.Steps[from:to])
+	return stepLines(p, p.Trace, from)
 }
 
 // stepReports gives the steps of a story from one up to another, as verify reports them.

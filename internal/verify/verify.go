@@ -21,7 +21,7 @@ type Subject struct {
 }
 
 // IsThreads reports whether s is an agent of a program of threads.
-func (s Subject) IsThreads() bool { return s.Agent != nil && s.Agent.Phrase("tau") != "" }
+func (s Subject) IsThreads() bool { return s.Agent != nil && s.Agent.IsThreads() }
 
 // A Claim says that Left satisfies a formula or, if Formula is nil, that it is related to Right.
 type Claim struct {

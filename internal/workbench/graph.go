@@ -12,7 +12,6 @@ import (
 	"ccscheck/bisim"
 	"ccscheck/ccs"
 	"ccscheck/internal/diag"
-	"ccscheck/internal/verify"
 	"ccscheck/lts"
 )
 
@@ -64,7 +63,7 @@ func (s *Server) openGraph(ctx context.Context, r graphRequest, a *answer[opened
 	if err != nil {
 		return err
 	}
-	g, opened := &graph{threads: verify.Subject{Agent: agent}.IsThreads()}, openedGraph{}
+	g, opened := &graph{threads: agent.IsThreads()}, openedGraph{}
 	if r.Quotient == "" {
 		g.walker, err = agent.Walker(ctx)
 	} else {

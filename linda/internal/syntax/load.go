@@ -3,8 +3,6 @@ package syntax
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -12,11 +10,11 @@ import (
 	"ccscheck/internal/diag"
 	"ccscheck/internal/limit"
 	"ccscheck/internal/parsing"
+	"ccscheck/internal/source"
 )
 
 // The limits on a file, beside those of package parsing.
 const (
-	maxFileSize  = 8 << 20
 	maxVariables = 1000 // in a view: each place in it has a set of them
 	maxReps      = 100  // one inside another: each place has a count for each
 	maxFaults    = 50   // errors, or warnings
@@ -36,12 +34,12 @@ func Load(ctx context.Context, files fs.FS, dir string) ([]*File, error) {
 		if !ok || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
 			continue
 		}
-		source := &diag.Source{Name: filepath.Join(dir, entry.Name())}
-		if source.Text, err = readText(files, entry.Name()); err != nil {
-			faults = append(faults, fileError(source.Name, err))
+		text, err := read(files, entry.Name(), filepath.Join(dir, entry.Name()))
+		if err != nil {
+			faults = append(faults, err)
 			continue
 		}
-		file, err := Parse(ctx, source, process)
+		file, err := Parse(ctx, text, process)
 		if limit.Reached(err) {
 			return nil, err
 		}
@@ -61,33 +59,25 @@ func fileError(name string, err error) error {
 	return &fs.PathError{Op: "read", Path: name, Err: err}
 }
 
-func readText(files fs.FS, name string) (string, error) {
+func read(files fs.FS, name, shown string) (*diag.Source, error) {
 	if info, err := fs.Stat(files, name); err == nil && !info.Mode().IsRegular() {
-		return "", errors.New("not a regular file") // opening a pipe can block for ever
+		return nil, fileError(shown, errors.New("not a regular file")) // opening a pipe can block for ever
 	}
 	f, err := files.Open(name)
 	if err != nil {
-		return "", err
+		return nil, fileError(shown, err)
 	}
 	defer func() { _ = f.Close() }() // it was only read
-	var text strings.Builder
-	_, err = io.Copy(&text, io.LimitReader(diag.Decode(f), maxFileSize+1))
-	return text.String(), err
+	return source.Decode(shown, f)
 }
 
 // Parse reads and checks the specification of one process. It stops at a fault of grammar, and
 // otherwise joins all that it finds. Each is a [diag.Error], unless a bound of ctx was reached.
-func Parse(ctx context.Context, source *diag.Source, process string) (*File, error) {
+func Parse(ctx context.Context, text *diag.Source, process string) (*File, error) {
 	if err := limit.Check(ctx); err != nil {
 		return nil, err
 	}
-	if len(source.Text) > maxFileSize {
-		return nil, &diag.Error{
-			Place:   diag.Place{File: source.Name},
-			Message: fmt.Sprintf("the file is larger than the limit of %d MiB", maxFileSize>>20),
-		}
-	}
-	p := &parser{Stream: parsing.NewStream(ctx, source, scan)}
+	p := &parser{Stream: parsing.NewStream(ctx, text, scan)}
 	file := &File{Process: process, Views: p.file()}
 	if p.Err != nil {
 		return nil, p.Err

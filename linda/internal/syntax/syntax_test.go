@@ -16,10 +16,15 @@ import (
 
 	"ccscheck/internal/chunked"
 	"ccscheck/internal/diag"
+	"ccscheck/internal/source"
 )
 
 func parse(text string) (*File, error) {
-	return Parse(context.Background(), &diag.Source{Name: "w.spec", Text: text}, "w")
+	decoded, err := source.Decode("w.spec", strings.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	return Parse(context.Background(), decoded, "w")
 }
 
 func TestErrors(t *testing.T) {
@@ -79,7 +84,7 @@ func TestLimits(t *testing.T) {
 		{"", nest("out(CNT(", "*", "))") + ".NIL", "nesting is deeper"},
 		{"", "out(" + nest("1+", "1", "") + ").NIL", "more operators than the limit"},
 		{"", strings.Repeat("*.", 500_000) + "NIL", "longer than the limit"},
-		{"", strings.Repeat(" ", maxFileSize) + "NIL", "larger than the limit of 8 MiB"},
+		{"", strings.Repeat(" ", source.MaxSize) + "NIL", "larger than the limit of 8 MiB"},
 		{"var " + nest("N,", "N", "") + ":int;", "NIL", "more variables than the limit"},
 		{"", nest("out(X).", "NIL", ""), "too many errors"},
 	} {
