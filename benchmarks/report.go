@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ccscheck/internal/outfile"
+	"ccscheck/internal/base/outfile"
 )
 
 // A report is the result of a run.

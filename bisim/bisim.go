@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"ccscheck/bisim/internal/refine"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 

@@ -8,8 +8,8 @@ import (
 	"errors"
 
 	"ccscheck/bisim/internal/refine"
-	"ccscheck/internal/certify"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/solve/certify"
 	"ccscheck/lts"
 )
 

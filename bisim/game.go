@@ -10,7 +10,7 @@ package bisim
 import (
 	"math"
 
-	"ccscheck/internal/certify"
+	"ccscheck/internal/solve/certify"
 	"ccscheck/lts"
 )
 

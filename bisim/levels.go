@@ -15,7 +15,7 @@ import (
 	"sort"
 
 	"ccscheck/bisim/internal/refine"
-	"ccscheck/internal/graph"
+	"ccscheck/internal/base/graph"
 	"ccscheck/lts"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 // A Relation is an equivalence or a preorder, by the name that the language gives it.

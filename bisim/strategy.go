@@ -12,7 +12,7 @@ import (
 	"fmt"
 	"slices"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 

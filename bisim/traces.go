@@ -11,7 +11,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"ccscheck/internal/certify"
+	"ccscheck/internal/solve/certify"
 	"ccscheck/lts"
 )
 

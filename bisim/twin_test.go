@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ccscheck/bisim"
-	"ccscheck/internal/random"
+	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 )
 

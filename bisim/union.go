@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"math"
 
-	"ccscheck/ccs/internal/network"
-	"ccscheck/ccs/internal/program"
-	"ccscheck/ccs/internal/term"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/explore"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/engine/explore"
+	"ccscheck/internal/engine/network"
+	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/program"
 	"ccscheck/lts"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"ccscheck/bisim"
 	"ccscheck/ccs"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
 	"ccscheck/lts"
 )
 

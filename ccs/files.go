@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ccscheck/ccs/internal/program"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/source"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/source"
+	"ccscheck/internal/lang/program"
 	"ccscheck/models"
 )
 

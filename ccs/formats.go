@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ccscheck/ccs/internal/foreign/caal"
-	"ccscheck/ccs/internal/foreign/cwb"
-	"ccscheck/ccs/internal/foreign/mcf"
-	"ccscheck/ccs/internal/ground"
-	"ccscheck/ccs/internal/program"
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/front/caal"
+	"ccscheck/internal/front/cwb"
+	"ccscheck/internal/front/mcf"
+	"ccscheck/internal/lang/ground"
+	"ccscheck/internal/lang/program"
 	"ccscheck/mucalc"
 )
 

@@ -11,8 +11,8 @@ import (
 	"unicode/utf16"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/chunked"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/testkit/chunked"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 )
 
 func fuzzContext(t *testing.T) context.Context {

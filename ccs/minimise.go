@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"ccscheck/bisim"
-	"ccscheck/ccs/internal/compose"
+	"ccscheck/internal/engine/compose"
 	"ccscheck/lts"
 )
 

@@ -15,10 +15,10 @@ import (
 	"sync"
 
 	"ccscheck/bisim"
-	"ccscheck/ccs/internal/ground"
-	"ccscheck/ccs/internal/program"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/source"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/source"
+	"ccscheck/internal/lang/ground"
+	"ccscheck/internal/lang/program"
 	"ccscheck/mucalc"
 )
 

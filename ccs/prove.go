@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"ccscheck/ccs/internal/compose"
-	"ccscheck/ccs/internal/program"
-	"ccscheck/ccs/internal/term"
-	"ccscheck/ccs/internal/value"
-	"ccscheck/internal/counting"
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/engine/compose"
+	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/program"
+	"ccscheck/internal/lang/value"
+	"ccscheck/internal/solve/counting"
 	"ccscheck/lts"
 )
 

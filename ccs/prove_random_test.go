@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/random"
+	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 )
 

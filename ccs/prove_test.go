@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/random"
+	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 )
 

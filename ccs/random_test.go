@@ -11,8 +11,8 @@ import (
 
 	"ccscheck/bisim"
 	"ccscheck/ccs"
-	"ccscheck/internal/random"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 )
 
 // numbered joins n copies of a format, in which $i counts from 0 and $j from 1.

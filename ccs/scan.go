@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"ccscheck/ccs/internal/network"
-	"ccscheck/internal/explore"
+	"ccscheck/internal/engine/explore"
+	"ccscheck/internal/engine/network"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )

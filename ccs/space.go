@@ -5,9 +5,9 @@ import (
 	"errors"
 	"math"
 
-	"ccscheck/ccs/internal/network"
-	"ccscheck/internal/explore"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/engine/explore"
+	"ccscheck/internal/engine/network"
 	"ccscheck/lts"
 )
 

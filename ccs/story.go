@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"ccscheck/ccs/internal/program"
-	"ccscheck/ccs/internal/term"
-	"ccscheck/ccs/internal/value"
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/program"
+	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
 )
 

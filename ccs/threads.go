@@ -5,10 +5,10 @@ package ccs
 import (
 	"context"
 
-	"ccscheck/ccs/internal/program"
-	"ccscheck/internal/interference"
-	"ccscheck/internal/svl"
-	"ccscheck/internal/svl/translate"
+	"ccscheck/internal/front/svl"
+	"ccscheck/internal/front/svl/interference"
+	"ccscheck/internal/front/svl/translate"
+	"ccscheck/internal/lang/program"
 	"ccscheck/mucalc"
 )
 

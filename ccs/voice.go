@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"ccscheck/ccs/internal/program"
-	"ccscheck/ccs/internal/term"
-	"ccscheck/internal/svl/translate"
+	"ccscheck/internal/engine/term"
+	"ccscheck/internal/front/svl/translate"
+	"ccscheck/internal/lang/program"
 )
 
 // A Deed is a step of a program of threads.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"ccscheck/ccs/internal/term"
-	"ccscheck/ccs/internal/value"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
 )
 

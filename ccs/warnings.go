@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccscheck/ccs/internal/program"
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/lang/program"
 	"ccscheck/mucalc"
 )
 

@@ -3,7 +3,7 @@ package linda
 import (
 	"strconv"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 // An Instance is one run of a process. Those of one name are numbered from 1, in the order of their evals.

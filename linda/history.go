@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strconv"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 type formalJSON struct {

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 // The limits on a request. They are the same in one process and over a socket.

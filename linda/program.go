@@ -9,7 +9,7 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 // Run runs p as goroutines on a new tuple space, from one instance of main, until every instance

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 // A Result says how a run went.

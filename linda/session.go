@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 // patience is how long a client may take to greet, or to accept an answer.

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 // A Field is an integer or a string. In a template it may instead be a formal,

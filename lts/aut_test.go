@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccscheck/internal/random"
+	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 )
 

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/random"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 )
 

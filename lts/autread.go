@@ -14,8 +14,8 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/parallel"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/parallel"
 )
 
 // AutOptions adjusts [ReadAut].

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 )
 
 // The bounds that stop a computation. Test for them with errors.Is. A

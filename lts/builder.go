@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"ccscheck/internal/limit"
-	"ccscheck/internal/parallel"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/parallel"
 )
 
 // A Builder collects transitions in any order. States may be any numbers.

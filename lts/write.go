@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/parallel"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/parallel"
 )
 
 // The .aut format has no escapes, and mCRL2 ends a label at its first double

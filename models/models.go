@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 // Prefix starts the name of each model.

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/diagnose/ioa"
-	"ccscheck/internal/source"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/diagnose/ioa"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/base/source"
 	"ccscheck/models"
 )
 
@@ -25,7 +25,7 @@ var libraries = map[string]bool{"linda/linda": true, "linda/lindad": true}
 
 func TestEveryClaimPasses(t *testing.T) {
 	forEachModel(t, func(t *testing.T, name string) {
-		if strings.HasSuffix(name, ".ioa") { // these have no claims; the tests of internal/diagnose hold their answers
+		if strings.HasSuffix(name, ".ioa") { // these have no claims; the tests of internal/analysis/diagnose hold their answers
 			text, err := source.Read(t.Context(), nil, "example:"+name)
 			if err == nil {
 				_, err = ioa.Parse(t.Context(), text)

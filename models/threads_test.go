@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
 	"ccscheck/lts"
 	"ccscheck/models"
 )

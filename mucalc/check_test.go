@@ -3,7 +3,7 @@ package mucalc_test
 import (
 	"testing"
 
-	"ccscheck/internal/random"
+	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )

@@ -9,7 +9,7 @@ import (
 	"context"
 	"slices"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 	"ccscheck/mucalc/internal/parity"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"ccscheck/internal/random"
+	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )

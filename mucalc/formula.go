@@ -9,7 +9,7 @@ import (
 	"errors"
 	"slices"
 
-	"ccscheck/internal/graph"
+	"ccscheck/internal/base/graph"
 	"ccscheck/mucalc/internal/parity"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 	"ccscheck/mucalc/internal/parity"
 )

@@ -9,7 +9,7 @@ import (
 	"errors"
 	"slices"
 
-	"ccscheck/internal/graph"
+	"ccscheck/internal/base/graph"
 	"ccscheck/lts"
 	"ccscheck/mucalc/internal/parity"
 )

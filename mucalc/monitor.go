@@ -10,7 +10,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 	"ccscheck/mucalc/internal/parity"
 )

@@ -6,7 +6,7 @@ import (
 	"context"
 	"iter"
 
-	"ccscheck/internal/certify"
+	"ccscheck/internal/solve/certify"
 	"ccscheck/lts"
 	"ccscheck/mucalc/internal/parity"
 )

@@ -9,7 +9,7 @@ package mucalc
 import (
 	"context"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 	"ccscheck/mucalc/internal/parity"
 )

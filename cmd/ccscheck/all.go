@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"ccscheck/bisim"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/base/diag"
 	"ccscheck/lts"
 )
 

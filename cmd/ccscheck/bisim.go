@@ -8,9 +8,9 @@ import (
 
 	"ccscheck/bisim"
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 	"ccscheck/lts"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"ccscheck/bisim"
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/base/diag"
 )
 
 // shownDeeds is the longest run that is shown whole.

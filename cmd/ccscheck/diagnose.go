@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/diagnose"
-	"ccscheck/internal/diagnose/ioa"
-	"ccscheck/internal/limit"
-	"ccscheck/internal/outfile"
-	"ccscheck/internal/source"
+	"ccscheck/internal/analysis/diagnose"
+	"ccscheck/internal/analysis/diagnose/ioa"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/base/source"
 )
 
 type diagnoseFlags struct {

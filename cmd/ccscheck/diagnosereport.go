@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/diagnose"
-	"ccscheck/internal/diagnose/ioa"
+	"ccscheck/internal/analysis/diagnose"
+	"ccscheck/internal/analysis/diagnose/ioa"
+	"ccscheck/internal/base/diag"
 )
 
 func wordText(word []string) string {

@@ -9,8 +9,8 @@ import (
 
 	"ccscheck/bisim"
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/base/diag"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )

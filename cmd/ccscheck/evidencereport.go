@@ -4,7 +4,7 @@ package main
 
 import (
 	"ccscheck/ccs"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
 	"ccscheck/lts"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccscheck/internal/outfile"
+	"ccscheck/internal/base/outfile"
 	"ccscheck/models"
 )
 

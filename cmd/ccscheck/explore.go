@@ -12,11 +12,11 @@ import (
 
 	"ccscheck/bisim"
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/draw"
-	"ccscheck/internal/limit"
-	"ccscheck/internal/outfile"
-	"ccscheck/internal/verify"
 	"ccscheck/lts"
 )
 

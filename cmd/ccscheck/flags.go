@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
 	"ccscheck/lts"
 	"ccscheck/models"
 )

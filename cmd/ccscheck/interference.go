@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/interference"
-	"ccscheck/internal/limit"
-	"ccscheck/internal/outfile"
-	"ccscheck/internal/source"
-	"ccscheck/internal/svl"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/base/source"
+	"ccscheck/internal/front/svl"
+	"ccscheck/internal/front/svl/interference"
 )
 
 type interferenceFlags struct {

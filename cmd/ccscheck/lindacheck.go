@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/linda"
 	"ccscheck/linda/spec"
 )

@@ -3,7 +3,7 @@ package main
 // The JSON of linda run, check and replay. These field names are a contract: add, but never change.
 
 import (
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/linda"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"ccscheck/internal/limit"
-	"ccscheck/internal/watch"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/ui/watch"
 	"ccscheck/linda"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
-	"ccscheck/internal/outfile"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/outfile"
 	"ccscheck/linda"
 	"ccscheck/linda/deadlock"
 	"ccscheck/lts"

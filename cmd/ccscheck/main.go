@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 )
 
 // A status is an exit code. With several claims, the worst wins.

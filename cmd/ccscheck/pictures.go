@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/draw"
-	"ccscheck/internal/outfile"
-	"ccscheck/internal/verify"
 	"ccscheck/lts"
 )
 

@@ -4,7 +4,7 @@ package main
 
 import (
 	"ccscheck/bisim"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
 	"ccscheck/lts"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/workbench"
+	"ccscheck/internal/ui/workbench"
 )
 
 const (

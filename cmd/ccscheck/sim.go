@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
-	"ccscheck/internal/sim"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/ui/sim"
 )
 
 type simFlags struct {

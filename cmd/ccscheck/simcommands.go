@@ -14,8 +14,8 @@ import (
 	"unicode"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 )
 
 const simHelp = `  NUMBER, LABEL   take a move; a tau also goes by the action behind it

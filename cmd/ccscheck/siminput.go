@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/term"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 const (

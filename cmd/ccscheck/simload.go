@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
-	"ccscheck/internal/sim"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/ui/sim"
 )
 
 // searchedStates bounds the search behind a trace of labels, unless --max-states does.

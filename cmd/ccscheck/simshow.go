@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 )
 
 const shownMoves, shownWalk = 40, 20

@@ -8,8 +8,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/base/diag"
 	"ccscheck/lts"
 )
 

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
-	"ccscheck/internal/verify"
+	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )

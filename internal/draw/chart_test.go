@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"ccscheck/internal/random"
+	"ccscheck/internal/testkit/random"
 )
 
 func pictureOf(t *testing.T, c Chart) picture {

@@ -9,7 +9,7 @@ import (
 	"math"
 	"strings"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 	"ccscheck/lts"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strconv"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccscheck/internal/random"
+	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 )
 

@@ -16,7 +16,7 @@ import (
 	"math"
 	"slices"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 )
 
 func (g *layered) order(ctx context.Context) error {

@@ -12,7 +12,7 @@ import (
 	"context"
 	"math"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 )
 
 // A wish is where something would like to be.

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 )
 
 // The most characters shown of a label and of a lane's name. An SVG picture

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/linda"
 	"ccscheck/lts"
 )

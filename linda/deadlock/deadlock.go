@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 	"ccscheck/linda"
 	"ccscheck/linda/internal/syntax"
 	"ccscheck/lts"

@@ -19,8 +19,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/linda"
 	"ccscheck/linda/internal/syntax"
 )

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 	"ccscheck/linda"
 	"ccscheck/linda/internal/syntax"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/linda"
 	"ccscheck/linda/internal/syntax"
 )

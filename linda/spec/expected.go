@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 	"ccscheck/linda"
 	"ccscheck/linda/internal/syntax"
 )

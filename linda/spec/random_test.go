@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 	"ccscheck/linda"
 	"ccscheck/linda/internal/syntax"
 )

@@ -12,8 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/linda"
 	"ccscheck/linda/internal/syntax"
 )

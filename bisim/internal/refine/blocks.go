@@ -1,7 +1,7 @@
 package refine
 
 import (
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
-	"ccscheck/internal/limit"
-	"ccscheck/internal/random"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 )
 

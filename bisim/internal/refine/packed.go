@@ -8,8 +8,8 @@ import (
 	"context"
 	"math/bits"
 
-	"ccscheck/internal/limit"
-	"ccscheck/internal/parallel"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/parallel"
 	"ccscheck/lts"
 )
 

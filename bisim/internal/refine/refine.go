@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"ccscheck/internal/graph"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/graph"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 

@@ -14,7 +14,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 

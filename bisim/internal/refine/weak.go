@@ -20,8 +20,8 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"ccscheck/internal/graph"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/graph"
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 

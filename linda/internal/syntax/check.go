@@ -8,8 +8,8 @@ import (
 	"maps"
 	"slices"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/linda"
 )
 

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/parsing"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/parsing"
 	"ccscheck/linda"
 )
 

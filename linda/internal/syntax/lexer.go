@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"ccscheck/internal/parsing"
+	"ccscheck/internal/base/parsing"
 )
 
 func tokenOf(kind parsing.TokenKind, offset int, text string) parsing.Token {

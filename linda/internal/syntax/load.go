@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/limit"
-	"ccscheck/internal/parsing"
-	"ccscheck/internal/source"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/parsing"
+	"ccscheck/internal/base/source"
 )
 
 // The limits on a file, beside those of package parsing.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/parsing"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/parsing"
 	"ccscheck/linda"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"ccscheck/internal/diag"
-	"ccscheck/internal/graph"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/graph"
 )
 
 // A flow carries the set of bound variables through bodies.

@@ -14,9 +14,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"ccscheck/internal/chunked"
-	"ccscheck/internal/diag"
-	"ccscheck/internal/source"
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/source"
+	"ccscheck/internal/testkit/chunked"
 )
 
 func parse(text string) (*File, error) {

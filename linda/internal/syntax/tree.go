@@ -4,7 +4,7 @@
 package syntax
 
 import (
-	"ccscheck/internal/diag"
+	"ccscheck/internal/base/diag"
 	"ccscheck/linda"
 )
 

@@ -18,8 +18,8 @@ import (
 	"math"
 	"slices"
 
-	"ccscheck/internal/graph"
-	"ccscheck/internal/limit"
+	"ccscheck/internal/base/graph"
+	"ccscheck/internal/base/limit"
 )
 
 // A Player is the Prover or the Refuter.

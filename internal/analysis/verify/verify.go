@@ -1,0 +1,194 @@
+// Package verify decides claims. Claims about the same agent share its state space.
+package verify
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"time"
+
+	"ccscheck/bisim"
+	"ccscheck/ccs"
+	"ccscheck/internal/base/limit"
+	"ccscheck/lts"
+	"ccscheck/mucalc"
+)
+
+// A Subject is an agent or a stored LTS. The zero Subject is none.
+type Subject struct {
+	Agent  *ccs.Agent
+	Stored *lts.LTS
+}
+
+// IsThreads reports whether s is an agent of a program of threads.
+func (s Subject) IsThreads() bool { return s.Agent != nil && s.Agent.IsThreads() }
+
+// A Claim says that Left satisfies a formula or, if Formula is nil, that it is related to Right.
+type Claim struct {
+	Title       string
+	Expected    bool
+	Left, Right Subject
+	Formula     func(context.Context) (*mucalc.Formula, error)
+	Comparison  bisim.Options
+}
+
+// Claims gives the claims of a model.
+func Claims(model *ccs.Model) []Claim {
+	var claims []Claim
+	for _, c := range model.Claims() {
+		claim := Claim{Title: c.Title, Expected: c.Expected, Left: Subject{Agent: c.Left}, Right: Subject{Agent: c.Right}, Comparison: c.Comparison}
+		if c.Right == nil {
+			claim.Formula = c.Formula
+		}
+		claims = append(claims, claim)
+	}
+	return claims
+}
+
+// An Outcome is what became of a claim.
+type Outcome struct {
+	Verdict lts.Verdict
+	// Sizes holds what was explored of the left side and of the right.
+	Sizes [2]lts.Size
+	Time  time.Duration
+	// Stop is the bound that left the claim undecided. Fault is an error in the model.
+	Stop, Fault error
+	Warnings    []*ccs.Error
+	// Caveats says how threads were stopped in the states that the verdict rests on.
+	Caveats []string
+	// A formula's verdict has a Path, and a relation's a Difference.
+	Path       *Path
+	Difference *bisim.Evidence
+	Certified  bool
+	// Method says how a claim was decided, when minimising part by part was asked for.
+	Method string
+}
+
+// Passed reports whether the verdict is the expected one.
+func (o Outcome) Passed(c Claim) bool {
+	return o.Verdict != lts.Undecided && (o.Verdict == lts.True) == c.Expected
+}
+
+// Size adds up both sides.
+func (o Outcome) Size() lts.Size {
+	return lts.Size{States: o.Sizes[0].States + o.Sizes[1].States, Transitions: o.Sizes[0].Transitions + o.Sizes[1].Transitions}
+}
+
+// Options adjusts [Run]. No option changes a verdict, though one may let a bound be reached.
+type Options struct {
+	Explore ccs.ExploreOptions
+	// ExplainFailed asks for evidence when a claim fails, and ExplainPassed when it passes.
+	ExplainFailed, ExplainPassed bool
+	Certify                      bool
+	Compositional                bool
+}
+
+type runner struct {
+	opts   Options
+	claims []Claim
+	// about lists the claims about each agent.
+	about    map[*ccs.Agent][]int
+	spaces   map[*ccs.Agent]*ccs.Space
+	formulas map[int]expansion
+	scanners map[*ccs.Agent]*ccs.Scanner
+	warned   map[string]bool
+}
+
+type expansion struct {
+	formula *mucalc.Formula
+	err     error
+}
+
+// Run decides the claims in order, and yields each with its outcome.
+func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Outcome] {
+	return func(yield func(Claim, Outcome) bool) {
+		r := runner{
+			opts: opts, claims: claims, about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
+			formulas: map[int]expansion{}, scanners: map[*ccs.Agent]*ccs.Scanner{}, warned: map[string]bool{},
+		}
+		for i, c := range claims {
+			for _, agent := range c.agents() {
+				r.about[agent] = append(r.about[agent], i)
+			}
+		}
+		for i, c := range claims {
+			outcome := r.run(ctx, i)
+			delete(r.formulas, i)
+			for _, agent := range c.agents() {
+				if about := r.about[agent]; about[len(about)-1] == i {
+					r.close(agent)
+				}
+			}
+			if !yield(c, outcome) {
+				return
+			}
+		}
+	}
+}
+
+func (r *runner) close(agent *ccs.Agent) {
+	if space := r.spaces[agent]; space != nil {
+		space.Close()
+	}
+	if scanner := r.scanners[agent]; scanner != nil {
+		scanner.Close()
+	}
+	delete(r.spaces, agent)
+	delete(r.scanners, agent)
+}
+
+func (c Claim) agents() (agents []*ccs.Agent) {
+	for _, s := range []Subject{c.Left, c.Right} {
+		if s.Agent != nil {
+			agents = append(agents, s.Agent)
+		}
+	}
+	return agents
+}
+
+func (r *runner) run(ctx context.Context, i int) (o Outcome) {
+	c, started := r.claims[i], time.Now()
+	for _, agent := range c.agents() {
+		if r.about[agent][0] == i {
+			r.warn(&o, agent.Warnings())
+		}
+	}
+	err := ctx.Err()
+	if err == nil && c.Formula != nil {
+		err = r.check(ctx, i, &o)
+	} else if err == nil {
+		err = r.compare(ctx, c, &o)
+	}
+	switch {
+	case !limit.Reached(err):
+		if o.Fault = err; err != nil {
+			o.Verdict = lts.Undecided
+		}
+		if fault, ok := errors.AsType[*ccs.Error](err); ok && c.Left.IsThreads() {
+			fault.Trace = nil // its labels are all tau
+		}
+	case o.Verdict == lts.Undecided:
+		o.Stop = err
+	}
+	o.Time = time.Since(started)
+	return o
+}
+
+// warn adds the warnings that have not been given before.
+func (r *runner) warn(o *Outcome, warnings []*ccs.Error) {
+	for _, w := range warnings {
+		if !r.warned[w.Summary()] {
+			r.warned[w.Summary()], o.Warnings = true, append(o.Warnings, w)
+		}
+	}
+}
+
+// explained lists the verdicts of a claim for which evidence is wanted.
+func (r *runner) explained(c Claim) (verdicts []lts.Verdict) {
+	for _, verdict := range []lts.Verdict{lts.True, lts.False} {
+		if passes := (verdict == lts.True) == c.Expected; passes && r.opts.ExplainPassed || !passes && r.opts.ExplainFailed {
+			verdicts = append(verdicts, verdict)
+		}
+	}
+	return verdicts
+}

@@ -1,0 +1,86 @@
+// Package source reads users' text files, and the built-in models.
+package source
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/models"
+)
+
+// MaxSize bounds the bytes of a file.
+const MaxSize = 8 << 20
+
+// Read reads a file, or the built-in model that example:NAME stands for.
+// Files, if not nil, takes the place of the computer's own.
+func Read(ctx context.Context, files fs.FS, name string) (*diag.Source, error) {
+	if strings.HasPrefix(name, models.Prefix) {
+		example, err := models.Find(name)
+		return &diag.Source{Name: example.Name, Text: example.Text}, err
+	}
+	// A pipe or a terminal can block for ever, both when it is opened and when it is read.
+	type result struct {
+		source *diag.Source
+		err    error
+	}
+	done := make(chan result, 1)
+	go func() {
+		source, err := read(ctx, files, name)
+		done <- result{source, err}
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case r := <-done:
+		return r.source, cmp.Or(ctx.Err(), r.err)
+	}
+}
+
+func open(files fs.FS, name string) (fs.File, error) {
+	switch {
+	case files == nil:
+		return os.Open(name)
+	case !filepath.IsLocal(name):
+		return nil, fmt.Errorf("%s is outside the folder that may be read", name)
+	}
+	return files.Open(path.Clean(filepath.ToSlash(name)))
+}
+
+func read(ctx context.Context, files fs.FS, name string) (*diag.Source, error) {
+	f, err := open(files, name)
+	if err != nil {
+		return nil, err
+	}
+	release := func() { _ = f.Close() } // it was only read
+	defer release()
+	defer context.AfterFunc(ctx, release)()
+	if info, err := f.Stat(); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name a file in it", name)
+	}
+	return Decode(name, f)
+}
+
+// Decode reads a text that is to have the given name.
+func Decode(name string, r io.Reader) (*diag.Source, error) {
+	var text strings.Builder
+	if _, err := io.Copy(&text, io.LimitReader(diag.Decode(r), MaxSize+1)); err != nil {
+		return nil, err
+	}
+	if text.Len() > MaxSize {
+		return nil, TooLarge(name, "the file")
+	}
+	return &diag.Source{Name: name, Text: text.String()}, nil
+}
+
+// TooLarge is the refusal of something past [MaxSize].
+func TooLarge(name, what string) error {
+	return &diag.Error{Place: diag.Place{File: name}, Message: fmt.Sprintf("%s is larger than the limit of %d MiB", what, MaxSize>>20)}
+}

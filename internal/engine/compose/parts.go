@@ -1,0 +1,230 @@
+package compose
+
+// Each component is explored alone. Its inputs take the messages that any partner
+// can send, so the components are explored together, up to a fixed point.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/program"
+	"ccscheck/internal/lang/value"
+	"ccscheck/lts"
+)
+
+// Taken alone, all components together may have maxAlone transitions, and each maxStates states and maxForked processes.
+const maxAlone, maxStates, maxForked = 1_000_000, 100_000, 1000
+
+const errTooMany = Unfit("the components, taken alone, have over a million transitions")
+
+// A hop is one composition above a component.
+type hop struct {
+	hub, part int
+	filter    *term.Filter
+}
+
+type component struct {
+	start  *term.Term
+	path   []hop // innermost first
+	forks  bool
+	states map[*term.Term]lts.State
+	ends   map[endKey]*end
+}
+
+type endKey struct {
+	direction program.Direction
+	name      *term.Name
+	arity     int32
+	message   string
+}
+
+// An end is an input channel of a component, or one message that it can send.
+type end struct {
+	owner    int
+	message  []value.Value
+	fate     term.Fate
+	topName  *term.Name
+	uses     []use
+	meetings []meeting
+}
+
+type use struct {
+	from lts.State
+	move *term.Move
+}
+
+// A meeting is a way for a move to be taken. It has a label, or else a side of a shared channel.
+type meeting struct {
+	label         string
+	message       []value.Value
+	channel, part int
+	output        bool
+}
+
+type portKey struct {
+	hub   int
+	name  *term.Name
+	arity int32
+}
+
+type waiting struct {
+	*end
+	part int
+}
+
+type splitter struct {
+	store      *term.Store
+	most       int // states of a component
+	components []*component
+	ports      map[portKey]*[2][]waiting // inputs, then outputs
+	hubs       int
+	queue      []func() error
+	size       int
+
+	// meet introduces an input and an output to each other, outward names a visible action, and add takes a transition.
+	meet    func(at portKey, ends [2]waiting)
+	outward func(text string) string
+	add     func(owner int, from lts.State, m meeting, to lts.State)
+}
+
+func newSplitter(store *term.Store, most int) *splitter {
+	return &splitter{store: store, most: min(maxStates, cmp.Or(most, maxStates)), ports: map[portKey]*[2][]waiting{}}
+}
+
+// explore finds the components of t, with their states and transitions.
+func (s *splitter) explore(t *term.Term) (err error) {
+	s.collect(t, nil)
+	for i, c := range s.components {
+		s.state(i, c.start)
+	}
+	for ; len(s.queue) > 0 && err == nil; s.queue = s.queue[1:] {
+		err = s.queue[0]()
+	}
+	if err == nil && s.size > maxAlone {
+		return errTooMany
+	} else if fault, ok := errors.AsType[*diag.Error](err); ok {
+		return Unfit("a component, taken alone, meets an error that its partners may prevent: " + fault.Summary())
+	}
+	return err
+}
+
+func (s *splitter) collect(t *term.Term, above []hop) {
+	if !t.IsNetwork() {
+		s.components = append(s.components, &component{t, above, false, map[*term.Term]lts.State{}, map[endKey]*end{}})
+		return
+	}
+	h := hop{hub: s.hubs}
+	if s.hubs++; t.Kind == term.Filtered {
+		h.filter, t = t.Filter, t.Parts[0]
+	}
+	for h.part = range t.Parts {
+		s.collect(t.Parts[h.part], append([]hop{h}, above...))
+	}
+}
+
+func (s *splitter) state(owner int, t *term.Term) lts.State {
+	c := s.components[owner]
+	number, ok := c.states[t]
+	if !ok {
+		number, c.states[t] = lts.State(len(c.states)), lts.State(len(c.states))
+		s.queue = append(s.queue, func() error { return s.expand(owner, number, t) })
+	}
+	return number
+}
+
+func (s *splitter) expand(owner int, from lts.State, t *term.Term) error {
+	moves, err := s.store.Moves(t)
+	for i := 0; i < len(moves) && err == nil; i++ {
+		u, outside, fate := use{from, moves[i]}, *moves[i], term.Hidden
+		if u.move.Direction != program.Silent {
+			e := s.end(owner, u.move)
+			e.uses, fate, outside.Name = append(e.uses, u), e.fate, e.topName
+			for _, m := range e.meetings {
+				s.later(owner, u, m)
+			}
+		}
+		if fate != term.Blocked {
+			err = s.store.EachMessage(u.move, func(values []value.Value) {
+				m := meeting{label: "tau", message: values}
+				if fate == term.Passed {
+					m.label = s.outward(outside.Label(values))
+				}
+				s.later(owner, u, m)
+			})
+		}
+	}
+	return err
+}
+
+// later queues the transition of a move under a label.
+func (s *splitter) later(owner int, u use, m meeting) {
+	s.size++
+	s.queue = append(s.queue, func() error {
+		c := s.components[owner]
+		if s.size > maxAlone {
+			return errTooMany
+		}
+		if len(c.states) > s.most {
+			return c.tooLarge(fmt.Sprintf("has over %d states", s.most))
+		}
+		if u.move.Direction == program.Input {
+			if accepts, err := s.store.Accepts(u.move, m.message); !accepts {
+				return err
+			}
+		}
+		target, err := s.store.Target(u.move, m.message)
+		if err != nil {
+			return err
+		}
+		if c.forks = c.forks || target.IsNetwork(); target.Components > maxForked {
+			return c.tooLarge(fmt.Sprintf("becomes over %d processes", maxForked))
+		}
+		s.add(owner, u.from, m, s.state(owner, target))
+		return s.store.Spend(int(target.Components))
+	})
+}
+
+func (c *component) tooLarge(how string) Unfit {
+	if c.forks {
+		how += "; it has | under a prefix or a choice"
+	}
+	return Unfit(fmt.Sprintf("the component %s, taken alone, %s", diag.Shorten(c.start.String(), 60), how))
+}
+
+// end gives the end of a move. A new one is introduced to its partners.
+func (s *splitter) end(owner int, m *term.Move) *end {
+	c, key := s.components[owner], endKey{m.Direction, m.Name, m.Arity, s.store.Code(m.Values)}
+	if e := c.ends[key]; e != nil {
+		return e
+	}
+	e := &end{owner: owner, message: m.Values, topName: m.Name}
+	c.ends[key] = e
+	side := int(m.Direction - program.Input)
+	for i := 0; i < len(c.path) && e.fate == term.Passed; i++ {
+		h := c.path[i]
+		at := portKey{h.hub, e.topName, m.Arity}
+		if s.ports[at] == nil {
+			s.ports[at] = new([2][]waiting)
+		}
+		s.ports[at][side] = append(s.ports[at][side], waiting{e, h.part})
+		for _, other := range s.ports[at][1-side] {
+			if ends := [2]waiting{other, other}; other.part != h.part && s.size <= maxAlone {
+				ends[side] = waiting{e, h.part}
+				s.meet(at, ends)
+			}
+		}
+		e.fate, e.topName = s.store.Apply(h.filter, e.topName)
+	}
+	return e
+}
+
+// introduce gives each use of an end, now and later, one more way to be taken.
+func (s *splitter) introduce(e *end, m meeting) {
+	e.meetings, s.size = append(e.meetings, m), s.size+1
+	for _, u := range e.uses {
+		s.later(e.owner, u, m)
+	}
+}

@@ -1,0 +1,260 @@
+// Package explore finds the reachable states of a system, breadth-first and on all cores.
+//
+// The search runs in rounds. A round expands some thousands of states in
+// parallel, then enters their successors in the table in parallel. States are
+// numbered as a sequential search would number them, so no result depends on
+// the number of workers. Time is linear in the transitions. A state costs 8
+// bytes for its key and 6 to 13 in the table; a stored transition costs 8.
+package explore
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"sort"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/lts"
+)
+
+// Options adjusts a search.
+type Options struct {
+	// Workers is the number of goroutines; 0 means one for each core.
+	Workers int
+	// MaxStates stops the search when there are more states than this; 0 means no bound.
+	MaxStates int
+	// Store keeps the transitions, for [Search.LTS].
+	Store bool
+	// Visit is shown the transitions of each state, in the order of the states.
+	Visit func(Visited)
+	// Progress is called after each round.
+	Progress func(lts.Size)
+}
+
+// Visited holds the transitions of consecutive states, laid out as in a [Batch].
+// It is valid only during the call that receives it.
+type Visited struct {
+	First   lts.State
+	Ends    []uint32
+	Labels  []lts.Label
+	Targets []lts.State
+}
+
+// A Search is an exploration that can be paused and resumed.
+type Search struct {
+	system    System
+	opts      Options
+	run       runner
+	expanders []Expander
+
+	table       table
+	round       round
+	roundStates int
+	stopped     error
+
+	explored, transitions, deadlocks int
+	origins                          []origin
+	first                            []uint32
+	edges                            []lts.Edge
+}
+
+// An origin says that the states from firstNew on were discovered by the block that starts at source.
+type origin struct{ source, firstNew lts.State }
+
+// maxWorkers is as many goroutines as a round can keep busy.
+const maxWorkers = roundBlocks
+
+// New prepares a search of system.
+func New(system System, opts Options) *Search {
+	if opts.Workers <= 0 {
+		opts.Workers = runtime.GOMAXPROCS(0)
+	}
+	workers := min(opts.Workers, maxWorkers)
+	return &Search{
+		system: system, opts: opts, run: runner{workers}, expanders: make([]Expander, workers),
+		table: table{keys: []Key{system.Initial()}}, roundStates: 1, first: []uint32{0},
+	}
+}
+
+func (s *Search) expander(worker int) Expander {
+	if s.expanders[worker] == nil {
+		s.expanders[worker] = s.system.NewExpander()
+	}
+	return s.expanders[worker]
+}
+
+// Run explores everything, unless a bound or a fault of the system stops it.
+// A bound gives an [lts.StoppedError]. A [diag.Error] gets the trace that leads to it.
+func (s *Search) Run(ctx context.Context) error { return s.RunTo(ctx, math.MaxInt) }
+
+// RunTo is like Run, but pauses after the round in which it has explored the given number of states.
+func (s *Search) RunTo(ctx context.Context, states int) error {
+	for s.stopped == nil && !s.Complete() && s.explored < states {
+		err := limit.Check(ctx)
+		if err == nil {
+			err = s.step(ctx)
+		}
+		if err != nil {
+			s.stopped = s.explain(ctx, err)
+		} else if s.opts.Progress != nil {
+			s.opts.Progress(s.Size())
+		}
+	}
+	return s.stopped
+}
+
+func (s *Search) explain(ctx context.Context, err error) error {
+	if fault, ok := errors.AsType[*diag.Error](err); ok {
+		path, err := s.Path(context.WithoutCancel(ctx), lts.State(s.explored))
+		if err == nil {
+			trace := make([]string, 0, len(path)+len(fault.Trace))
+			for _, e := range path {
+				trace = append(trace, s.system.Labels()[e.Label])
+			}
+			fault.Trace = append(trace, fault.Trace...)
+		}
+		return fault
+	}
+	if limit.Reached(err) {
+		return &lts.StoppedError{Cause: err, Seen: s.Size()}
+	}
+	return err
+}
+
+// Complete reports whether every reachable state has been explored.
+func (s *Search) Complete() bool { return s.explored == len(s.table.keys) }
+
+// Explored gives the number of states whose transitions have been computed.
+func (s *Search) Explored() int { return s.explored }
+
+// Size gives the counts so far.
+func (s *Search) Size() lts.Size {
+	return lts.Size{States: len(s.table.keys), Transitions: s.transitions, Deadlocks: s.deadlocks}
+}
+
+// Key gives the key of a state that has been found.
+func (s *Search) Key(state lts.State) Key { return s.table.keys[state] }
+
+// LTS gives what a search with Store has found. A search that cannot go on hands
+// its arrays over and frees its table; any other is copied.
+func (s *Search) LTS(ctx context.Context) (*lts.LTS, error) {
+	rows := lts.Rows{Labels: slices.Clip(s.system.Labels()), States: len(s.table.keys), First: s.first, Edges: s.edges}
+	if s.stopped != nil || s.Complete() {
+		s.freeTable()
+		s.first, s.edges = nil, nil
+		return lts.FromRows(rows)
+	}
+	arena := limit.NewArena(ctx)
+	rows.First, rows.Edges = limit.Array[uint32](arena, len(s.first)), limit.Array[lts.Edge](arena, len(s.edges))
+	if arena.Err() != nil {
+		return nil, arena.Err()
+	}
+	copy(rows.First, s.first)
+	copy(rows.Edges, s.edges)
+	return lts.FromRows(rows)
+}
+
+func (s *Search) freeTable() {
+	limit.Free(s.table.entries)
+	s.table, s.round = table{keys: s.table.keys}, round{}
+}
+
+// Discard frees the memory of the search. Only Size, and each LTS that it gave, stay valid.
+func (s *Search) Discard() {
+	s.freeTable()
+	limit.Free(s.table.keys)
+	limit.Free(s.first)
+	limit.Free(s.edges)
+}
+
+// reserveRows makes room to store a round.
+func (s *Search) reserveRows(ctx context.Context, states, successors int) (err error) {
+	if !s.opts.Store {
+		return nil
+	}
+	if uint64(len(s.edges)+successors) >= math.MaxUint32 {
+		return limit.ErrCapacity
+	}
+	if s.first, err = limit.Grow(ctx, s.first, states); err != nil {
+		return err
+	}
+	s.edges, err = limit.Grow(ctx, s.edges, successors)
+	return err
+}
+
+// storeEdges writes the transitions of b into the room that reserveRows made.
+func (s *Search) storeEdges(b *block) {
+	if !s.opts.Store {
+		return
+	}
+	start := len(s.edges) + b.offset
+	edges := s.edges[start : start+len(b.numbers)]
+	for i, number := range b.numbers {
+		edges[i] = lts.Edge{Label: b.Labels[i], To: number}
+	}
+}
+
+// record counts the rows of the round as explored.
+func (s *Search) record() {
+	for _, b := range s.round.blocks {
+		s.origins = limit.Append(s.origins, origin{lts.State(b.first), lts.State(b.firstNew)})
+		var previous uint32
+		for _, end := range b.Ends {
+			if end == previous {
+				s.deadlocks++
+			}
+			previous = end
+		}
+		if s.opts.Store {
+			for _, end := range b.Ends {
+				s.first = append(s.first, uint32(len(s.edges))+end)
+			}
+			s.edges = s.edges[:len(s.edges)+len(b.Targets)]
+		}
+		s.explored += len(b.Ends)
+		s.transitions += len(b.Targets)
+		if s.opts.Visit != nil {
+			s.opts.Visit(Visited{lts.State(b.first), b.Ends, b.Labels, b.numbers})
+		}
+	}
+}
+
+// Path gives a shortest path from the initial state. It needs no stored
+// transitions: each step expands again the block that discovered a state.
+func (s *Search) Path(ctx context.Context, to lts.State) ([]lts.Edge, error) {
+	var path []lts.Edge
+	var batch Batch
+	for to != 0 {
+		i := sort.Search(len(s.origins), func(i int) bool { return s.origins[i].firstNew > to }) - 1
+		for from := s.origins[i].source; ; from++ {
+			batch.Truncate(0)
+			if err := s.expander(0).Expand(ctx, s.table.keys[from:from+1], &batch, true); err != nil {
+				return nil, err
+			}
+			if at := slices.Index(batch.Targets, s.table.keys[to]); at >= 0 {
+				path = append(path, lts.Edge{Label: batch.Labels[at], To: to})
+				to = from
+				break
+			}
+		}
+	}
+	slices.Reverse(path)
+	return path, nil
+}
+
+// Successors computes again the transitions of an explored state, which may
+// hold repeats, and appends them to edges. The search must still have its table.
+func (s *Search) Successors(ctx context.Context, from lts.State, edges []lts.Edge) ([]lts.Edge, error) {
+	s.round.plan(int(from), int(from)+1, 1)
+	batch := &s.round.blocks[0].Batch
+	if err := s.expander(0).Expand(ctx, s.table.keys[from:from+1], batch, true); err != nil {
+		return nil, err
+	}
+	for i, key := range batch.Targets {
+		edges = append(edges, lts.Edge{Label: batch.Labels[i], To: s.table.find(key)})
+	}
+	return edges, nil
+}

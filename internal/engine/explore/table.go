@@ -1,0 +1,291 @@
+package explore
+
+// The set of visited states is an array of keys, indexed by state number, and an
+// open-addressing table of 32-bit entries. An entry holds a state's number plus
+// one in its low bits and part of its hash in the rest. Neither holds pointers.
+//
+// Goroutines insert without locks by deterministic reservations (Blelloch,
+// Fineman, Gibbons and Shun, "Internally deterministic parallel algorithms can
+// be fast", 2012). Within a round, the successor at position p claims a free
+// slot under the provisional number count+p, and takes over any claim on the
+// same key from a later position. The claims that survive are the first
+// occurrences, whatever the schedule, so states get the numbers that a
+// sequential breadth-first search would give them.
+
+import (
+	"context"
+	"math/bits"
+	"sync/atomic"
+
+	"ccscheck/internal/base/limit"
+	"ccscheck/lts"
+)
+
+const (
+	mix1 = 0x9e3779b97f4a7c15
+	mix2 = 0xd6e8feb86659fd93
+)
+
+func hash(key Key) uint64 {
+	h := key * mix1
+	return (h ^ h>>32) * mix2
+}
+
+// probeWidth is how many slots are fetched together, so that their cache misses overlap.
+const probeWidth = 256
+
+type table struct {
+	keys    []Key // by state number; the spare capacity holds the keys of claims
+	entries []uint32
+	shift   uint   // hash >> shift is the home slot
+	mask    uint32 // the bits of an entry that hold the number
+
+	// By position in the round:
+	beatenBy []uint32    // one more than the position that took the claim over, or 0
+	final    []lts.State // the number given to a claim that survived
+}
+
+// A claim is a provisional entry.
+type claim struct {
+	at   uint32 // position in the block
+	slot uint32
+}
+
+// reserve makes room for a round with the given number of successors.
+func (t *table) reserve(ctx context.Context, successors int, run runner) (err error) {
+	if t.keys, err = limit.Grow(ctx, t.keys, successors); err != nil {
+		return err
+	}
+	if t.beatenBy, err = limit.Grow(ctx, t.beatenBy[:0], successors); err != nil {
+		return err
+	}
+	if t.final, err = limit.Grow(ctx, t.final[:0], successors); err != nil {
+		return err
+	}
+	t.beatenBy, t.final = t.beatenBy[:successors], t.final[:successors]
+	need := max(uint64(len(t.keys))*8/5, uint64(len(t.keys)+successors)*9/8+1)
+	if need < uint64(len(t.entries)) {
+		return nil
+	}
+	// A small table grows fourfold, which spares most of the rebuilding.
+	const small = 1 << 20
+	if need < small {
+		need *= 2
+	}
+	return t.rebuild(ctx, bits.Len64(need), run)
+}
+
+// rebuild fills a table of 2^log slots from the keys, so the old table can go first.
+func (t *table) rebuild(ctx context.Context, log int, run runner) (err error) {
+	if log > 32 {
+		return limit.ErrCapacity
+	}
+	limit.Free(t.entries)
+	if t.entries, err = limit.Make[uint32](ctx, 1<<log); err != nil {
+		return err
+	}
+	t.shift, t.mask = uint(64-log), uint32(1<<log-1)
+	// Each part owns a range of slots. A key that would run past the end of its
+	// range waits until the parts are done.
+	parts := run.width(len(t.keys))
+	late := make([][]uint32, parts)
+	failed := make([]error, parts)
+	run.each(parts, len(t.keys), func(_, part int) {
+		late[part], failed[part] = t.fill(ctx, uint64(part<<log/parts), uint64((part+1)<<log/parts))
+	})
+	for part, states := range late {
+		if failed[part] != nil {
+			return failed[part]
+		}
+		for _, s := range states {
+			h := hash(t.keys[s])
+			slot := uint32(h >> t.shift)
+			for t.entries[slot] != 0 {
+				slot = (slot + 1) & t.mask
+			}
+			t.entries[slot] = uint32(h)&^t.mask | (s + 1)
+		}
+	}
+	return nil
+}
+
+// fill enters the states whose home is in [lo, hi), and returns those that did not fit there.
+func (t *table) fill(ctx context.Context, lo, hi uint64) (late []uint32, err error) {
+	entries, shift, mask := t.entries, t.shift&63, t.mask
+	var homes, values, fetched [2 * probeWidth]uint32
+	poll := limit.NewPoller(ctx)
+	for base := 0; base < len(t.keys); base += len(homes) {
+		n := 0
+		for i, key := range t.keys[base:min(base+len(homes), len(t.keys))] {
+			h := hash(key)
+			homes[n], values[n] = uint32(h>>shift), uint32(h)&^mask|uint32(base+i+1)
+			if h>>shift-lo < hi-lo {
+				n++
+			}
+		}
+		for i, home := range homes[:n] {
+			fetched[i] = entries[home]
+		}
+		for i, home := range homes[:n] {
+			slot := uint64(home)
+			if fetched[i] != 0 {
+				slot++
+			}
+			for slot < hi && entries[slot] != 0 {
+				slot++
+			}
+			if slot == hi {
+				late = append(late, values[i]&mask-1)
+				continue
+			}
+			entries[slot] = values[i]
+		}
+		if err := poll.Spend(probeWidth / 4); err != nil {
+			return nil, err
+		}
+	}
+	return late, nil
+}
+
+// probe finds or claims each successor of b, and notes its real or provisional number.
+// It takes some at a time through loops that have no branch on what they load.
+func (t *table) probe(b *block, r *round) {
+	var p prober
+	b.claims = b.claims[:0]
+	for base := 0; base < len(b.Targets); base += probeWidth {
+		targets := b.Targets[base:min(base+probeWidth, len(b.Targets))]
+		numbers := b.numbers[base:][:len(targets)]
+		for n := p.start(t, targets); n > 0; {
+			n = p.advance(t, n)
+		}
+		for _, i := range p.open[:p.confirm(t, targets, numbers, uint32(len(t.keys)+b.offset+base))] {
+			numbers[i] = t.insert(b, r, base+int(i), p.slots[i], p.tags[i])
+		}
+	}
+}
+
+// A prober holds some searches, each of which stops at an empty slot or at its own tag.
+type prober struct {
+	slots, tags, found [probeWidth]uint32
+	open               [probeWidth]uint8 // the searches that are not over
+}
+
+// goesOn gives 1 if a search must pass an entry, and else 0.
+func goesOn(entry, tag, mask uint32) int {
+	return int((uint64(mask) - uint64(entry^tag)) & -uint64(entry) >> 63)
+}
+
+// start looks at the home slots, and gives the number of open searches.
+func (p *prober) start(t *table, targets []Key) (open int) {
+	entries, shift, mask := t.entries, t.shift&63, t.mask
+	for i, key := range targets {
+		h := hash(key)
+		p.slots[uint8(i)], p.tags[uint8(i)] = uint32(h>>shift), uint32(h)&^mask
+	}
+	for i, slot := range p.slots[:len(targets)] {
+		p.found[i] = atomic.LoadUint32(&entries[slot])
+	}
+	for i, entry := range p.found[:len(targets)] {
+		p.open[uint8(open)] = uint8(i)
+		open += goesOn(entry, p.tags[i], mask)
+	}
+	return open
+}
+
+// advance takes each of n open searches one slot on.
+func (p *prober) advance(t *table, n int) (open int) {
+	entries, mask := t.entries, t.mask
+	for _, i := range p.open[:n] {
+		slot := (p.slots[i] + 1) & mask
+		entry := atomic.LoadUint32(&entries[slot])
+		p.slots[i], p.found[i], p.open[uint8(open)] = slot, entry, i
+		open += goesOn(entry, p.tags[i], mask)
+	}
+	return open
+}
+
+// confirm notes the numbers that were found. It opens again each search that did not
+// find its key under a number below its own provisional one, which start at mine.
+func (p *prober) confirm(t *table, targets []Key, numbers []lts.State, mine uint32) (open int) {
+	keys, mask := t.keys[:cap(t.keys)], t.mask
+	for i, entry := range p.found[:len(numbers)] {
+		number := entry&mask - 1
+		numbers[i] = lts.State(number & uint32((uint64(number)-uint64(mine)-uint64(i))>>32))
+	}
+	for i, key := range targets {
+		p.open[uint8(open)] = uint8(i)
+		if keys[numbers[i]] != key {
+			open++
+		}
+	}
+	return open
+}
+
+// insert goes on with the search for the successor at one position of b.
+func (t *table) insert(b *block, r *round, at int, slot, tag uint32) lts.State {
+	keys, count := t.keys[:cap(t.keys)], uint32(len(t.keys))
+	key, position := b.Targets[at], uint32(b.offset+at)
+	for mine := count + position; ; {
+		entry := atomic.LoadUint32(&t.entries[slot])
+		number := entry&t.mask - 1
+		if entry != 0 {
+			if entry&^t.mask != tag || keys[number] != key {
+				slot = (slot + 1) & t.mask
+				continue
+			}
+			if number < mine {
+				return lts.State(number)
+			}
+		}
+		keys[mine], t.beatenBy[position] = key, 0
+		if r.alone {
+			t.entries[slot] = tag | (mine + 1)
+		} else if !atomic.CompareAndSwapUint32(&t.entries[slot], entry, tag|(mine+1)) {
+			continue
+		}
+		if entry != 0 {
+			t.beatenBy[number-count] = position + 1
+			r.blockAt(int(number - count)).beaten.Add(1)
+		}
+		b.claims = append(b.claims, claim{uint32(at), slot})
+		return lts.State(mine)
+	}
+}
+
+// settle gives the surviving claims of b their numbers.
+func (t *table) settle(b *block) {
+	keys, next := t.keys[:cap(t.keys)], uint32(b.firstNew)
+	for _, c := range b.claims {
+		position := b.offset + int(c.at)
+		if t.beatenBy[position] != 0 {
+			continue
+		}
+		key := b.Targets[c.at]
+		keys[next], t.final[position] = key, lts.State(next)
+		next++
+		t.entries[c.slot] = uint32(hash(key))&^t.mask | next
+	}
+}
+
+// resolve replaces the provisional numbers of b, which start at count, with real ones.
+func (t *table) resolve(b *block, count lts.State) {
+	for i, number := range b.numbers {
+		if number < count {
+			continue
+		}
+		position := uint32(number - count)
+		for t.beatenBy[position] != 0 {
+			position = t.beatenBy[position] - 1
+		}
+		b.numbers[i] = t.final[position]
+	}
+}
+
+// find gives the number of a state that has been entered.
+func (t *table) find(key Key) lts.State {
+	for slot := uint32(hash(key) >> t.shift); ; slot = (slot + 1) & t.mask {
+		if number := t.entries[slot]&t.mask - 1; t.keys[:cap(t.keys)][number] == key { // a bound may have cut states off
+			return lts.State(number)
+		}
+	}
+}

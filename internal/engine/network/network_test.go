@@ -1,0 +1,176 @@
+package network
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/engine/explore"
+	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/program"
+	"ccscheck/internal/lang/value"
+	"ccscheck/internal/testkit/random"
+	"ccscheck/lts"
+)
+
+func compile(t testing.TB, text string, budgets Budgets) *Network {
+	t.Helper()
+	p, err := program.Load(t.Context(), program.File{Source: &diag.Source{Text: text}}, program.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	body, err := p.Process(t.Context(), &diag.Source{Text: "Main"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	store := term.NewStore(t.Context())
+	start, err := store.Unfold(body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return New(store, start, budgets)
+}
+
+type termStep struct {
+	label  string
+	target *term.Term
+}
+
+// byTerms is the slow twin: the transitions of a whole term, by the rules of package term.
+func byTerms(t *testing.T, store *term.Store, state *term.Term) map[termStep]bool {
+	t.Helper()
+	moves, err := store.Moves(state)
+	if err != nil {
+		t.Fatal(err)
+	}
+	steps := map[termStep]bool{}
+	for _, m := range moves {
+		err := store.EachMessage(m, func(values []value.Value) {
+			target, err := store.Target(m, values)
+			if err != nil {
+				t.Fatal(err)
+			}
+			steps[termStep{m.Label(values), target}] = true
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return steps
+}
+
+// checkAgainstTerms requires one key for each term, and the same transitions for both.
+func checkAgainstTerms(t *testing.T, text string, budgets Budgets, most int) {
+	t.Helper()
+	n := compile(t, text, budgets)
+	search := explore.New(n, explore.Options{Store: true, MaxStates: most, Workers: 3})
+	if err := search.Run(t.Context()); err != nil && !errors.Is(err, lts.ErrMaxStates) {
+		t.Fatal(err)
+	}
+	l, err := search.LTS(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	terms, seen := make([]*term.Term, l.States()), map[*term.Term]bool{}
+	for s := range terms {
+		key := search.Key(lts.State(s))
+		if terms[s] = n.Term(key); seen[terms[s]] || n.Key(terms[s]) != key {
+			t.Fatalf("%+v: state %d has two keys\n%s", budgets, s, text)
+		}
+		seen[terms[s]] = true
+	}
+	for s := range lts.State(l.Explored()) {
+		got := map[termStep]bool{}
+		for _, e := range l.Out(s) {
+			got[termStep{l.Labels()[e.Label], terms[e.To]}] = true
+		}
+		if want := byTerms(t, n.store, terms[s]); !maps.Equal(got, want) || len(got) != len(l.Out(s)) {
+			t.Fatalf("%+v: state %d has the wrong transitions\n%s", budgets, s, text)
+		}
+	}
+}
+
+func TestEveryBudgetGivesTheTransitionsOfTheTerms(t *testing.T) {
+	for seed := range 600 {
+		r := random.New(seed)
+		text := random.NewModel(r, seed%2 == 0).String()
+		budgets := DefaultBudgets()
+		if seed%3 > 0 {
+			budgets = Budgets{
+				Slots: random.Pick(r, 0, 10, 1000, 1000), PlanSlots: random.Pick(r, 0, 20, 1000),
+				LinkEntries: random.Pick(r, 0, 20, 1000), WordBits: random.Pick(r, 3, 9, 14, 63),
+			}
+		}
+		checkAgainstTerms(t, text, budgets, 300)
+	}
+}
+
+func TestLargeAndWideNetworks(t *testing.T) {
+	for _, text := range []string{
+		// A ring of many words.
+		`W(i) = go[i].R(i); R(i) = 'go[(i + 1) % 150].W(i); Main = (R(0) | R(75) | par i in 1..149 . W(i)) \ {go}`,
+		// Fields that outgrow the first word.
+		`C(i, n) = if n < 9 then 'up[i](n).C(i, n + 1); D(i, n) = sum k in 0..40 . if n == 0 then up[i](x).'up[i + 1](k).D(i, k);
+		 Main = (C(0, 0) | par i in 0..19 . D(i, 0)) \ {up}`,
+		// Many frames, and rounds large enough for several workers.
+		`J(i) = (a[i].'m.0 | m.b[i].0) \ {m}; Main = par i in 1..7 . J(i)`,
+		`Main = spawn.(Main | job.0)`,
+		`Main = split.(Main | Main)`,
+	} {
+		checkAgainstTerms(t, text, DefaultBudgets(), map[bool]int{true: 6000, false: 150}[len(text) > 40])
+	}
+}
+
+func TestChangingAVectorEqualsCompressingItAgain(t *testing.T) {
+	var v vectors
+	var o opened
+	r := random.New(1)
+	for range 5000 {
+		words := make([]uint64, 1+r.IntN(9))
+		for i := range words {
+			words[i] = r.Uint64N(30)
+		}
+		if v.open(v.key(words), &o); !slices.Equal(o.words, words) {
+			t.Fatalf("%v came back as %v", words, o.words)
+		}
+		a, b := change{r.Uint32N(uint32(len(words))), r.Uint64N(4)}, change{r.Uint32N(uint32(len(words))), r.Uint64N(4) << 2}
+		words[a.word] ^= a.delta
+		words[b.word] ^= b.delta
+		if v.changed(&o, a, b) != v.key(words) {
+			t.Fatalf("%v changed by %v and %v has the wrong key", o.words, a, b)
+		}
+	}
+}
+
+// BenchmarkExpand measures the hot loop alone, on one word and on two.
+func BenchmarkExpand(b *testing.B) {
+	for _, cyclers := range []int{16, 24} {
+		b.Run(fmt.Sprint(cyclers), func(b *testing.B) {
+			n := compile(b, fmt.Sprintf(`const N = %d; W(i) = go[i].R(i);
+				R(i) = start[i].('go[i %% N + 1].finish[i].W(i) + finish[i].'go[i %% N + 1].W(i));
+				Main = (R(1) | par i in 2..N . W(i)) \ {go}`, cyclers), DefaultBudgets())
+			search := explore.New(n, explore.Options{})
+			if err := search.RunTo(b.Context(), 100_000); err != nil {
+				b.Fatal(err)
+			}
+			keys := make([]explore.Key, search.Explored())
+			for s := range keys {
+				keys[s] = search.Key(lts.State(s))
+			}
+			var out explore.Batch
+			x := n.NewExpander()
+			for b.Loop() {
+				for block := range slices.Chunk(keys, 256) {
+					out.Truncate(0)
+					if err := x.Expand(b.Context(), block, &out, true); err != nil {
+						b.Fatal(err)
+					}
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*search.Size().Transitions), "ns/transition")
+		})
+	}
+}

@@ -1,0 +1,259 @@
+package cwb
+
+// Writes propositions. Their parameters stay parameters, and a modality is passed
+// as a set. What a set cannot say about a modality is part of the instance.
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"ccscheck/internal/base/diag"
+)
+
+// traits is what an instance must know about a modality that is passed to it.
+type traits struct {
+	except bool // it is the complement of its set
+	// The set has tau for either of these. Only a strong modality can name tau, and only a weak one eps.
+	tau, eps bool
+}
+
+// A modalSet is a modality, with its members as the modelling language lists them.
+type modalSet struct {
+	traits
+	members string
+}
+
+func (w *writer) formula(f *formula) {
+	// Each run of & and | groups to the right. Only a change from & to | needs a parenthesis for that.
+	open := 0
+	operand := f.First
+	for i, next := range f.Rest {
+		previous := "=>"
+		if i > 0 {
+			previous = f.Rest[i-1].Operator
+		}
+		at := w.text.Pos(next.Pos)
+		if previous != "=>" && next.Operator == "=>" {
+			w.warn(at, "%s and => are mixed without parentheses; => is taken to bind loosest", previous)
+		} else if previous != "=>" && next.Operator != previous {
+			w.warn(at, "& and | are mixed without parentheses; they are read as in version 7.0, with equal precedence and grouped to the right")
+		}
+		if previous == "&" && next.Operator == "|" {
+			w.put(at, "(")
+			open++
+		}
+		w.modal(operand)
+		if operand = next.Right; next.Operator == "=>" {
+			w.Add(strings.Repeat(")", open))
+			open = 0
+		}
+		w.put(at, connectives[next.Operator])
+	}
+	w.modal(operand)
+	w.Add(strings.Repeat(")", open))
+}
+
+var connectives = map[string]string{"&": " and ", "|": " or ", "=>": " => "}
+
+func (w *writer) modal(m *modal) {
+	for _, op := range m.Operators {
+		switch at := w.text.Pos(op.Pos); {
+		case op.Not:
+			w.put(at, "not ")
+		case op.Diamond != nil:
+			w.put(at, "<", w.step(op.Diamond, false), ">")
+		case op.Box != nil:
+			w.put(at, "[", w.step(op.Box, false), "]")
+		case op.WeakDiamond != nil:
+			w.put(at, "<<", w.step(op.WeakDiamond, true), ">>")
+		default:
+			w.put(at, "[[", w.step(op.WeakBox, true), "]]")
+		}
+	}
+	w.atom(m.Atom)
+}
+
+// step gives the inside of a modality.
+func (w *writer) step(m *modality, weak bool) string {
+	set, at := w.modality(m), w.text.Pos(m.Pos)
+	switch {
+	case weak && set.tau:
+		w.fail(at, "a weak modality cannot have tau; write eps for any number of silent steps")
+	case !weak && set.eps:
+		w.fail(at, "eps is the empty observation, which only a weak modality can have")
+	case weak && set.except && !set.eps:
+		w.warn(at, "this weak modality is taken to include eps, the empty observation; list eps after the minus to leave it out")
+	}
+	if set.except {
+		return "-" + set.members
+	}
+	return set.members
+}
+
+func (w *writer) modality(m *modality) modalSet {
+	return w.modalSet(m.Except, cmp.Or(m.Inside, m.Outside, &members{}))
+}
+
+func (w *writer) modalSet(except bool, m *members) (set modalSet) {
+	passed, isParam := modalSet{}, false
+	if len(m.List) == 1 {
+		passed, isParam = w.modalities[m.List[0].Text]
+	}
+	switch {
+	case isParam:
+		set = passed
+	case m.Set != nil && w.variables[m.Set.Text] > 0:
+		w.fail(w.text.Pos(m.Set.Pos), "%s is a proposition here; a parameter for a modality starts in lower case", m.Set.Text)
+	case m.Set != nil:
+		set.members = w.set(w.global(m.Set))
+	default:
+		members := make([]string, len(m.List))
+		for i, a := range m.List {
+			if _, isParam := w.modalities[strings.TrimPrefix(a.Text, "'")]; isParam {
+				w.warn(w.text.Pos(a.Pos), "%s is an action here and not the parameter, which counts only when it stands alone", a.Text)
+			}
+			if members[i] = "tau"; a.Text != "eps" {
+				members[i] = w.action(a.Text, a.Pos)
+			}
+			set.tau, set.eps = set.tau || a.Text == "tau", set.eps || a.Text == "eps"
+		}
+		set.members = strings.Join(members, ", ")
+	}
+	set.except = set.except != except
+	return set
+}
+
+func (w *writer) atom(a *atom) {
+	switch at := w.text.Pos(a.Pos); {
+	case a.Group != nil:
+		w.put(at, "(")
+		w.formula(a.Group)
+		w.Add(")")
+	case a.Body != nil:
+		sign := "(mu "
+		if a.Sign == "max" {
+			sign = "(nu "
+		}
+		w.put(at, sign, a.Variable.Text, " . ")
+		w.bind(a.Variable)
+		w.formula(a.Body)
+		w.variables[a.Variable.Text]--
+		w.Add(")")
+	case isConstant(a.Prop.Text) || w.variables[a.Prop.Text] > 0:
+		if a.Args != nil {
+			w.fail(at, "%s cannot take arguments", a.Prop.Text)
+		}
+		w.put(at, spelled(a.Prop.Text))
+	default:
+		w.use(a, at)
+	}
+}
+
+func isConstant(name string) bool { return name == "T" || name == "F" }
+
+func spelled(name string) string {
+	switch name {
+	case "T":
+		return "tt"
+	case "F":
+		return "ff"
+	}
+	return name
+}
+
+func (w *writer) bind(n *name) {
+	if isConstant(n.Text) {
+		w.fail(w.text.Pos(n.Pos), "%s is a constant, and cannot name anything else", n.Text)
+	}
+	if w.variables == nil {
+		w.variables = map[string]int{}
+	}
+	w.variables[n.Text]++
+}
+
+func (w *writer) use(a *atom, at diag.Pos) {
+	s, ok := w.lookup("proposition", a.Prop.Text, at)
+	if !ok || !w.arity(at, "proposition", a.Prop.Text, s.Prop.Params, len(a.Args)) {
+		return
+	}
+	sets, all := make([]modalSet, len(a.Args)), make([]traits, len(a.Args))
+	for i, arg := range a.Args {
+		if s.Prop.Params[i].Action != nil {
+			sets[i] = w.modalArgument(arg)
+			all[i] = sets[i].traits
+		}
+	}
+	w.put(at, w.prop(a.Prop, s, all))
+	separator := "("
+	for i, arg := range a.Args {
+		switch w.Add(separator); {
+		case s.Prop.Params[i].Action != nil:
+			w.put(w.text.Pos(arg.Pos), "{", sets[i].members, "}")
+		case arg.Formula != nil:
+			w.formula(arg.Formula)
+		default:
+			w.fail(w.text.Pos(arg.Pos), "found a modality, wanted a proposition for a parameter in upper case")
+		}
+		separator = ", "
+	}
+	if a.Args != nil {
+		w.Add(")")
+	}
+}
+
+func (w *writer) modalArgument(a *propArgument) modalSet {
+	m := &members{Set: a.Set}
+	switch f := a.Formula; {
+	case f != nil && (f.First.Atom.Prop == nil || len(f.Rest)+len(f.First.Operators)+len(f.First.Atom.Args) > 0):
+		w.fail(w.text.Pos(a.Pos), "found a proposition, wanted a modality such as {a, b} for a parameter in lower case")
+	case f != nil:
+		m.Set = f.First.Atom.Prop
+	case a.Braced != nil:
+		return w.modality(a.Braced)
+	case a.Outside != nil:
+		m = a.Outside
+	case a.Action != nil:
+		m.List = []*action{a.Action}
+	case a.But != nil:
+		m.List = []*action{a.But}
+	}
+	return w.modalSet(a.Except, m)
+}
+
+// prop gives the name of the instance of a proposition for modalities with these traits.
+func (w *writer) prop(use *name, s step, all []traits) string {
+	var args []string
+	for i, t := range all {
+		if t != (traits{}) {
+			args = append(args, fmt.Sprint(i+1, flag(t.except, "-"), flag(t.tau, "tau"), flag(t.eps, "eps")))
+		}
+	}
+	return w.instance(key{"proposition", use.Text}, args, w.text.Pos(use.Pos), func(name string) {
+		body, seen := w.newWriter(s.text), map[string]bool{}
+		body.modalities = map[string]modalSet{}
+		at := s.text.Pos(s.Prop.Name.Pos)
+		if isConstant(use.Text) {
+			w.fail(at, "%s is a constant, and cannot name anything else", use.Text)
+		}
+		params := make([]string, len(all))
+		for i, p := range s.Prop.Params {
+			if params[i] = body.parameter(p, seen); p.Name != nil {
+				body.bind(p.Name)
+			} else {
+				set := w.invent("Set", params[i:i+1], at)
+				body.modalities[params[i]], params[i] = modalSet{all[i], set}, set
+			}
+		}
+		body.put(at, "prop ", name, flag(len(all) > 0, "("+strings.Join(params, ", ")+")"), " = ")
+		body.formula(s.Prop.Body)
+		body.commit()
+	})
+}
+
+func flag(set bool, text string) string {
+	if set {
+		return text
+	}
+	return ""
+}

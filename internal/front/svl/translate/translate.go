@@ -1,0 +1,173 @@
+// Package translate turns a program of threads into a model in CCS, and tells that model's steps and states in the program's terms.
+//
+// A thread and a shared variable are each a process, and a read or a write is one handshake between them.
+// Local work is the evaluation of data, and so takes no step.
+package translate
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"strconv"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/front/svl"
+)
+
+//go:embed memory.ccs
+var memoryText string
+
+// A translation may have maxNodes nodes, and maxText bytes. That is within what a model may have.
+const maxNodes, maxText = 400_000, 2 << 20
+
+// A Model is a file in CCS.
+type Model struct {
+	// Source maps its positions to those of the file.
+	Source *diag.Source
+	// Claims has the file's claims. Source has the same, but for those of the kind Reduces.
+	Claims []*svl.Claim
+
+	places  map[string]*place
+	systems map[string]*system
+	// formulas holds the spans of Source that the user wrote.
+	formulas [][2]int
+}
+
+type translator struct {
+	result *Model
+	out    *diag.Translation
+	top    diag.Pos
+	poll   *limit.Poller
+	nodes  int
+	err    error
+
+	systems  []*system
+	counts   map[purpose]int
+	prefixes map[string]bool
+	// names has each variable's name in CCS, and order the place of each local among all.
+	names map[*svl.Variable]string
+	taken map[string]int
+	order map[*svl.Variable]int
+	// readFrom has the variable that each temporary holds a value of.
+	readFrom map[*svl.Variable]string
+	postings []posting
+}
+
+// File translates a file. The agent Main is its program, with the constants as they are declared or given.
+func File(ctx context.Context, f *svl.File) (*Model, error) {
+	t := &translator{
+		result: &Model{Claims: f.Claims, places: map[string]*place{}, systems: map[string]*system{}},
+		out:    new(diag.Translation), top: diag.Pos{Source: f.Source}, poll: limit.NewPoller(ctx),
+		counts: map[purpose]int{}, prefixes: map[string]bool{}, names: map[*svl.Variable]string{},
+		taken: map[string]int{"min": 1, "max": 1, "update": 1}, order: map[*svl.Variable]int{}, readFrom: map[*svl.Variable]string{},
+	}
+	t.declarations(f.Program)
+	t.systemOf(f.Program, behaviour)
+	for _, c := range f.Claims {
+		t.claim(c, f.Program)
+	}
+	for _, s := range t.systems {
+		if t.err == nil {
+			s.write()
+		}
+	}
+	if t.err != nil {
+		return nil, t.err
+	}
+	t.writePostings()
+	t.out.Put(t.top, "\n", memoryText)
+	t.result.Source = t.out.Source(f.Source.Name)
+	t.result.Source.Reword = reword
+	return t.result, nil
+}
+
+// declarations writes the names that a formula may use.
+func (t *translator) declarations(p *svl.Program) {
+	for _, c := range p.Constants {
+		t.taken[c.Text]++
+		t.out.Put(c.Pos, "const ", c.Text, " = ", t.expr(number(c.Value)), ";\n")
+	}
+	var symbols []*svl.Expr
+	for _, thread := range p.Threads {
+		t.taken[thread.Text]++
+		symbols = append(symbols, text(thread.Text))
+	}
+	if symbols != nil {
+		t.out.Put(p.Threads[0].Pos, "enum ", t.fresh("Threads"), " = {", t.exprs(symbols), "};\n")
+	}
+}
+
+func (t *translator) fail(pos diag.Pos, message string) {
+	if t.err == nil {
+		t.err = diag.Errorf(pos, "%s", message)
+	}
+}
+
+func (t *translator) tooLarge(pos diag.Pos) {
+	t.fail(pos, "the translation, with a copy of the program for each setting of a claim, is past the limit of 2 MiB")
+}
+
+// spend counts a piece of the translation.
+func (t *translator) spend(pos diag.Pos) {
+	if t.nodes++; t.nodes > maxNodes {
+		t.tooLarge(pos)
+	} else if t.err == nil {
+		t.err = t.poll.Spend(16)
+	}
+}
+
+// fresh gives a name of data that nothing else has.
+func (t *translator) fresh(wanted string) string {
+	name := wanted
+	for t.taken[name] > 0 {
+		t.taken[wanted]++
+		name = wanted + "_" + strconv.Itoa(t.taken[wanted])
+	}
+	t.taken[name]++
+	return name
+}
+
+func (t *translator) note(v *svl.Variable) {
+	if t.order[v] == 0 {
+		t.order[v] = len(t.order) + 1
+	}
+}
+
+func (t *translator) nameOf(v *svl.Variable) string {
+	if t.names[v] == "" {
+		t.names[v] = t.fresh(v.Text)
+	}
+	return t.names[v]
+}
+
+// temporary makes a local that holds what was read from the named variable or, with no name, anything else.
+func (t *translator) temporary(from string, values *svl.Range) *svl.Variable {
+	v := &svl.Variable{Name: svl.Name{Text: cmp.Or(from, "t")}, Values: values}
+	t.note(v)
+	t.readFrom[v] = from
+	return v
+}
+
+func (t *translator) newSystem(p *svl.Program, purpose purpose) *system {
+	s := &system{
+		translator: t, name: string(purpose), purpose: purpose, program: p, probed: map[string]bool{},
+		keys: map[*svl.Variable]string{}, delayed: map[*svl.Stmt][]int64{}, delaying: map[*svl.Stmt][]int64{},
+	}
+	if t.counts[purpose]++; t.counts[purpose] > 1 {
+		s.name += strconv.Itoa(t.counts[purpose])
+	}
+	s.build = func() { s.whole(nil) }
+	t.systems, t.result.systems[s.name] = append(t.systems, s), s
+	return s
+}
+
+// systemOf gives the one system of a program for a purpose, so that its claims share a state space.
+func (t *translator) systemOf(p *svl.Program, purpose purpose) *system {
+	for _, s := range t.systems {
+		if s.program == p && s.purpose == purpose {
+			return s
+		}
+	}
+	return t.newSystem(p, purpose)
+}

@@ -1,0 +1,261 @@
+// Package ground turns a formula with data, props and negation into one without.
+//
+// Negations are pushed to the leaves. A prop is expanded where it is used, and its
+// arguments are closures, so nothing is captured. A fixpoint with data becomes one
+// fixpoint for each instance that is needed. Everything is expanded on demand and
+// from left to right, and an operand that decides its connective ends the expansion.
+package ground
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/lang/program"
+	"ccscheck/internal/lang/value"
+	"ccscheck/mucalc"
+)
+
+// MaxNodes bounds the operators of a formula after expansion.
+const MaxNodes = 1_000_000
+
+type grounder struct {
+	*mucalc.Builder
+	machine *program.Machine
+	values  value.Table
+	// pos is the latest place in the user's own text, for a refusal.
+	pos         diag.Pos
+	noted       bool
+	notes       int
+	sensitivity sensitivity
+	pending     []instance
+	closed      map[closedUse]mucalc.Node
+}
+
+// A scope is everything that a subformula's meaning depends on.
+type scope struct {
+	env      program.Env
+	args     []*argument
+	bindings *binding
+	depth    int // the number of binders around
+	negated  bool
+	// quantified holds the values of the quantifiers around, for notes.
+	quantified *quantified
+	// predefined is the prop of the prelude that the user's text called, while the text is the prelude's.
+	predefined string
+}
+
+// A binding is one evaluation of a binder, with the instances that it has so far.
+type binding struct {
+	fixpoint  *program.Fixpoint
+	outside   scope
+	instances map[string]mucalc.Node
+}
+
+// An instance is a fixpoint whose body has still to be expanded.
+type instance struct {
+	binding *binding
+	values  []value.Value
+	node    mucalc.Node
+}
+
+// An argument is a closure, expanded at most once for each polarity.
+type argument struct {
+	program.Argument
+	scope    scope
+	expanded map[bool]mucalc.Node
+}
+
+// A closedUse is the use of a prop that has only data arguments.
+type closedUse struct {
+	prop    *program.Property
+	data    string
+	negated bool
+}
+
+// Formula expands p.
+func Formula(ctx context.Context, p *program.Property) (*mucalc.Formula, error) {
+	return formula(ctx, p, true)
+}
+
+// WithoutNotes is like [Formula], but evidence does not name the parts of p.
+func WithoutNotes(ctx context.Context, p *program.Property) (*mucalc.Formula, error) {
+	return formula(ctx, p, false)
+}
+
+func formula(ctx context.Context, p *program.Property, noted bool) (*mucalc.Formula, error) {
+	g := grounder{noted: noted, Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx), pos: p.Pos, closed: map[closedUse]mucalc.Node{}}
+	root, err := g.expand(p.Body, scope{env: make(program.Env, p.Slots)})
+	for i := 0; i < len(g.pending) && err == nil; i++ {
+		err = g.define(g.pending[i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.PreservedBy = g.sensitivity.String()
+	return g.Build(ctx, root)
+}
+
+func constant(holds bool) mucalc.Node {
+	if holds {
+		return mucalc.True
+	}
+	return mucalc.False
+}
+
+func (g *grounder) expand(formula program.Formula, s scope) (mucalc.Node, error) {
+	if g.Len()-g.notes > MaxNodes {
+		return 0, diag.Errorf(g.pos, "the formula expands past the limit of 1,000,000 operators; "+
+			"if a fixpoint counts, bound it with a condition on its left, as in val(n < 9) and X[n + 1]")
+	}
+	if err := g.machine.Enter(g.pos); err != nil {
+		return 0, err
+	}
+	defer g.machine.Leave()
+	switch f := formula.(type) {
+	case *program.Val:
+		holds, err := g.machine.Test(f.Test, s.env)
+		return constant(holds != s.negated), err
+	case *program.Not:
+		s.negated = !s.negated
+		return g.expand(f.Body, s)
+	case *program.Junction:
+		return g.junction(f, s)
+	case *program.Quantifier:
+		return g.quantifier(f, s)
+	case *program.Modality:
+		return g.modality(f, s)
+	case *program.Fixpoint:
+		s.env = slices.Clone(s.env)
+		return g.instance(&binding{f, s, map[string]mucalc.Node{}}, f.Initial, s.env)
+	case *program.Recur:
+		b := s.bindings
+		for b.fixpoint != f.Fixpoint {
+			b = b.outside.bindings
+		}
+		if len(f.Args) > 0 {
+			g.pos = f.Pos
+		}
+		return g.instance(b, f.Args, s.env)
+	case *program.Use:
+		return g.use(f, s)
+	case program.Param:
+		return g.param(s.args[f], s.negated)
+	default:
+		return constant((f == program.Constant(true)) != s.negated), nil
+	}
+}
+
+// A gatherer collects the operands of a conjunction or a disjunction.
+type gatherer struct {
+	and   bool
+	noted bool
+	parts []mucalc.Node
+}
+
+// add expands one more operand, and reports whether the connective is still open.
+func (c *gatherer) add(g *grounder, part program.Part, s scope) (bool, error) {
+	n, err := g.expand(part.Formula, s)
+	if err != nil || g.Plain(n) == constant(c.and) {
+		return true, err
+	}
+	if c.noted && g.noted {
+		n = g.note(n, part, s)
+	}
+	c.parts = append(c.parts, n)
+	return g.Plain(n) != constant(!c.and), nil
+}
+
+func (g *grounder) join(and bool, parts ...mucalc.Node) mucalc.Node {
+	if and {
+		return g.And(parts...)
+	}
+	return g.Or(parts...)
+}
+
+func (g *grounder) junction(f *program.Junction, s scope) (mucalc.Node, error) {
+	c := gatherer{and: f.And != s.negated}
+	c.noted = c.and && s.predefined == ""
+	for _, part := range f.Parts {
+		if open, err := c.add(g, part, s); err != nil {
+			return 0, err
+		} else if !open {
+			break
+		}
+	}
+	return g.join(c.and, c.parts...), nil
+}
+
+func (g *grounder) quantifier(f *program.Quantifier, s scope) (mucalc.Node, error) {
+	c := gatherer{and: f.All != s.negated, noted: true}
+	_, err := g.machine.Each(f.Binders, s.env, func() (bool, error) {
+		inner := s
+		for _, b := range f.Binders {
+			inner.quantified = &quantified{b.Name, s.env[b.Slot], inner.quantified}
+		}
+		return c.add(g, f.Body, inner)
+	})
+	return g.join(c.and, c.parts...), err
+}
+
+func (g *grounder) instance(b *binding, args []program.Expr, env program.Env) (mucalc.Node, error) {
+	values, err := g.machine.EvalAll(args, env, 0)
+	if err != nil {
+		return 0, err
+	}
+	key := string(g.values.Append(nil, values))
+	n, ok := b.instances[key]
+	if !ok {
+		n = g.Fixpoint(b.fixpoint.Greatest != b.outside.negated, b.outside.depth)
+		b.instances[key], g.pending = n, append(g.pending, instance{b, values, n})
+	}
+	return n, nil
+}
+
+func (g *grounder) define(i instance) error {
+	s := i.binding.outside
+	s.env, s.bindings, s.depth = slices.Clone(s.env), i.binding, s.depth+1
+	for at, slot := range i.binding.fixpoint.Params {
+		s.env[slot] = i.values[at]
+	}
+	body, err := g.expand(i.binding.fixpoint.Body, s)
+	g.Define(i.node, body)
+	return err
+}
+
+func (g *grounder) use(f *program.Use, s scope) (mucalc.Node, error) {
+	env, err := g.machine.EvalAll(f.Data, s.env, f.Prop.Slots)
+	if err != nil {
+		return 0, err
+	}
+	inner := scope{env: env, depth: s.depth, negated: s.negated}
+	if f.Prop.Predefined {
+		inner.predefined = cmp.Or(s.predefined, f.Prop.Name)
+	}
+	if len(f.Args) > 0 {
+		s.env = slices.Clone(s.env)
+		for _, arg := range f.Args {
+			inner.args = append(inner.args, &argument{arg, s, map[bool]mucalc.Node{}})
+		}
+		return g.expand(f.Prop.Body, inner)
+	}
+	key := closedUse{f.Prop, string(g.values.Append(nil, env[:len(f.Data)])), s.negated}
+	n, ok := g.closed[key]
+	if !ok {
+		n, err = g.expand(f.Prop.Body, inner)
+		g.closed[key] = n
+	}
+	return n, err
+}
+
+func (g *grounder) param(arg *argument, negated bool) (n mucalc.Node, err error) {
+	n, ok := arg.expanded[negated]
+	if !ok {
+		s := arg.scope
+		s.negated = negated
+		n, err = g.expand(arg.Formula, s)
+		arg.expanded[negated] = n
+	}
+	return n, err
+}

@@ -1,0 +1,252 @@
+package program
+
+// Action sets, as restrictions, hidings and modalities use them.
+
+import (
+	"strings"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/lang/syntax"
+	"ccscheck/internal/lang/value"
+)
+
+// maxMembers bounds one union of action sets, and the declared sets of a model together.
+const maxMembers = 1_000_000
+
+// An ActionSet is a union of members.
+type ActionSet struct {
+	members []member
+}
+
+type member struct {
+	pos diag.Pos
+	// A member is a named set, a parameter of the prop around it, or else a pattern.
+	named           *namedSet
+	isParam         bool
+	param           int
+	pattern         Pattern
+	indices, values []Expr
+}
+
+// A Pattern matches actions. Its indices and values may be [value.Wildcard].
+type Pattern struct {
+	Pos diag.Pos
+	// A literal pattern matches the label with exactly this Text. Tau is one.
+	Literal bool
+	Text    string
+
+	Output  bool
+	Channel string
+	Indices []value.Value
+	// Values is nil if the pattern gives none.
+	Values []value.Value
+	// Exact says that the action has no further indices.
+	Exact bool
+	// Declared says that the pattern is a member of a named set.
+	Declared bool
+}
+
+type namedSet struct {
+	name       string
+	pos        diag.Pos
+	set        ActionSet
+	slots      int
+	busy, done bool
+	patterns   []Pattern
+}
+
+// Patterns evaluates a set. Inside a prop, param gives the sets that were passed to it.
+func (m *Machine) Patterns(set *ActionSet, env Env, param func(int) ([]Pattern, error)) ([]Pattern, error) {
+	if len(set.members) == 1 {
+		return m.member(set.members[0], env, param)
+	}
+	// Without this, sets that are built from sets would double at each level.
+	seen := make(map[string]bool, len(set.members))
+	var all []Pattern
+	visited := 0
+	for _, member := range set.members {
+		patterns, err := m.member(member, env, param)
+		if err != nil {
+			return nil, err
+		}
+		if visited += len(patterns); m.declared+visited > maxMembers {
+			return nil, diag.Errorf(member.pos, "the action sets, written out, have more than the limit of 1,000,000 members")
+		}
+		for _, p := range patterns {
+			if key := p.String(); !seen[key] {
+				seen[key] = true
+				all = append(all, p)
+			}
+		}
+		if err := m.Spend(4 * len(patterns)); err != nil {
+			return nil, err
+		}
+	}
+	if m.declaring {
+		m.declared += visited
+	}
+	return all, nil
+}
+
+func (m *Machine) member(member member, env Env, param func(int) ([]Pattern, error)) (patterns []Pattern, err error) {
+	if err := m.Enter(member.pos); err != nil {
+		return nil, err
+	}
+	defer m.Leave()
+	if member.isParam {
+		return param(member.param)
+	}
+	if member.named != nil {
+		return member.named.get(m, member.pos)
+	}
+	p := member.pattern
+	if len(member.indices)+len(member.values) == 0 {
+		return []Pattern{p}, nil
+	}
+	if p.Indices, err = m.EvalAll(member.indices, env, 0); err != nil {
+		return nil, err
+	}
+	p.Values, err = m.EvalAll(member.values, env, 0)
+	return []Pattern{p}, err
+}
+
+func (s *namedSet) get(m *Machine, use diag.Pos) (patterns []Pattern, err error) {
+	if s.done {
+		return s.patterns, nil
+	}
+	if s.busy {
+		return nil, diag.Errorf(use, "the set %s contains itself", s.name)
+	}
+	s.busy = true
+	s.patterns, err = m.Patterns(&s.set, make(Env, s.slots), nil)
+	if s.set.Name() == "" { // another set's patterns are marked already
+		for i := range s.patterns {
+			s.patterns[i].Declared = true
+		}
+	}
+	s.busy, s.done = false, err == nil
+	return s.patterns, err
+}
+
+var escapeQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+// String gives the pattern as it would be written.
+func (p Pattern) String() string {
+	switch {
+	case p.Literal && p.Text == "tau":
+		return p.Text
+	case p.Literal:
+		return `"` + escapeQuotes.Replace(p.Text) + `"`
+	}
+	return ActionText(p.Output, p.Channel, p.Indices, p.Values)
+}
+
+// ActionText gives the label of a visible action.
+func ActionText(output bool, channel string, indices, values []value.Value) string {
+	var text []byte
+	if output {
+		text = append(text, '\'')
+	}
+	text = append(text, channel...)
+	if len(indices) > 0 {
+		text = value.AppendList(text, '[', indices, ']')
+	}
+	if len(values) > 0 {
+		text = value.AppendList(text, '(', values, ')')
+	}
+	return string(text)
+}
+
+func (l *loader) declareSet(u *unit, s *syntax.Set) {
+	definition := &namedSet{name: s.Name.Text, pos: u.Pos(s.Name.Pos)}
+	if first := l.sets[s.Name.Text]; first != nil {
+		l.twice("set", s.Name.Text, first.pos, definition.pos)
+	}
+	l.sets[s.Name.Text] = definition
+	l.define = append(l.define, func() {
+		w := l.newWalker(u)
+		definition.set = *w.actionSet(s.Value)
+		definition.slots = w.scope.slots
+	})
+	l.evaluate = append(l.evaluate, func(m *Machine) error {
+		_, err := definition.get(m, definition.pos)
+		return err
+	})
+}
+
+func (w *walker) actionSet(s *syntax.ActionSet) *ActionSet {
+	if s.Name != nil {
+		return w.members([]*syntax.Member{{Pos: s.Name.Pos, Set: s.Name}})
+	}
+	return w.members(s.Members)
+}
+
+func (w *walker) members(list []*syntax.Member) *ActionSet {
+	set := &ActionSet{make([]member, 0, len(list))}
+	for _, written := range list {
+		if w.halted(0) {
+			break
+		}
+		m := &member{pos: w.unit.Pos(written.Pos)}
+		switch action := written.Input; {
+		case written.Set != nil:
+			w.setName(m, written.Set)
+		case written.Tau:
+			m.pattern = Pattern{Literal: true, Text: "tau"}
+		case written.Text != nil && w.unit.label != nil:
+			for _, m.pattern = range w.unit.label(written.Text.Text()) {
+				set.members = append(set.members, *m)
+			}
+			continue
+		case written.Text != nil:
+			m.pattern = Pattern{Literal: true, Text: written.Text.Text()}
+		default:
+			if written.Output != nil {
+				action = written.Output
+			}
+			m.pattern = Pattern{Output: written.Output != nil, Channel: action.Port.Channel.Text}
+			m.indices, m.values = w.wildcards(action.Port.Indices), w.wildcards(action.Values)
+		}
+		m.pattern.Pos = m.pos
+		w.note(m.pattern.String())
+		set.members = append(set.members, *m)
+	}
+	w.note("set", len(list))
+	return set
+}
+
+func (w *walker) setName(m *member, name *syntax.Name) {
+	w.note(name.Text)
+	if index, ok := w.formulas.params[name.Text]; ok {
+		m.isParam, m.param = true, index
+		w.useParam(index, name, setParam)
+	} else if m.named = w.sets[name.Text]; m.named == nil {
+		hint := w.suggest(name.Text, keysOf(w.sets, w.formulas.params))
+		if w.data[name.Text] != nil {
+			hint = "; it names data, and an action set is declared with `set`"
+		}
+		w.errorf(name.Pos, "unknown action set %s%s", name.Text, hint)
+	}
+}
+
+// wildcards compiles indices or values, any of which may be `_`.
+func (w *walker) wildcards(list []*syntax.Expr) []Expr {
+	compiled := make([]Expr, len(list))
+	for i, e := range list {
+		if u := e.First; u.Primary.Name == "_" && !u.Primary.Call && len(u.Signs)+len(u.Indices)+len(e.Rest) == 0 {
+			compiled[i] = w.literal(e.Pos, value.Wildcard)
+		} else {
+			compiled[i] = w.expr(e)
+		}
+	}
+	w.note("list", len(list))
+	return compiled
+}
+
+// Name gives the name of the declared set that s consists of, or "".
+func (s *ActionSet) Name() string {
+	if len(s.members) == 1 && s.members[0].named != nil {
+		return s.members[0].named.name
+	}
+	return ""
+}

@@ -1,0 +1,323 @@
+package program
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/lang/syntax"
+)
+
+// maxImports bounds a chain of imports.
+const maxImports = 1000
+
+// maxFailed is how many separate claims may have faults before the whole file is refused.
+const maxFailed = 100
+
+// A Program is a model with every name bound. Its methods are safe for concurrent use.
+type Program struct {
+	Claims []Claim
+	// Warnings are those of the files that were read.
+	Warnings []*diag.Error
+
+	mutex     sync.Mutex
+	agents    map[string]*agentDefinition
+	sets      map[string]*namedSet
+	props     map[string]*Property
+	channels  map[string]*Channel
+	data      map[string]*datum
+	shapes    map[string]int
+	ends      Sort
+	templates map[string]bool
+
+	openSymbols bool // an unknown name in data is a new symbol
+	silentT     bool
+
+	// The state of one run of the resolver:
+	poll     *limit.Poller
+	faults   []*diag.Error
+	stop     error // the limit that ended it
+	captures int
+	nesting  int // of the formula being resolved, through the props that it uses
+}
+
+// A File is a source with an identity, which is the same however the file was named.
+type File struct {
+	Source   *diag.Source
+	Identity string
+
+	// The rest is for a file that was translated from another tool's format.
+	Warnings []*diag.Error
+	// Separate holds claims that follow those of Source.
+	Separate []SeparateClaim
+	// Templates names the agents with parameters, of which Source holds only instances.
+	Templates []string
+	// SilentT says that t means tau in the expressions that are later asked of the model.
+	SilentT bool
+}
+
+// A SeparateClaim stands alone: its props are its own, and a fault in it spares the model and the other claims.
+type SeparateClaim struct {
+	Title string
+	// Source holds the claim with its props. It is nil if there is a Fault.
+	Source *diag.Source
+	Fault  error
+}
+
+// Options holds what [Load] needs beside the text.
+type Options struct {
+	// Import opens the file that an import in another file names.
+	Import func(from File, name string) (File, error)
+	// Constants replaces the expressions of the constants with these names.
+	Constants map[string]string
+	// SpareConstants lets Constants hold names that the model does not have.
+	SpareConstants bool
+	// Relation says whether a claim may use a relation with this name, as a preorder if refines is set.
+	Relation func(name string, refines bool) error
+	// OpenSymbols makes each unknown name in data a symbol. Stored labels need that.
+	OpenSymbols bool
+}
+
+// A loader reads the files of one program. All names are declared first, then
+// all definitions are resolved, and only then is anything evaluated.
+type loader struct {
+	*Program
+	ctx       context.Context
+	opts      Options
+	read      map[string]bool
+	failed    int // separate claims
+	tokens    int // in the files so far
+	equations []equation
+	given     map[string]givenConstant
+	define    []func()
+	evaluate  []func(*Machine) error
+}
+
+type givenConstant struct {
+	unit *unit
+	expr *syntax.Expr
+}
+
+func newUnit(u *syntax.Unit) *unit { return &unit{Unit: u, uses: map[int]*variable{}} }
+
+func newLoader(ctx context.Context, opts Options, props map[string]*Property) *loader {
+	return &loader{ctx: ctx, opts: opts, read: map[string]bool{}, given: map[string]givenConstant{}, Program: &Program{
+		agents: map[string]*agentDefinition{}, sets: map[string]*namedSet{}, props: props, channels: map[string]*Channel{},
+		data: map[string]*datum{}, shapes: map[string]int{}, templates: map[string]bool{},
+		openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx),
+	}}
+}
+
+//go:embed prelude.ccs
+var preludeText string
+
+// prelude gives the predefined props. They refer to each other, whatever a model redefines.
+var prelude = sync.OnceValues(func() (map[string]*Property, error) {
+	l := newLoader(limit.WithMemory(context.Background(), 1<<63), Options{}, map[string]*Property{})
+	err := l.load(File{Source: &diag.Source{Name: "(predefined)", Text: preludeText}})
+	for _, prop := range l.props {
+		prop.Predefined = true
+	}
+	return l.props, err
+})
+
+// Load reads a model and the files that it imports.
+func Load(ctx context.Context, main File, opts Options) (*Program, error) {
+	props, err := prelude()
+	if err != nil {
+		return nil, err
+	}
+	l := newLoader(ctx, opts, maps.Clone(props))
+	for _, name := range slices.Sorted(maps.Keys(opts.Constants)) {
+		e, u, err := syntax.ParseExpr(ctx, &diag.Source{Name: "-D " + name, Text: opts.Constants[name]})
+		if err != nil {
+			return nil, err
+		}
+		l.given[name] = givenConstant{newUnit(u), e}
+	}
+	if err := l.load(main); err != nil {
+		return nil, err
+	}
+	for _, separate := range main.Separate {
+		if err := l.separate(separate); err != nil {
+			return nil, err
+		}
+	}
+	return l.Program, nil
+}
+
+func (l *loader) load(main File) error {
+	l.silentT = main.SilentT
+	if err := l.declareFile(main, 0); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.given)) {
+		if d := l.data[name]; (d == nil || !d.settable) && !l.opts.SpareConstants {
+			return fmt.Errorf("%s has no constant %s%s", main.Source.Name, name, diag.Suggest(name, slices.Values(l.Constants())))
+		}
+	}
+	return l.resolve()
+}
+
+// resolve defines and evaluates what has been declared since it last ran.
+func (l *loader) resolve() error {
+	if err := l.formBlocks(); err != nil {
+		return err
+	}
+	define, evaluate := l.define, l.evaluate
+	l.define, l.evaluate = nil, nil
+	for i := 0; i < len(define) && !l.halted(0); i++ {
+		define[i]()
+		define[i] = nil // frees its syntax tree
+	}
+	if err := l.takeFaults(); err != nil {
+		return err
+	}
+	m := NewMachine(l.ctx)
+	m.declaring = true
+	for _, evaluate := range evaluate {
+		if err := evaluate(m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) separate(c SeparateClaim) error {
+	known := len(l.Claims)
+	if c.Fault == nil {
+		tree, u, err := l.parse(c.Source)
+		if err != nil {
+			return err
+		}
+		u.props = map[string]*Property{}
+		if err := l.declare(File{}, u, tree, 0); err != nil {
+			return err
+		}
+		c.Fault = l.resolve()
+	}
+	if limit.Reached(c.Fault) {
+		return c.Fault
+	}
+	if c.Fault != nil {
+		stuck, err := l.Process(l.ctx, &diag.Source{Text: "0"})
+		if err != nil {
+			return err
+		}
+		l.Claims = append(l.Claims[:known], Claim{Expected: true, Left: stuck, Fault: c.Fault})
+		if l.failed++; l.failed > maxFailed {
+			return c.Fault
+		}
+	}
+	l.Claims[known].Title = c.Title
+	return nil
+}
+
+func (l *loader) parse(source *diag.Source) (*syntax.File, *unit, error) {
+	tree, parsed, err := syntax.ParseFile(l.ctx, source, syntax.Options{Spent: l.tokens})
+	if err != nil {
+		return nil, nil, err
+	}
+	l.tokens += parsed.Tokens()
+	return tree, newUnit(parsed), nil
+}
+
+// declareFile declares the names of a file that is the given number of imports away from the main one.
+func (l *loader) declareFile(file File, depth int) error {
+	l.read[file.Identity] = true
+	l.Warnings = append(l.Warnings, file.Warnings...)
+	for _, name := range file.Templates {
+		l.templates[name] = true
+	}
+	tree, u, err := l.parse(file.Source)
+	if err != nil {
+		return err
+	}
+	return l.declare(file, u, tree, depth)
+}
+
+func (l *loader) declareImport(from File, name string, at diag.Pos, depth int) error {
+	if depth >= maxImports {
+		return diag.Errorf(at, "imports are nested deeper than the limit of 1,000")
+	}
+	imported, err := l.opts.Import(from, name)
+	if _, placed := errors.AsType[*diag.Error](err); placed || limit.Reached(err) {
+		return err
+	}
+	if err != nil {
+		return diag.Errorf(at, "cannot import: %v", err)
+	}
+	if l.read[imported.Identity] {
+		return nil
+	}
+	return l.declareFile(imported, depth+1)
+}
+
+func (l *loader) declare(file File, u *unit, tree *syntax.File, depth int) error {
+	for _, s := range tree.Statements {
+		switch {
+		case l.halted(0):
+			return nil
+		case s.Import != nil:
+			if err := l.declareImport(file, s.Import.Text(), u.Pos(s.Import.Pos), depth); err != nil {
+				return err
+			}
+		case s.Equation != nil:
+			l.declareEquation(u, s.Equation)
+		case s.Const != nil:
+			l.declareConst(u, s.Const)
+		case s.Enum != nil:
+			l.declareEnum(u, s.Enum)
+		case s.Fun != nil:
+			l.declareFun(u, s.Fun)
+		case s.Chan != nil:
+			l.declareChan(u, s.Chan)
+		case s.Set != nil:
+			l.declareSet(u, s.Set)
+		case s.Prop != nil:
+			l.declareProp(u, s.Prop)
+		case s.Agent != nil:
+			l.declareAgent(u, s.Agent)
+		case depth == 0:
+			l.define = append(l.define, func() { l.Claims = append(l.Claims, l.claim(u, s.Claim)) })
+		}
+	}
+	return nil
+}
+
+func (l *loader) claim(u *unit, c *syntax.Claim) Claim {
+	claim := Claim{Pos: u.Pos(c.Pos), Expected: c.Verb == "check", Left: l.body(u, nil, c.Left)}
+	if c.Title != nil {
+		claim.Title = c.Title.Text()
+	} else {
+		claim.Title = u.Text(c.Left.Pos.Offset, c.EndPos.Offset, nil)
+	}
+	q, w := c.Question, l.newWalker(u)
+	if q.Formula != nil {
+		claim.Formula = w.property(&Property{Pos: u.Pos(q.Formula.Pos)}, q.Formula)
+		return claim
+	}
+	claim.Right, claim.Refines = l.body(u, nil, q.Right), q.Op == "<="
+	switch {
+	case q.By != nil && q.Op == "~~":
+		w.errorf(q.By.Pos, "~~ is always weak bisimilarity; write P ~ Q by %s", q.By.Text)
+	case q.By != nil:
+		claim.Relation = q.By.Text
+		if err := l.opts.Relation(q.By.Text, claim.Refines); err != nil {
+			w.errorf(q.By.Pos, "%v", err)
+		}
+	case claim.Refines:
+		w.errorf(q.Pos, "<= needs a preorder, as in P <= Q by trace")
+	case q.Op == "~~":
+		claim.Relation = "weak"
+	default:
+		claim.Relation = "strong"
+	}
+	return claim
+}

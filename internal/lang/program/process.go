@@ -1,0 +1,201 @@
+package program
+
+// Resolves processes.
+
+import (
+	"maps"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/lang/syntax"
+)
+
+// maxPrefixes bounds the length of a chain of prefixes.
+const maxPrefixes = 100_000
+
+type agentDefinition struct {
+	Agent
+	pos diag.Pos
+}
+
+func (l *loader) declareAgent(u *unit, a *syntax.Agent) {
+	definition := &agentDefinition{Agent{Name: a.Name.Text, Params: len(a.Params)}, u.Pos(a.Name.Pos)}
+	if first := l.agents[a.Name.Text]; first != nil {
+		l.twice("agent", a.Name.Text, first.pos, definition.pos)
+	}
+	l.agents[a.Name.Text] = definition
+	l.define = append(l.define, func() { definition.Body = l.body(u, a.Params, a.Body) })
+}
+
+func (p *Program) body(u *unit, params []*syntax.Ident, process *syntax.Process) *Body {
+	w := p.newWalker(u)
+	w.bindAll(params)
+	return w.closeBody(w.process(process), process.Pos.Offset, process.EndPos.Offset)
+}
+
+func (w *walker) process(p *syntax.Process) Proc {
+	choices := make([]Proc, len(p.Choices))
+	for i, choice := range p.Choices {
+		parts := make([]Proc, len(choice.Parts))
+		for j, part := range choice.Parts {
+			parts[j] = w.prefixed(part, 0)
+		}
+		choices[i] = w.compose(w.unit.Pos(choice.Parts[0].Pos), "|", parts)
+	}
+	return w.compose(w.unit.Pos(p.Pos), "+", choices)
+}
+
+func (w *walker) compose(pos diag.Pos, op string, parts []Proc) Proc {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	w.note("compose"+op, len(parts))
+	return &Compose{pos, op == "|", parts}
+}
+
+// prefixed resolves p from one of its prefixes on.
+func (w *walker) prefixed(p *syntax.Prefixed, from int) Proc {
+	if w.halted(0) {
+		return Nil{}
+	}
+	if from == len(p.Prefixes) {
+		return w.operand(p.Rest)
+	}
+	first := p.Prefixes[from]
+	if w.prefixes >= maxPrefixes {
+		w.refuse(diag.Errorf(w.unit.Pos(first.Pos), "the chain of prefixes is longer than the limit of 100,000"))
+		return Nil{}
+	}
+	w.prefixes++
+	defer func() { w.prefixes-- }()
+	if first.Over == "" {
+		return w.action(p, from)
+	}
+	binders, variables := w.binders(first.Binders)
+	body := w.prefixed(p, from+1)
+	w.unbind(variables)
+	w.note(first.Over, len(binders))
+	return &Over{w.unit.Pos(first.Pos), first.Over == "par", binders, body}
+}
+
+func (w *walker) action(p *syntax.Prefixed, at int) Proc {
+	written := p.Prefixes[at]
+	prefix := &Prefix{Pos: w.unit.Pos(written.Pos)}
+	var received []*syntax.Variable
+	switch {
+	case written.Output != nil:
+		prefix.Direction, prefix.Port = Output, w.port(written.Output.Port)
+		prefix.Values = w.exprs(written.Output.Values)
+	case written.Input != nil:
+		prefix.Direction, prefix.Port = Input, w.port(written.Input.Port)
+		received = written.Input.Variables
+	}
+	if prefix.Declared = w.channels[prefix.Port.Channel]; prefix.Declared != nil {
+		w.arity(written.Pos, "channel "+prefix.Port.Channel, "value", len(prefix.Declared.Domains), len(prefix.Values)+len(received), prefix.Declared.Pos)
+	}
+
+	w.scope = &scope{parent: w.scope, slots: len(received)}
+	variables := w.receive(prefix, received)
+	start := p.Rest.Pos
+	if at+1 < len(p.Prefixes) {
+		start = p.Prefixes[at+1].Pos
+	}
+	prefix.Next = w.closeBody(w.prefixed(p, at+1), start.Offset, p.EndPos.Offset)
+	w.unbind(variables)
+	prefix.Captures, w.scope = w.scope.outer, w.scope.parent
+
+	w.note("prefix", append([]int{int(prefix.Direction), prefix.Next.Shape}, prefix.Captures...)...)
+	return prefix
+}
+
+// receive binds the variables of an input to the first slots. A domain sees the variables before its own.
+func (w *walker) receive(prefix *Prefix, received []*syntax.Variable) []*variable {
+	variables, names := make([]*variable, len(received)), make([]*syntax.Ident, len(received))
+	for i, written := range received {
+		v := Variable{Name: written.Name.Text}
+		if written.Domain != nil {
+			v.Domain = new(w.expr(written.Domain))
+			v.domainText = span{w.unit, written.Domain.Pos.Offset, written.EndPos.Offset}
+		}
+		w.note("receive")
+		prefix.Variables = append(prefix.Variables, v)
+		variables[i], names[i] = &variable{name: v.Name, home: w.scope, slot: i}, written.Name
+		w.unit.uses[written.Name.Pos.Offset] = variables[i]
+		w.show(variables[i])
+	}
+	w.distinct(names)
+	return variables
+}
+
+func (w *walker) port(p *syntax.Port) Port {
+	w.note(p.Channel.Text)
+	return Port{p.Channel.Text, w.exprs(p.Indices)}
+}
+
+func (w *walker) operand(o *syntax.Operand) Proc {
+	var proc Proc = Nil{}
+	switch {
+	case o.If != nil:
+		choice := &If{Test: w.expr(o.If), Then: w.prefixed(o.Then, 0), Else: proc}
+		if o.Else != nil {
+			choice.Else = w.prefixed(o.Else, 0)
+		} else {
+			w.note("0")
+		}
+		w.note("if")
+		return choice
+	case o.Group != nil:
+		proc = w.process(o.Group)
+	case o.Agent != nil:
+		proc = w.callAgent(o)
+	default:
+		w.note("0")
+	}
+	if len(o.Postfix) == 0 {
+		return proc
+	}
+	filtered := &Filtered{Body: proc}
+	for _, postfix := range o.Postfix {
+		filtered.Filters = append(filtered.Filters, w.filter(postfix))
+	}
+	return filtered
+}
+
+func (w *walker) callAgent(o *syntax.Operand) Proc {
+	name := o.Agent.Text
+	agent := w.agents[name]
+	if agent == nil && w.templates[name] {
+		w.errorf(o.Pos, "only its Workbench script can give arguments to %s; define an agent there that does", name)
+		return Nil{}
+	}
+	args := w.exprs(o.Args)
+	w.note(name)
+	if agent == nil {
+		w.errorf(o.Pos, "unknown agent %s%s", name, w.suggest(name, maps.Keys(w.agents)))
+		return Nil{}
+	}
+	w.arity(o.Pos, "agent "+name, "argument", agent.Params, len(args), agent.pos)
+	return &Call{w.unit.Pos(o.Pos), &agent.Agent, args}
+}
+
+func (w *walker) filter(p *syntax.Postfix) Filter {
+	filter := Filter{Pos: w.unit.Pos(p.Pos)}
+	switch {
+	case p.Restrict != nil:
+		filter.Restrict = w.actionSet(p.Restrict)
+		w.note("restrict")
+	case p.Hide != nil:
+		filter.Hide = w.actionSet(p.Hide)
+		w.note("hide")
+	}
+	for _, pair := range p.Relabel {
+		renaming := Renaming{Old: w.port(pair.Old)}
+		if pair.Tau {
+			w.note("tau")
+		} else {
+			renaming.New = new(w.port(pair.New))
+		}
+		filter.Relabel = append(filter.Relabel, renaming)
+	}
+	w.note("filter", len(p.Relabel))
+	return filter
+}

@@ -1,0 +1,208 @@
+// Package program turns syntax trees into checked definitions. It loads imports,
+// binds every name, checks arities, and evaluates data.
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/lang/syntax"
+	"ccscheck/internal/lang/value"
+)
+
+// A Body is a piece of process that runs in an environment of its own: a whole
+// process expression, an agent's definition, or what follows a prefix.
+type Body struct {
+	Proc Proc
+	// Slots is the size of the environment. Parameters and received values come first.
+	Slots int
+	// Captured lists the slots that hold the live variables of the enclosing body.
+	Captured []int
+	// Shape is equal for bodies that differ only in position and in the names of variables.
+	Shape int
+
+	text     span
+	captures []*variable
+}
+
+// A span is a piece of source.
+type span struct {
+	unit     *unit
+	from, to int
+}
+
+// A unit is a parsed source, and the variable that each name in it stands for.
+type unit struct {
+	*syntax.Unit
+	uses map[int]*variable
+	// props, if not nil, holds the unit's props, which no other unit sees.
+	props map[string]*Property
+	// label, if not nil, says which labels a string step stands for.
+	label func(text string) []Pattern
+}
+
+// Text gives the source of b, with the captured values in place of their variables.
+func (b *Body) Text(captured []value.Value) string { return b.substitute(b.text, captured) }
+
+// VariableText is like Text for a variable that b receives.
+func (b *Body) VariableText(v Variable, captured []value.Value) string {
+	if v.Domain == nil {
+		return b.rename(v.Name, captured)
+	}
+	return b.rename(v.Name, captured) + ": " + b.substitute(v.domainText, captured)
+}
+
+func (b *Body) substitute(text span, captured []value.Value) string {
+	return text.unit.Text(text.from, text.to, func(offset int, token string) string {
+		for i, v := range b.captures {
+			if text.unit.uses[offset] == v {
+				return captured[i].String()
+			}
+		}
+		if text.unit.uses[offset] != nil {
+			return b.rename(token, captured)
+		}
+		return token
+	})
+}
+
+// rename gives a variable of b a name that cannot capture a symbol of the captured values.
+func (b *Body) rename(name string, captured []value.Value) string {
+	if slices.ContainsFunc(captured, func(v value.Value) bool { return v.HasSymbol(name) }) {
+		for name += "_"; strings.Contains(b.text.unit.Source.Text, name); {
+			name += "_"
+		}
+	}
+	return name
+}
+
+// A Proc is one of the process forms below.
+type Proc interface{ proc() }
+
+type (
+	// Nil does nothing.
+	Nil struct{}
+
+	// Compose is a choice or a parallel composition.
+	Compose struct {
+		Pos      diag.Pos
+		Parallel bool
+		Parts    []Proc
+	}
+
+	// Over is `sum` or `par`.
+	Over struct {
+		Pos      diag.Pos
+		Parallel bool
+		Binders  []Binder
+		Body     Proc
+	}
+
+	// Prefix is an action and what follows it.
+	Prefix struct {
+		Pos       diag.Pos
+		Direction Direction
+		Port      Port
+		// Values are those of an output. Variables are those of an input.
+		Values    []Expr
+		Variables []Variable
+		// Declared is the channel's declaration, or nil.
+		Declared *Channel
+		Next     *Body
+		// Captures lists the slots that Next captures, in the order of Next.Captured.
+		Captures []int
+	}
+
+	// If is a conditional.
+	If struct {
+		Test       Expr
+		Then, Else Proc
+	}
+
+	// Call is the use of an agent.
+	Call struct {
+		Pos   diag.Pos
+		Agent *Agent
+		Args  []Expr
+	}
+
+	// Filtered is a process under restrictions, hidings and relabellings, innermost first.
+	Filtered struct {
+		Body    Proc
+		Filters []Filter
+	}
+)
+
+func (Nil) proc()       {}
+func (*Compose) proc()  {}
+func (*Over) proc()     {}
+func (*Prefix) proc()   {}
+func (*If) proc()       {}
+func (*Call) proc()     {}
+func (*Filtered) proc() {}
+
+// A Direction says what kind of action a prefix is.
+type Direction uint8
+
+// The kinds of action.
+const (
+	Silent Direction = iota
+	Input
+	Output
+)
+
+// A Port is a channel with indices.
+type Port struct {
+	Channel string
+	Indices []Expr
+}
+
+// A Variable receives one value of an input. It lives in the body after the prefix.
+type Variable struct {
+	Name string
+	// Domain is the inline domain. It is evaluated in the body after the prefix.
+	Domain     *Expr
+	domainText span
+}
+
+// A Filter is a restriction, a hiding or a relabelling. One of its parts is set.
+type Filter struct {
+	Pos            diag.Pos
+	Restrict, Hide *ActionSet
+	Relabel        []Renaming
+}
+
+// A Renaming is `new/old`. A nil New is tau.
+type Renaming struct {
+	New *Port
+	Old Port
+}
+
+// An Agent is a named process.
+type Agent struct {
+	Name   string
+	Params int
+	Body   *Body
+}
+
+// A Channel is a `chan` declaration.
+type Channel struct {
+	Pos     diag.Pos
+	Domains []value.Value
+}
+
+// A Claim is a `check` or a `refute`.
+type Claim struct {
+	Pos      diag.Pos
+	Title    string
+	Expected bool
+	Left     *Body
+	// Either Formula is set, or the rest is.
+	Formula  *Property
+	Right    *Body
+	Relation string
+	Refines  bool
+	// Fault, if not nil, is why a [SeparateClaim] could not be read. Left is then 0, and only Title is set beside it.
+	Fault error
+}

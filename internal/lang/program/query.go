@@ -1,0 +1,74 @@
+package program
+
+// What can be asked of a program once it is loaded.
+
+import (
+	"context"
+	"slices"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/lang/syntax"
+)
+
+// Constants gives the names that [Options.Constants] can replace, sorted.
+func (p *Program) Constants() []string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	var names []string
+	for name, d := range p.data {
+		if d.settable {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Agents gives the names of the agents that have no parameters, sorted.
+func (p *Program) Agents() []string {
+	var names []string
+	for name, a := range p.agents {
+		if a.Params == 0 {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Process resolves a process expression among the definitions of p.
+func (p *Program) Process(ctx context.Context, source *diag.Source) (*Body, error) {
+	tree, u, err := syntax.ParseProcess(ctx, source, syntax.Options{SilentT: p.silentT})
+	if err != nil {
+		return nil, err
+	}
+	defer p.begin(ctx)()
+	body := p.body(newUnit(u), nil, tree)
+	return body, p.takeFaults()
+}
+
+// Formula resolves a formula among the definitions of p.
+func (p *Program) Formula(ctx context.Context, source *diag.Source) (*Property, error) {
+	return p.FormulaWithLabels(ctx, source, nil)
+}
+
+// FormulaWithLabels is like [Program.Formula], but a string step matches the patterns that label gives for it.
+func (p *Program) FormulaWithLabels(ctx context.Context, source *diag.Source, label func(text string) []Pattern) (*Property, error) {
+	tree, parsed, err := syntax.ParseFormula(ctx, source, syntax.Options{SilentT: p.silentT})
+	if err != nil {
+		return nil, err
+	}
+	defer p.begin(ctx)()
+	u := newUnit(parsed)
+	u.label = label
+	property := p.newWalker(u).property(&Property{Pos: u.Pos(tree.Pos)}, tree)
+	return property, p.takeFaults()
+}
+
+// begin takes the resolver for one run, and gives the function that releases it.
+func (p *Program) begin(ctx context.Context) (end func()) {
+	p.mutex.Lock()
+	p.poll, p.captures = limit.NewPoller(ctx), 0
+	return p.mutex.Unlock
+}

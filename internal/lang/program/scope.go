@@ -1,0 +1,161 @@
+package program
+
+// Scopes do closure conversion. What follows a prefix is a body of its own that
+// captures just the variables it uses, so a state keeps only its live variables.
+// While a body is resolved, its structure is written to a string with variables
+// as slot numbers. Bodies with equal strings share a shape, and so their states.
+
+import (
+	"encoding/binary"
+	"iter"
+	"maps"
+
+	"ccscheck/internal/lang/syntax"
+)
+
+// maxCaptures bounds the captures of a model. A chain of n inputs whose values are all used at its end has n²/2.
+const maxCaptures = 2_000_000
+
+type variable struct {
+	name    string
+	home    *scope
+	slot    int
+	shadows *variable
+}
+
+type scope struct {
+	parent *scope
+	slots  int
+	shape  []byte
+
+	captures []*variable
+	outer    []int // the slots of the captures in the parent
+	inner    []int // and here
+	captured map[*variable]int
+}
+
+// slotOf gives the slot of v in s, capturing it in each scope on the way from its home.
+// It adds the new captures to a count.
+func (s *scope) slotOf(v *variable, count *int) int {
+	if v.home == s {
+		return v.slot
+	}
+	slot, ok := s.captured[v]
+	if !ok {
+		if s.captured == nil {
+			s.captured = map[*variable]int{}
+		}
+		slot = s.slots
+		s.slots++
+		*count++
+		s.captured[v] = slot
+		s.captures, s.inner = append(s.captures, v), append(s.inner, slot)
+		s.outer = append(s.outer, s.parent.slotOf(v, count))
+	}
+	return slot
+}
+
+// A walker resolves one definition.
+type walker struct {
+	*Program
+	unit      *unit
+	scope     *scope
+	variables map[string]*variable
+	formulas  formulaScope
+	prefixes  int // the length of the chain of prefixes around this point
+	signs     int // and the number of `not` and `-`
+}
+
+func (p *Program) newWalker(u *unit) *walker {
+	return &walker{Program: p, unit: u, scope: &scope{}, variables: map[string]*variable{}}
+}
+
+// note adds a form, with the numbers that complete it, to the shape of the current body.
+func (w *walker) note(form string, numbers ...int) {
+	s := w.scope
+	s.shape = append(binary.AppendUvarint(s.shape, uint64(len(form))), form...)
+	s.shape = binary.AppendUvarint(s.shape, uint64(len(numbers)))
+	for _, n := range numbers {
+		s.shape = binary.AppendUvarint(s.shape, uint64(n))
+	}
+}
+
+// bind gives a new variable the next slot.
+func (w *walker) bind(name *syntax.Ident) *variable {
+	v := &variable{name: name.Text, home: w.scope, slot: w.scope.slots}
+	w.scope.slots++
+	w.unit.uses[name.Pos.Offset] = v
+	w.show(v)
+	return v
+}
+
+func (w *walker) show(v *variable) {
+	v.shadows = w.variables[v.name]
+	w.variables[v.name] = v
+}
+
+func (w *walker) unbind(variables []*variable) {
+	for i := len(variables) - 1; i >= 0; i-- {
+		if v := variables[i]; v.shadows != nil {
+			w.variables[v.name] = v.shadows
+		} else {
+			delete(w.variables, v.name)
+		}
+	}
+}
+
+// bindAll binds the parameters of a definition.
+func (w *walker) bindAll(names []*syntax.Ident) []*variable {
+	w.distinct(names)
+	variables := make([]*variable, len(names))
+	for i, name := range names {
+		variables[i] = w.bind(name)
+	}
+	return variables
+}
+
+func (w *walker) distinct(names []*syntax.Ident) {
+	seen := make(map[string]*syntax.Ident, len(names))
+	for _, name := range names {
+		if first := seen[name.Text]; first != nil && name.Text != "_" {
+			w.twice("variable", name.Text, w.unit.Pos(first.Pos), w.unit.Pos(name.Pos))
+		}
+		seen[name.Text] = name
+	}
+}
+
+// binders resolves `x in S, y in T`. The caller unbinds the variables.
+func (w *walker) binders(list []*syntax.Binder) ([]Binder, []*variable) {
+	binders, variables := make([]Binder, len(list)), make([]*variable, len(list))
+	for i, b := range list {
+		over := w.expr(b.Over)
+		variables[i] = w.bind(b.Name)
+		binders[i] = Binder{b.Name.Text, variables[i].slot, over}
+		w.note("bind", variables[i].slot)
+	}
+	return binders, variables
+}
+
+// closeBody makes a body of the current scope.
+func (w *walker) closeBody(proc Proc, from, to int) *Body {
+	s := w.scope
+	shape, ok := w.shapes[string(s.shape)]
+	if !ok {
+		shape = len(w.shapes)
+		w.shapes[string(s.shape)] = shape
+	}
+	return &Body{Proc: proc, Slots: s.slots, Captured: s.inner, Shape: shape, text: span{w.unit, from, to}, captures: s.captures}
+}
+
+// keysOf chains the names of two tables.
+func keysOf[A, B any](a map[string]A, b map[string]B) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, names := range []iter.Seq[string]{maps.Keys(a), maps.Keys(b)} {
+			for name := range names {
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	}
+}

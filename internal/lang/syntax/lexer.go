@@ -1,0 +1,324 @@
+package syntax
+
+// The same characters mean different things in different places: `*` is a
+// comment or an operator, `'` a co-name or a string, `in` a channel or a keyword.
+// So the lexer keeps a stack of modes. Each opener pushes a mode and the token
+// that ends it, and one flag records whether an operand has just ended.
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/parsing"
+)
+
+const (
+	tokenKeyword  lexer.TokenType = -2 - iota
+	tokenName                     // starts in upper case
+	tokenWord                     // a channel
+	tokenIdent                    // a name in data
+	tokenInt                      // digits
+	tokenString                   // with its quotes
+	tokenPunct                    // any other punctuation
+	tokenOperator                 // a binary operator in data
+	tokenAttached                 // a bracket that follows a name without a space
+	tokenCloser                   // the end of a modality
+	tokenTau                      // the silent action
+	tokenEquation                 // the name that an equation defines
+)
+
+type mode uint8
+
+const (
+	inStatement mode = iota // before the first word of one
+	inProcess
+	inFormula
+	inActions
+	inModality
+	inData
+)
+
+var (
+	statementModes = map[string]mode{
+		"import": inProcess, "const": inData, "enum": inData, "fun": inData, "chan": inActions,
+		"set": inActions, "prop": inFormula, "check": inProcess, "refute": inProcess, "agent": inProcess,
+	}
+	formulaKeywords = []string{"tt", "ff", "val", "not", "and", "or", "nu", "mu", "forall", "exists"}
+	dataKeywords    = []string{"if", "then", "else", "or", "and", "not", "in", "for", "true", "false", "bag"}
+	dataOperators   = []string{"==", "!=", "<=", ">=", "..", "<", ">", "+", "-", "*", "/", "%"}
+	longPunctuation = map[mode][]string{inProcess: {"|=", "~~", "<="}, inFormula: {"=>", "<<", "[["}}
+	closers         = map[string]string{"(": ")", "[": "]", "{": "}", "<": ">", "<<": ">>", "[[": "]]"}
+)
+
+const punctuation = `()[]{}<>,.;:=+-*/\|~'`
+
+type frame struct {
+	mode   mode
+	closer string // "" for a statement
+	opened int    // the offset of the opener
+	// open counts the conditionals and binders that have not ended within this frame.
+	open int
+}
+
+// A scanner turns a source into tokens.
+type scanner struct {
+	source *diag.Source
+	at     int
+	stack  []frame
+	depth  int
+	tokens []lexer.Token
+
+	statements bool   // the text is a file, not one expression
+	statement  string // the first keyword of the statement; "agent" if it has none
+	silentT    bool   // t is another name for tau
+	operand    bool   // an operand has just ended
+}
+
+func (l *scanner) top() *frame { return &l.stack[len(l.stack)-1] }
+
+func (l *scanner) previous() lexer.Token {
+	if len(l.tokens) == 0 {
+		return lexer.Token{}
+	}
+	return l.tokens[len(l.tokens)-1]
+}
+
+func (l *scanner) emit(kind lexer.TokenType, text string, operand bool) {
+	l.tokens = append(l.tokens, lexer.Token{Type: kind, Value: text, Pos: lexer.Position{Offset: l.at}})
+	l.at += len(text)
+	l.operand = operand
+}
+
+func (l *scanner) push(m mode, closer string) {
+	l.stack = append(l.stack, frame{mode: m, closer: closer, opened: l.at})
+	l.depth++
+}
+
+func (l *scanner) pop() {
+	l.closeOperators()
+	l.stack = l.stack[:len(l.stack)-1]
+	l.depth--
+}
+
+func (l *scanner) openOperator() {
+	l.top().open++
+	l.depth++
+}
+
+func (l *scanner) closeOperators() {
+	l.depth -= l.top().open
+	l.top().open = 0
+}
+
+// endStatement supplies a semicolon that the text may leave out.
+func (l *scanner) endStatement() {
+	l.tokens = append(l.tokens, lexer.Token{Type: tokenPunct, Value: ";", Pos: lexer.Position{Offset: l.at, Line: supplied}})
+	l.startStatement()
+}
+
+// supplied marks, in its line number, a token that is not in the text.
+const supplied = -1
+
+func (l *scanner) startStatement() {
+	l.stack, l.depth, l.operand = append(l.stack[:0], frame{mode: inStatement}), 0, false
+}
+
+// scanToken reads the next token. It returns false at the end of the text.
+func (l *scanner) scanToken() (bool, error) {
+	m := l.top().mode
+	blank := skipBlank(l.rest(), m != inData && m != inModality)
+	l.at += blank
+	rest := l.rest()
+	word := wordAt(rest, m == inData)
+	switch {
+	case rest == "":
+		if l.statements && m != inStatement {
+			l.endStatement()
+		}
+		return false, nil
+	case strings.HasPrefix(rest, "/*"):
+		return false, l.errorf(l.at, "the comment has no closing */")
+	case word != "":
+		l.scanWord(word)
+	case rest[0] >= '0' && rest[0] <= '9':
+		l.emit(tokenInt, rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))], true)
+	case rest[0] == '"' || rest[0] == '\'' && m == inData:
+		raw, err := l.stringLiteral()
+		if err != nil {
+			return false, err
+		}
+		l.emit(tokenString, raw, m == inData)
+	default:
+		if !l.scanPunctuation(blank == 0) {
+			return false, l.strayCharacter()
+		}
+	}
+	if l.depth > parsing.MaxNesting {
+		return false, parsing.TooDeep(l.pos(l.previous().Pos.Offset))
+	}
+	return true, nil
+}
+
+func (l *scanner) scanWord(word string) {
+	first, _ := utf8.DecodeRuneInString(word)
+	upper := unicode.IsUpper(first)
+	switch m := l.top().mode; {
+	case m == inData:
+		l.dataWord(word)
+	case m == inStatement:
+		l.statementWord(word, upper)
+	case m == inProcess && l.operand && l.statements && len(l.stack) == 1 && l.statement == "agent" && word != "else":
+		l.endStatement()
+	case upper:
+		l.emit(tokenName, word, true)
+	case word == "tau" || word == "t" && l.silentT:
+		l.emit(tokenTau, word, false)
+	case m == inProcess:
+		l.processWord(word)
+	case m == inFormula && slices.Contains(formulaKeywords, word):
+		l.formulaKeyword(word)
+	default:
+		l.emit(tokenWord, word, false)
+	}
+}
+
+func (l *scanner) statementWord(word string, upper bool) {
+	m, known := statementModes[word]
+	switch {
+	case known:
+		l.statement, l.top().mode = word, m
+		l.emit(tokenKeyword, word, false)
+	case upper && equationFollows(l.rest()[len(word):]):
+		l.statement, l.top().mode = "prop", inFormula
+		l.emit(tokenEquation, word, false)
+	case upper:
+		l.statement, l.top().mode = "agent", inProcess
+		l.emit(tokenName, word, true)
+	default:
+		l.emit(tokenWord, word, false)
+	}
+}
+
+func (l *scanner) processWord(word string) {
+	switch {
+	case l.operand && (word == "else" || word == "by"):
+		l.emit(tokenKeyword, word, false)
+	case l.operand || !slices.Contains([]string{"if", "sum", "par", "nil"}, word) || prefixFollows(l.rest()[len(word):]):
+		l.emit(tokenWord, word, false)
+	default:
+		switch word {
+		case "if":
+			l.openOperator()
+			l.push(inData, "then")
+		case "sum", "par":
+			l.push(inData, ".")
+		}
+		l.emit(tokenKeyword, word, word == "nil")
+	}
+}
+
+func (l *scanner) formulaKeyword(word string) {
+	switch word {
+	case "nu", "mu":
+		l.openOperator()
+	case "forall", "exists":
+		l.openOperator()
+		l.push(inData, ".")
+	}
+	l.emit(tokenKeyword, word, false)
+}
+
+func (l *scanner) dataWord(word string) {
+	switch {
+	case !slices.Contains(dataKeywords, word):
+		l.emit(tokenIdent, word, true)
+		return
+	case word == l.top().closer:
+		l.pop()
+	case word == "if" && !l.operand: // after an operand, it is the test of a comprehension
+		l.openOperator()
+		l.push(inData, "then")
+	}
+	l.emit(tokenKeyword, word, word == "true" || word == "false")
+}
+
+// scanPunctuation reads an operator or a bracket; touching says that no space comes before it.
+func (l *scanner) scanPunctuation(touching bool) bool {
+	top, rest := l.top(), l.rest()
+	starts := func(text string) bool { return strings.HasPrefix(rest, text) }
+	if i := slices.IndexFunc(dataOperators, starts); i >= 0 && top.mode == inData {
+		l.emit(tokenOperator, dataOperators[i], false)
+		return true
+	}
+	if closer := top.closer; closer != "" && closer != "then" && starts(closer) {
+		kind := tokenPunct
+		if top.mode == inModality && closer != ")" {
+			kind = tokenCloser
+		}
+		l.pop()
+		l.emit(kind, closer, closer != ".")
+		return true
+	}
+	if !strings.ContainsRune(punctuation, rune(rest[0])) {
+		return false
+	}
+	text := rest[:1]
+	if i := slices.IndexFunc(longPunctuation[top.mode], starts); i >= 0 {
+		text = longPunctuation[top.mode][i]
+	}
+	if text == ";" && top.mode == inStatement && l.statements {
+		l.at++
+		return true
+	}
+	kind := tokenPunct
+	if l.takesArguments(text[:1]) && touching {
+		kind, text = tokenAttached, text[:1]
+	}
+	l.enter(text, kind == tokenAttached)
+	l.emit(kind, text, false)
+	return true
+}
+
+// takesArguments reports whether this bracket can hold indices or arguments of what comes before it.
+func (l *scanner) takesArguments(bracket string) bool {
+	m, previous := l.top().mode, l.previous()
+	switch {
+	case m == inData || bracket != "(" && bracket != "[":
+		return false
+	case previous.Type == tokenWord:
+		return true
+	case previous.Type == tokenName:
+		return m == inFormula || m == inProcess && bracket == "("
+	}
+	return bracket == "(" && previous.Type == tokenPunct && previous.Value == "]"
+}
+
+// enter changes the mode for punctuation that opens something.
+func (l *scanner) enter(text string, attached bool) {
+	top := l.top()
+	switch closer, opens := closers[text]; {
+	case text == ";" && l.statements:
+		l.startStatement()
+	case text == "|=":
+		top.mode = inFormula
+	case text == ":" && l.statement == "chan":
+		top.mode = inData
+	case top.mode == inProcess && (text == "+" || text == "|"), text == ",":
+		l.closeOperators()
+	case !opens || text == "<" && top.mode != inFormula:
+	case top.mode == inData, l.previous().Value == "val" && top.mode == inFormula,
+		attached && (top.mode != inFormula || text == "["):
+		l.push(inData, closer)
+	case text == "(":
+		l.push(top.mode, closer)
+	case text == "{" || top.mode != inFormula:
+		l.push(inActions, closer)
+	default:
+		l.push(inModality, closer)
+	}
+}

@@ -1,0 +1,159 @@
+package game
+
+// In the game of a formula (Stirling, "Local model checking games", 1995) the prover picks
+// disjuncts and the steps of diamonds, and the refuter conjuncts and the steps of boxes.
+// The solver picks an operand and its step at once. Here they are two moves, as in the books.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
+	"ccscheck/lts"
+	"ccscheck/mucalc"
+)
+
+// A part of a formula is an equation, or one of its operands that has a modality.
+type part struct{ equation, operand int }
+
+// whole is the operand of a part that is all of its equation.
+const whole = -1
+
+type formulaGame struct {
+	*play
+	*printer
+	strategy *mucalc.Strategy
+}
+
+func newFormulaGame(p *play, f *mucalc.Formula, strategy *mucalc.Strategy) *formulaGame {
+	return &formulaGame{p, newPrinter(f), strategy}
+}
+
+func (g *formulaGame) userProves() bool { return g.strategy.Verdict() == lts.False }
+
+func (g *formulaGame) rules() string {
+	if g.userProves() {
+		return "The formula is false, and you try to prove it. You choose at each “or” and take the step of each <…>. " +
+			"The checker chooses at each “and” and takes the step of each […]. " +
+			"You win at tt, if the checker has no step, or on a cycle whose outermost fixpoint is a nu."
+	}
+	return "The formula is true, and you try to refute it. You choose at each “and” and take the step of each […]. " +
+		"The checker chooses at each “or” and takes the step of each <…>. " +
+		"You win at ff, if the checker has no step, or on a cycle whose outermost fixpoint is a mu."
+}
+
+func (g *formulaGame) show(at part) string { return g.print(at, false, nil) }
+
+func (g *formulaGame) explain(t *turn, shown *Turn) {
+	var named []int
+	if e := t.part.equation; g.equations[e].Fixpoint {
+		named = append(named, e)
+	}
+	// A play that ends on a cycle ends at the name that came again.
+	shown.Formula = g.print(t.part, len(t.choices) > 0, &named)
+	for _, m := range t.choices {
+		g.print(m.part, false, &named)
+	}
+	shown.Legend = g.legend(named)
+}
+
+func (g *formulaGame) start(ctx context.Context, t *turn) error {
+	t.part = part{g.root, whole}
+	return g.advance(ctx, t, move{})
+}
+
+// advance plays on until the user has a step to take or operands to choose from, or has lost.
+func (g *formulaGame) advance(ctx context.Context, t *turn, _ move) error {
+	for poll := limit.NewPoller(ctx); ; {
+		at, state := t.part, t.states[0]
+		if at.operand != whole {
+			g.offerSteps(t)
+			return nil
+		}
+		e := &g.equations[at.equation]
+		if e.Fixpoint {
+			if cycle := g.visit(position{uint32(state), uint32(at.equation)}); cycle != nil {
+				return g.endOnCycle(t, cycle)
+			}
+		}
+		usersMove := e.Disjunction == g.userProves()
+		switch {
+		case len(e.Operands) == 0 && !usersMove:
+			return errors.New("game: internal error: the checker has lost")
+		case len(e.Operands) == 0:
+			t.prompt = "You lose. The game has reached " + g.either("ff, which no state satisfies.", "tt, which every state satisfies.")
+			return nil
+		case !usersMove:
+			g.choose(t)
+		case len(e.Operands) == 1:
+			t.part = g.operand(at.equation, 0)
+		default:
+			for i := range e.Operands {
+				t.offer(move{part: g.operand(at.equation, i)})
+			}
+			t.prompt = g.either("Choose a part of the “or” that you say is true here.", "Choose a part of the “and” that you say is false here.")
+			return nil
+		}
+		if err := poll.Spend(1 + len(e.Operands)); err != nil {
+			return err
+		}
+	}
+}
+
+// either gives the words for a user who proves, or for one who refutes.
+func (g *formulaGame) either(proving, refuting string) string {
+	if g.userProves() {
+		return proving
+	}
+	return refuting
+}
+
+// step gives the move that takes a step of the modality at stake.
+func (g *formulaGame) step(t *turn, e lts.Edge) move {
+	then := g.equations[t.part.equation].Operands[t.part.operand].Equation
+	return move{from: t.states[0], edge: e, isStep: true, part: part{then, whole}}
+}
+
+// choose makes the checker's moves in one equation.
+func (g *formulaGame) choose(t *turn) {
+	equation := t.part.equation
+	operand, edge := g.strategy.Choose(t.states[0], equation)
+	if t.part = g.operand(equation, operand); len(g.equations[equation].Operands) > 1 {
+		g.record(t, move{part: t.part})
+	}
+	if t.part.operand != whole {
+		g.record(t, g.step(t, edge))
+	}
+}
+
+func (g *formulaGame) offerSteps(t *turn) {
+	for _, e := range g.strategy.Steps(t.states[0], t.part.equation, t.part.operand) {
+		t.offer(g.step(t, e))
+	}
+	e := &g.equations[t.part.equation]
+	o := e.Operands[t.part.operand]
+	modality := diag.Shorten(modality(e, o), maxName)
+	if len(t.choices) == 0 {
+		t.prompt = fmt.Sprintf("You lose. No step of this state matches %s, so the %s.", modality, g.either("diamond is false", "box is true"))
+		return
+	}
+	then := diag.Shorten(g.show(part{o.Equation, whole}), maxName)
+	t.prompt = fmt.Sprintf("Take a step that matches %s, to a state where you say %s is %s.", modality, then, g.either("true", "false"))
+}
+
+func (g *formulaGame) endOnCycle(t *turn, cycle []position) error {
+	outermost := t.part.equation
+	for _, at := range cycle {
+		if g.equations[at[1]].Priority < g.equations[outermost].Priority {
+			outermost = int(at[1])
+		}
+	}
+	if g.greatest(outermost) == g.userProves() {
+		return errors.New("game: internal error: the checker has lost on a cycle")
+	}
+	t.prompt = fmt.Sprintf("You lose. The game was at %s in this state before. The outermost fixpoint on that cycle is %s. It is a %s",
+		g.name(t.part.equation), g.name(outermost), g.either("mu, which must not go round for ever.", "nu, which may go round for ever."))
+	return nil
+}

@@ -1,0 +1,40 @@
+package workbench
+
+import (
+	"context"
+
+	"ccscheck/internal/ui/game"
+)
+
+type match struct{ game.Game }
+
+func (m *match) close() { m.Close() }
+
+type gameRequest struct {
+	document
+	Claim    int    `json:"claim"`
+	Replaces string `json:"replaces"`
+}
+
+// openGame solves a claim's game, and gives the name of its view.
+func (s *Server) openGame(ctx context.Context, r gameRequest, a *answer[string]) error {
+	s.games.drop(r.Replaces)
+	claim, err := s.loadClaim(ctx, r.document, r.Claim)
+	if err != nil {
+		return err
+	}
+	g, err := game.New(ctx, claim, a.exploring(s.opts.Explore))
+	if err == nil {
+		a.send(s.games.add(&match{g}))
+	}
+	return err
+}
+
+type playRequest struct {
+	View    string `json:"view"`
+	Choices []int  `json:"choices"`
+}
+
+func (s *Server) play(ctx context.Context, r playRequest) (game.Turn, error) {
+	return use(&s.games, r.View, func(m *match) (game.Turn, error) { return m.Play(ctx, r.Choices) })
+}

@@ -1,0 +1,208 @@
+package workbench
+
+// All that the server reads or writes on disk goes through this file.
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing/fstest"
+	"unicode/utf8"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/outfile"
+	"ccscheck/models"
+)
+
+// A servedFile is what the command line names.
+type servedFile struct {
+	// name is the model's name on the page, and "" if there is none.
+	name string
+	// path is absolute. It is "", and folder is nil, unless the file is on disk.
+	path    string
+	folder  *os.Root
+	history bool
+}
+
+// refuseAutomata gives an error for the files of diagnose, which the page cannot show.
+func refuseAutomata(name string) error {
+	if strings.EqualFold(filepath.Ext(name), ".ioa") {
+		return fmt.Errorf("%s holds I/O automata or Mealy machines, not a model; use `ccscheck diagnose`", name)
+	}
+	return nil
+}
+
+func openServed(file string) (*servedFile, error) {
+	if file == "" {
+		return &servedFile{}, nil
+	}
+	if strings.HasPrefix(file, models.Prefix) {
+		example, err := models.Find(file)
+		return &servedFile{name: example.Name}, cmp.Or(err, refuseAutomata(example.Name))
+	} else if err := refuseAutomata(file); err != nil {
+		return nil, err
+	}
+	path, err := filepath.Abs(file)
+	if err != nil {
+		return nil, err
+	}
+	f := &servedFile{name: filepath.Base(path), path: path}
+	switch strings.ToLower(filepath.Ext(file)) {
+	case ".aut", ".mcf":
+		return nil, fmt.Errorf("%s is not a model; the workbench opens models and Linda histories", file)
+	case ".jsonl":
+		f.name, f.history = "", true
+	}
+	if _, err := f.read(); err != nil && (f.history || !errors.Is(err, fs.ErrNotExist)) {
+		return nil, err
+	}
+	f.folder, err = os.OpenRoot(filepath.Dir(path))
+	return f, err
+}
+
+func (f *servedFile) close() {
+	if f.folder != nil {
+		_ = f.folder.Close() // it was only read
+	}
+}
+
+// imports gives the files that a model may import. A link cannot lead out of them.
+func (f *servedFile) imports() fs.FS {
+	if f.folder == nil || f.history {
+		return fstest.MapFS{}
+	}
+	return f.folder.FS()
+}
+
+func (f *servedFile) read() ([]byte, error) {
+	switch info, err := os.Stat(f.path); {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a plain file", f.path)
+	case info.Size() > maxUpload:
+		return nil, fmt.Errorf("%s is too large: %w", f.path, errTooLarge)
+	}
+	return os.ReadFile(f.path)
+}
+
+// A revision is a text, with a version that changes whenever the file's bytes do. A missing file has none.
+type revision struct {
+	Text    string `json:"text"`
+	Version string `json:"version"`
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// spelledAs gives a text the line ends and the byte order mark of a file.
+func spelledAs(content []byte, text string) string {
+	const mark = "\ufeff"
+	if bytes.Contains(content, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	} else if bytes.ContainsRune(content, '\r') && !bytes.ContainsRune(content, '\n') {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
+	if bytes.HasPrefix(content, []byte(mark)) {
+		return mark + text
+	}
+	return text
+}
+
+func revisionOf(content []byte) (revision, error) {
+	text, err := io.ReadAll(diag.Decode(bytes.NewReader(content)))
+	return revision{lineEnds.Replace(string(text)), fmt.Sprintf("%x", sha256.Sum256(content))}, err
+}
+
+func (f *servedFile) current() (content []byte, r revision, err error) {
+	if content, err = f.read(); errors.Is(err, fs.ErrNotExist) {
+		return nil, r, nil
+	} else if err == nil {
+		r, err = revisionOf(content)
+	}
+	return content, r, err
+}
+
+type setting struct {
+	// Serving comes back in the header of that name, so that a page is not answered about another file or other constants.
+	Serving string `json:"serving"`
+	// Served names the model of the command line. Path is that file's, unless it is built in.
+	Served    string            `json:"served"`
+	Path      string            `json:"path"`
+	History   bool              `json:"history"`
+	Constants map[string]string `json:"constants"`
+	Examples  []example         `json:"examples"`
+}
+
+type example struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+}
+
+func (s *Server) serving() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", s.served.name, s.served.path, s.opts.Constants)))
+}
+
+func (s *Server) start(context.Context, struct{}) (setting, error) {
+	result := setting{Serving: s.serving(), Served: s.served.name, Path: s.served.path, History: s.served.history, Constants: s.opts.Constants}
+	for _, e := range models.All() {
+		if refuseAutomata(e.Name) == nil {
+			result.Examples = append(result.Examples, example{e.Name, e.Summary()})
+		}
+	}
+	return result, nil
+}
+
+type openRequest struct {
+	// Name is that of the served model or of an example. Without one, Content is a file that the user picked.
+	Name    string `json:"name"`
+	Content []byte `json:"content"`
+}
+
+func (s *Server) open(_ context.Context, r openRequest) (revision, error) {
+	switch {
+	case r.Name == "":
+		return revisionOf(r.Content)
+	case r.Name == s.served.name && s.served.path != "":
+		_, current, err := s.served.current()
+		return current, err
+	}
+	example, err := models.Find(r.Name)
+	return revision{Text: example.Text}, err
+}
+
+type saved struct {
+	revision
+	// Conflict says that nothing was written, since the file has changed. The revision is then the one on disk.
+	Conflict bool `json:"conflict"`
+}
+
+// save writes a text, if the file still has the version that the text was edited from.
+func (s *Server) save(_ context.Context, edited revision) (saved, error) {
+	if s.served.path == "" || s.served.history {
+		return saved{}, errors.New("no model file is served, so none can be written")
+	}
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	content, current, err := s.served.current()
+	if err != nil || current.Version != edited.Version {
+		return saved{current, true}, err
+	}
+	if !utf8.Valid(content) {
+		return saved{}, fmt.Errorf("%s is not UTF-8, and saving could lose some of its characters; download a copy instead", s.served.name)
+	}
+	text := spelledAs(content, edited.Text)
+	written, decodeErr := revisionOf([]byte(text))
+	err = outfile.Write(s.served.path, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+	return saved{revision: written}, cmp.Or(err, decodeErr)
+}
