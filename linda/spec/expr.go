@@ -3,8 +3,8 @@ package spec
 import (
 	"cmp"
 	"fmt"
-	"math"
 
+	"ccscheck/internal/base/checked"
 	"ccscheck/linda"
 	"ccscheck/linda/internal/syntax"
 )
@@ -101,40 +101,25 @@ func (s *scope) logic(e *syntax.Expr) bool {
 }
 
 func (s *scope) arithmetic(e *syntax.Expr, x, y int64) int64 {
+	var result int64
+	var ok bool
 	switch e.Op {
 	case syntax.Add:
-		if sum := x + y; (sum > x) == (y > 0) {
-			return sum
-		}
+		result, ok = checked.Add(x, y)
 	case syntax.Sub, syntax.Minus:
-		if difference := x - y; (difference < x) == (y > 0) {
-			return difference
-		}
+		result, ok = checked.Sub(x, y)
 	case syntax.Mul:
-		if product := x * y; x == 0 || product/x == y && (x != -1 || y != math.MinInt64) {
-			return product
-		}
+		result, ok = checked.Mul(x, y)
 	case syntax.Div:
-		if y != 0 && (x != math.MinInt64 || y != -1) {
-			quotient, _ := divide(x, y)
-			return quotient
-		}
+		result, ok = checked.Div(x, y)
 	case syntax.Mod:
-		if y != 0 {
-			_, rest := divide(x, y)
-			return rest
-		}
+		result, ok = checked.Mod(x, y)
+	}
+	if ok {
+		return result
 	}
 	if !s.failed() {
 		s.fault = fault{e, x, y}
 	}
 	return 0
-}
-
-// divide rounds down.
-func divide(x, y int64) (quotient, rest int64) {
-	if quotient, rest = x/y, x%y; rest != 0 && (rest < 0) != (y < 0) {
-		return quotient - 1, rest + y
-	}
-	return quotient, rest
 }

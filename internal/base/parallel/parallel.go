@@ -11,23 +11,43 @@ import (
 	"ccscheck/internal/base/limit"
 )
 
+// Each calls do for every task below n, on at most width goroutines, and waits for
+// all of them. Tasks start in order. The goroutines are numbered from 0, which is the
+// caller's, so that each can have scratch space of its own.
+func Each(width, n int, do func(worker, task int)) {
+	width = min(width, n)
+	if width <= 1 {
+		for task := range n {
+			do(0, task)
+		}
+		return
+	}
+	var started atomic.Int64
+	spread(width, func(worker int) {
+		for {
+			task := int(started.Add(1)) - 1
+			if task >= n {
+				return
+			}
+			do(worker, task)
+		}
+	})
+}
+
 // Ranges calls do for consecutive ranges of at most size numbers that together
 // cover those below n, in any order. It checks the limits before each.
 func Ranges(ctx context.Context, n, size int, do func(lo, hi int)) error {
-	var next atomic.Int64
 	var failure atomic.Pointer[error]
-	spread(min(runtime.GOMAXPROCS(0), (n+size-1)/size), func() {
-		for failure.Load() == nil {
-			lo := next.Add(int64(size)) - int64(size)
-			if lo >= int64(n) {
-				return
-			}
-			if err := limit.Check(ctx); err != nil {
-				failure.Store(&err)
-				return
-			}
-			do(int(lo), min(int(lo)+size, n))
+	Each(runtime.GOMAXPROCS(0), (n+size-1)/size, func(_, task int) {
+		if failure.Load() != nil {
+			return
 		}
+		if err := limit.Check(ctx); err != nil {
+			failure.Store(&err)
+			return
+		}
+		lo := task * size
+		do(lo, min(lo+size, n))
 	})
 	if err := failure.Load(); err != nil {
 		return *err
@@ -49,11 +69,12 @@ func Pipeline[P any](ctx context.Context, take func(*P) bool, work func(*P), fin
 	)
 	last := make(chan struct{}) // closed when every piece taken so far is finished
 	close(last)
-	spread(min(runtime.GOMAXPROCS(0), maxStages), func() {
+	spread(min(runtime.GOMAXPROCS(0), maxStages), func(int) {
 		var piece P
 		for {
 			taking.Lock()
-			if ended = ended || failed.Load() || !take(&piece); ended {
+			ended = ended || failed.Load() || !take(&piece)
+			if ended {
 				taking.Unlock()
 				return
 			}
@@ -61,12 +82,14 @@ func Pipeline[P any](ctx context.Context, take func(*P) bool, work func(*P), fin
 			last = done
 			taking.Unlock()
 			work(&piece)
-			if <-turn; err == nil {
-				if err = limit.Check(ctx); err == nil {
-					err = finish(&piece)
-				}
-				failed.Store(err != nil)
+			<-turn
+			if err == nil {
+				err = limit.Check(ctx)
 			}
+			if err == nil {
+				err = finish(&piece)
+			}
+			failed.Store(err != nil)
 			close(done)
 		}
 	})
@@ -74,11 +97,11 @@ func Pipeline[P any](ctx context.Context, take func(*P) bool, work func(*P), fin
 }
 
 // spread runs do on the calling goroutine and on width-1 more, and waits for all.
-func spread(width int, do func()) {
+func spread(width int, do func(worker int)) {
 	var group sync.WaitGroup
-	for range width - 1 {
-		group.Go(do)
+	for worker := 1; worker < width; worker++ {
+		group.Go(func() { do(worker) })
 	}
-	do()
+	do(0)
 	group.Wait()
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 	"sort"
-	"sync"
 	"sync/atomic"
 
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/parallel"
 	"ccscheck/lts"
 )
 
@@ -157,23 +157,5 @@ func (r runner) width(work int) int { return max(1, min(r.workers, work/workPerG
 
 // each calls do for every task below n, and waits for all of them.
 func (r runner) each(n, work int, do func(worker, task int)) {
-	width := min(n, r.width(work))
-	if width <= 1 {
-		for task := range n {
-			do(0, task)
-		}
-		return
-	}
-	var next atomic.Int64
-	loop := func(worker int) {
-		for task := int(next.Add(1)) - 1; task < n; task = int(next.Add(1)) - 1 {
-			do(worker, task)
-		}
-	}
-	var group sync.WaitGroup
-	for worker := 1; worker < width; worker++ {
-		group.Go(func() { loop(worker) })
-	}
-	loop(0)
-	group.Wait()
+	parallel.Each(r.width(work), n, do)
 }

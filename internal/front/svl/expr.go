@@ -4,8 +4,8 @@ package svl
 
 import (
 	"errors"
-	"math"
 
+	"ccscheck/internal/base/checked"
 	"ccscheck/internal/base/diag"
 )
 
@@ -93,28 +93,21 @@ func (e *Expr) Eval(load func(Cell) (int64, error)) (int64, error) {
 
 // Apply gives the result of an operator. Not ignores b.
 func (o Op) Apply(a, b int64) (int64, error) {
+	if b == 0 && (o == Divide || o == Remainder) {
+		return 0, ErrDivision
+	}
 	result, fits := int64(0), true
 	switch o {
 	case Add:
-		result = a + b
-		fits = result > a == (b > 0)
+		result, fits = checked.Add(a, b)
 	case Subtract:
-		result = a - b
-		fits = result < a == (b > 0)
+		result, fits = checked.Sub(a, b)
 	case Multiply:
-		result = a * b
-		fits = a == 0 || result/a == b && (a != -1 || b != math.MinInt64)
-	case Divide, Remainder:
-		if b == 0 {
-			return 0, ErrDivision
-		}
-		quotient, rest := a/b, a%b
-		if rest != 0 && rest < 0 != (b < 0) {
-			quotient, rest = quotient-1, rest+b
-		}
-		if result = rest; o == Divide {
-			result, fits = quotient, a != math.MinInt64 || b != -1
-		}
+		result, fits = checked.Mul(a, b)
+	case Divide:
+		result, fits = checked.Div(a, b)
+	case Remainder:
+		result, fits = checked.Mod(a, b)
 	case Min:
 		result = min(a, b)
 	case Max:

@@ -5,10 +5,10 @@ package value
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"unicode/utf8"
 
+	"ccscheck/internal/base/checked"
 	"ccscheck/internal/base/diag"
 )
 
@@ -63,8 +63,8 @@ func add(a, b Value) (Value, error) {
 	case kind != b.Kind() || kind == KindBool || kind == KindSymbol:
 		return Value{}, wrongOperands("+", a, b)
 	case kind == KindInt:
-		sum := a.n + b.n
-		if (sum < a.n) != (b.n < 0) {
+		sum, fits := checked.Add(a.n, b.n)
+		if !fits {
 			return Value{}, overflow(a, "+", b)
 		}
 		return Int(sum), nil
@@ -90,8 +90,8 @@ func subtract(a, b Value) (Value, error) {
 	case kind != b.Kind() || kind != KindInt && kind < KindSet:
 		return Value{}, wrongOperands("-", a, b)
 	case kind == KindInt:
-		difference := a.n - b.n
-		if (difference > a.n) != (b.n < 0) {
+		difference, fits := checked.Sub(a.n, b.n)
+		if !fits {
 			return Value{}, overflow(a, "-", b)
 		}
 		return Int(difference), nil
@@ -114,8 +114,8 @@ func subtract(a, b Value) (Value, error) {
 }
 
 func multiply(a, b Value) (Value, error) {
-	product := a.n * b.n
-	if a.n != 0 && (product/a.n != b.n || a.n == -1 && b.n == math.MinInt64) {
+	product, fits := checked.Mul(a.n, b.n)
+	if !fits {
 		return Value{}, overflow(a, "*", b)
 	}
 	return Int(product), nil
@@ -124,24 +124,20 @@ func multiply(a, b Value) (Value, error) {
 var errDivision = errors.New("division by zero")
 
 func divide(a, b Value) (Value, error) {
-	switch {
-	case b.n == 0:
-		return Value{}, errDivision
-	case a.n == math.MinInt64 && b.n == -1:
-		return Value{}, overflow(a, "/", b)
-	case a.n%b.n != 0 && (a.n < 0) != (b.n < 0):
-		return Int(a.n/b.n - 1), nil
-	}
-	return Int(a.n / b.n), nil
-}
-
-func modulo(a, b Value) (Value, error) {
 	if b.n == 0 {
 		return Value{}, errDivision
 	}
-	rest := a.n % b.n
-	if rest != 0 && (rest < 0) != (b.n < 0) {
-		rest += b.n
+	quotient, fits := checked.Div(a.n, b.n)
+	if !fits {
+		return Value{}, overflow(a, "/", b)
+	}
+	return Int(quotient), nil
+}
+
+func modulo(a, b Value) (Value, error) {
+	rest, ok := checked.Mod(a.n, b.n)
+	if !ok {
+		return Value{}, errDivision
 	}
 	return Int(rest), nil
 }
@@ -155,13 +151,14 @@ func member(x, xs Value) (Value, error) {
 
 // Negate is unary minus.
 func Negate(a Value) (Value, error) {
-	switch {
-	case a.c != nil:
+	if a.c != nil {
 		return Value{}, fmt.Errorf("cannot negate %s", a.Describe())
-	case a.n == math.MinInt64:
+	}
+	negated, fits := checked.Neg(a.n)
+	if !fits {
 		return Value{}, fmt.Errorf("integer overflow: -(%d) does not fit in 64 bits", a.n)
 	}
-	return Int(-a.n), nil
+	return Int(negated), nil
 }
 
 // Index is xs[i].
