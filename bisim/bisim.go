@@ -93,7 +93,7 @@ func Reduce(ctx context.Context, l *lts.LTS, opts Options) (*lts.LTS, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lts.FromRows(*quotient)
+	return l.Alphabet().FromRows(*quotient)
 }
 
 // Classes is like [Reduce], and also gives the state of the quotient that each state of l becomes.
@@ -112,7 +112,7 @@ func Classes(ctx context.Context, l *lts.LTS, opts Options) (quotient *lts.LTS, 
 	if err != nil {
 		return nil, nil, err
 	}
-	quotient, err = lts.FromRows(*rows)
+	quotient, err = l.Alphabet().FromRows(*rows)
 	return quotient, classOf, err
 }
 

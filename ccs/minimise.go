@@ -15,8 +15,13 @@ type MinimiseOptions struct {
 	ExploreOptions
 	// By is bisim.Strong, bisim.Branching or bisim.DivBranching.
 	By bisim.Relation
-	// Hide, if set, says which visible labels become tau first.
-	Hide func(label string) bool
+	// Hide and HideAction, if set, each say which visible labels become tau first.
+	Hide       func(label string) bool
+	HideAction func(label string, action lts.Action) bool
+}
+
+func (o MinimiseOptions) hides(label string, action lts.Action) bool {
+	return o.Hide != nil && o.Hide(label) || o.HideAction != nil && o.HideAction(label, action)
 }
 
 // An UnfitError says why an agent cannot be taken part by part. It can still be explored.
@@ -36,7 +41,7 @@ func (a *Agent) Minimise(ctx context.Context, opts MinimiseOptions) (*lts.LTS, e
 		return nil, err
 	}
 	const firstBudget = 4096
-	l, err := compose.Minimise(ctx, store, t, compose.Options{By: opts.By, Hide: opts.Hide, Explore: opts.internal(), FirstBudget: firstBudget, Groups: a.groups(t)})
+	l, err := compose.Minimise(ctx, store, t, compose.Options{By: opts.By, Hide: opts.hides, Explore: opts.internal(), FirstBudget: firstBudget, Groups: a.groups(t)})
 	if reason, ok := errors.AsType[compose.Unfit](err); ok {
 		return nil, &UnfitError{string(reason)}
 	}

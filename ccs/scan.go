@@ -21,6 +21,8 @@ type Finding struct {
 	// Witness is set if one state settled the verdict. It gives an incomplete LTS in which
 	// just a shortest path to that state is explored. That is often enough for evidence.
 	Witness *Space
+	// Alphabet has the actions of Labels. It is nil without a verdict.
+	Alphabet *lts.Alphabet
 }
 
 // A Scanner decides safety and reachability formulas in one exploration that
@@ -92,8 +94,12 @@ func (s *Scanner) visit(v explore.Visited) {
 	for i, to := range v.Targets {
 		s.edges[i] = lts.Edge{Label: v.Labels[i], To: to}
 	}
-	labels := s.network.Labels()
+	alphabet := s.network.Alphabet()
+	labels := alphabet.Texts()
 	for _, m := range s.monitors {
+		if m != nil {
+			m.Learn(alphabet)
+		}
 		var start uint32
 		for i := 0; i < len(v.Ends) && m != nil; i++ {
 			m.Visit(labels, v.First+lts.State(i), s.edges[start:v.Ends[i]])
@@ -118,7 +124,7 @@ func (s *Scanner) collect(ctx context.Context) (err error) {
 		if verdict == lts.Undecided {
 			continue
 		}
-		s.monitors[i], s.findings[i] = nil, Finding{verdict, s.search.Size(), slices.Clip(s.network.Labels()), s.search.Complete(), nil}
+		s.monitors[i], s.findings[i] = nil, Finding{verdict, s.search.Size(), slices.Clip(s.network.Labels()), s.search.Complete(), nil, s.network.Alphabet()}
 		if settledThere {
 			s.findings[i].Witness, _ = s.witness(ctx, state) // a bound may take the witness, but not the verdict
 		}
@@ -146,7 +152,7 @@ func (s *Scanner) witness(ctx context.Context, end lts.State) (*Space, error) {
 	if err := s.network.NewExpander().Expand(ctx, keys, &batch, true); err != nil {
 		return nil, err
 	}
-	rows := lts.Rows{Labels: slices.Clip(s.network.Labels()), First: []uint32{0}}
+	rows := lts.Rows{First: []uint32{0}}
 	var start uint32
 	for _, stop := range batch.Ends {
 		listed := map[lts.Edge]bool{}
@@ -158,7 +164,7 @@ func (s *Scanner) witness(ctx context.Context, end lts.State) (*Space, error) {
 		rows.First = append(rows.First, uint32(len(rows.Edges)))
 	}
 	rows.States = len(keys)
-	l, err := lts.FromRows(rows)
+	l, err := s.network.Alphabet().FromRows(rows)
 	if err != nil {
 		return nil, err
 	}

@@ -5,10 +5,10 @@ package ccs
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/lang/program"
+	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
 
@@ -45,15 +45,20 @@ func (a *Agent) Warnings() (warnings []*Error) {
 	return warnings
 }
 
-// ActionWarnings points at the actions that a formula names and that are not among
+// ActionWarnings is [AlphabetWarnings] for labels that came as text.
+func ActionWarnings(f *mucalc.Formula, labels []string, complete bool, agent *Agent) (warnings []*Error) {
+	return AlphabetWarnings(f, lts.NewAlphabet(labels, nil), complete, agent)
+}
+
+// AlphabetWarnings points at the actions that a formula names and that are not among
 // a system's labels. Complete says that those are all its labels. The agent may be nil.
 //
 // It passes over a channel that the agent's text lets it use and that it never comes to,
 // since a claim about that says something, and over a member of a named set that
 // another agent of the model uses.
-func ActionWarnings(f *mucalc.Formula, labels []string, complete bool, agent *Agent) (warnings []*Error) {
+func AlphabetWarnings(f *mucalc.Formula, alphabet *lts.Alphabet, complete bool, agent *Agent) (warnings []*Error) {
 	patterns := f.Patterns()
-	unmatched := mucalc.Unmatched(patterns, labels)
+	unmatched := mucalc.UnmatchedIn(patterns, alphabet)
 	if len(unmatched) == 0 {
 		return nil
 	}
@@ -72,8 +77,11 @@ func ActionWarnings(f *mucalc.Formula, labels []string, complete bool, agent *Ag
 		}
 	}
 	done := map[string]bool{}
-	for _, label := range labels {
-		done[label[:strings.IndexAny(label+"(", "[(")]] = true
+	for label := range alphabet.Texts() {
+		action := alphabet.Action(lts.Label(label))
+		if action.Direction != lts.Opaque {
+			done[lts.Action{Direction: action.Direction, Channel: action.Channel}.String()] = true
+		}
 	}
 	for _, i := range unmatched {
 		p, ok := patterns[i].Origin.(program.Pattern)
@@ -90,7 +98,7 @@ func ActionWarnings(f *mucalc.Formula, labels []string, complete bool, agent *Ag
 		case agent == nil && (name == "i" || p.Text == "i"):
 			hint = "; in an .aut file i is silent, unless --tau names the silent labels"
 		case p.Literal:
-			hint = diag.Suggest(p.Text, slices.Values(labels))
+			hint = diag.Suggest(p.Text, slices.Values(alphabet.Texts()))
 		case done[name]:
 			hint = "; it uses " + name + " only with other indices or values"
 		case done[co]:

@@ -33,7 +33,8 @@ const maxSize = math.MaxUint32 - 1
 // One that was cut off at a bound is not [LTS.Complete]: the states from
 // [LTS.Explored] upwards are its frontier, and their transitions are unknown.
 type LTS struct {
-	rows Rows
+	rows     Rows
+	alphabet *Alphabet
 }
 
 // Rows is the flat layout of an LTS.
@@ -52,28 +53,31 @@ type Rows struct {
 func (r *Rows) Out(s State) []Edge { return r.Edges[r.First[s]:r.First[s+1]] }
 
 // FromRows checks the bounds of r and wraps it without copying.
-// The caller must not change the slices afterwards.
-func FromRows(r Rows) (*LTS, error) {
+// The caller must not change the slices afterwards. Its actions are read from the texts of
+// its labels; to keep those of another system, use [Alphabet.FromRows].
+func FromRows(r Rows) (*LTS, error) { return NewAlphabet(r.Labels, nil).FromRows(r) }
+
+func (r *Rows) check() error {
 	explored := len(r.First) - 1
 	switch {
 	case len(r.Labels) == 0 || r.Labels[Tau] != "tau":
-		return nil, errors.New(`lts: the first label must be "tau"`)
+		return errors.New(`lts: the first label must be "tau"`)
 	case int64(r.States) > maxSize || int64(r.Initial) >= int64(r.States):
-		return nil, errors.New("lts: the initial state is not a state")
+		return errors.New("lts: the initial state is not a state")
 	case explored < 0 || explored > r.States || r.First[0] != 0 || int(r.First[explored]) != len(r.Edges):
-		return nil, errors.New("lts: the rows do not cover the edges")
+		return errors.New("lts: the rows do not cover the edges")
 	}
 	for s := range explored {
 		if r.First[s] > r.First[s+1] {
-			return nil, errors.New("lts: the rows are not in order")
+			return errors.New("lts: the rows are not in order")
 		}
 	}
 	for _, e := range r.Edges {
 		if int(e.Label) >= len(r.Labels) || int(e.To) >= r.States {
-			return nil, errors.New("lts: an edge has an unknown label or target")
+			return errors.New("lts: an edge has an unknown label or target")
 		}
 	}
-	return &LTS{r}, nil
+	return nil
 }
 
 // Rows gives the layout of l. The caller must not change the slices.
@@ -97,6 +101,12 @@ func (l *LTS) Complete() bool { return l.Explored() == l.States() }
 // Labels gives the text of each label. Some may label no transition.
 // The caller must not change the result.
 func (l *LTS) Labels() []string { return l.rows.Labels }
+
+// Alphabet gives the labels of l, with their actions.
+func (l *LTS) Alphabet() *Alphabet { return l.alphabet }
+
+// Action gives a label as a structure.
+func (l *LTS) Action(label Label) Action { return l.alphabet.Action(label) }
 
 // Out gives the known transitions of s. The caller must not change the result.
 func (l *LTS) Out(s State) []Edge {

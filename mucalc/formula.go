@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"ccscheck/internal/base/graph"
+	"ccscheck/lts"
 	"ccscheck/mucalc/internal/parity"
 )
 
@@ -35,15 +36,23 @@ func (f *Formula) Patterns() (patterns []Pattern) {
 	return patterns
 }
 
-// Ignores reports whether no modality tells a label from tau, so that hiding it cannot change the verdict.
-func (f *Formula) Ignores(label string) bool {
-	var a alphabet
-	a.learn([]string{label})
-	return !slices.ContainsFunc(f.actions, func(set Actions) bool {
-		member := false
-		a.eachMember(set, 0, func(uint) { member = true })
-		return member != set.HasTau()
-	})
+// Ignores is [Formula.IgnoresAction] for a label that came as text.
+func (f *Formula) Ignores(label string) bool { return f.IgnoresAction(label, lts.ParseAction(label)) }
+
+// IgnoresAction reports whether no modality tells a label from tau, so that hiding it cannot change the verdict.
+func (f *Formula) IgnoresAction(label string, action lts.Action) bool {
+	matched := make([]bool, len(f.actions))
+	m := newMatcher(func(set int32, _ lts.Label) { matched[set] = true })
+	for i, set := range f.actions {
+		m.addPatterns(int32(i), set.Patterns)
+	}
+	m.match(0, label, &action)
+	for i, set := range f.actions {
+		if member := matched[i] != set.Except; member != set.HasTau() {
+			return false
+		}
+	}
+	return true
 }
 
 type equation struct {

@@ -54,10 +54,15 @@ func newGame(ctx context.Context, l *lts.LTS, f *Formula) (*game, error) {
 		stateOf: make([]lts.State, unknown+1),
 	}
 	poll := limit.NewPoller(ctx)
-	var labels alphabet
-	labels.learn(l.Labels())
+	matcher := newMatcher(func(set int32, label lts.Label) { g.members[set].Set(uint(label)) })
 	for i, set := range f.actions {
-		labels.eachMember(set, 0, func(label uint) { g.members[i].Set(label) })
+		matcher.addPatterns(int32(i), set.Patterns)
+	}
+	matcher.addLabels(l.Alphabet())
+	for i, set := range f.actions {
+		if set.Except {
+			g.members[i].FlipRange(0, uint(len(l.Labels())))
+		}
 		if err := poll.Spend(len(l.Labels())); err != nil {
 			return nil, err
 		}

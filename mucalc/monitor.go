@@ -24,10 +24,11 @@ type Monitor struct {
 	bitOf   []uint64 // by equation; those that are decided where they are used have none
 	marked  []int32  // the equation of each bit
 
-	alphabet alphabet
-	sets     []uint64 // by label: the action sets that hold it
-	plans    map[situation]*watch
-	recent   [64]*watch // by a hash of the situation
+	matcher *matcher
+	excepts uint64   // the action sets that hold what they do not list
+	sets    []uint64 // by label: the action sets that hold it
+	plans   map[situation]*watch
+	recent  [64]*watch // by a hash of the situation
 
 	// An invariant marks every state alike, and so needs no marks but the first.
 	invariant bool
@@ -67,6 +68,15 @@ func NewMonitor(f *Formula) *Monitor {
 	m.giveBit(f.root.equation)
 	if len(m.marked) > 64 || len(f.actions) > 64 {
 		return nil
+	}
+	m.matcher = newMatcher(func(set int32, label lts.Label) {
+		m.sets[label] = m.sets[label]&^(1<<set) | ^m.excepts&(1<<set)
+	})
+	for i, set := range f.actions {
+		m.matcher.addPatterns(int32(i), set.Patterns)
+		if set.Except {
+			m.excepts |= 1 << i
+		}
 	}
 	m.marks = []uint64{m.bitOf[f.root.equation]}
 	for _, m.seeker = range []parity.Player{parity.Refuter, parity.Prover} {
@@ -112,10 +122,11 @@ func (m *Monitor) fits() bool {
 }
 
 // Visit takes all the transitions of a state. States must come in ascending order,
-// except those that [Monitor.Again] asks for. Labels holds the texts known so far.
+// except those that [Monitor.Again] asks for. Labels holds the texts known so far;
+// those that [Monitor.Learn] has not had are parsed.
 func (m *Monitor) Visit(labels []string, s lts.State, edges []lts.Edge) {
 	if len(labels) > len(m.sets) {
-		m.learn(labels)
+		m.Learn(lts.NewAlphabet(labels, func(label lts.Label) lts.Action { return lts.ParseAction(labels[label]) }))
 	}
 	now := situation{marks: m.marks[0]}
 	if m.visited = max(m.visited, s+1); m.found || s > m.reached {
@@ -169,13 +180,12 @@ func (w *watch) passedBy(sets uint64) (marks uint64) {
 	return marks
 }
 
-func (m *Monitor) learn(labels []string) {
-	known := uint(len(m.sets))
-	m.alphabet.learn(labels)
-	m.sets = append(m.sets, make([]uint64, len(labels)-len(m.sets))...)
-	for i, set := range m.formula.actions {
-		m.alphabet.eachMember(set, known, func(label uint) { m.sets[label] |= 1 << i })
+// Learn takes the labels known so far. Each alphabet must extend the one before.
+func (m *Monitor) Learn(alphabet *lts.Alphabet) {
+	for len(m.sets) < len(alphabet.Texts()) {
+		m.sets = append(m.sets, m.excepts)
 	}
+	m.matcher.addLabels(alphabet)
 }
 
 // plan follows the operands that stay in the state.

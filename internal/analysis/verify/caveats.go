@@ -65,5 +65,5 @@ func withoutMarks(s Subject, l *lts.LTS) (*lts.LTS, error) {
 		}
 		rows.First = append(rows.First, uint32(len(rows.Edges)))
 	}
-	return lts.FromRows(rows)
+	return l.Alphabet().FromRows(rows)
 }

@@ -55,7 +55,7 @@ func (r *runner) checkStored(ctx context.Context, c Claim, f *mucalc.Formula, o 
 	})
 	if last != nil {
 		o.addCaveats(c.Left, last)
-		r.warn(o, ccs.ActionWarnings(f, last.Labels(), last.Complete(), c.Left.Agent))
+		r.warn(o, ccs.AlphabetWarnings(f, last.Alphabet(), last.Complete(), c.Left.Agent))
 	}
 	return err
 }
@@ -104,9 +104,9 @@ func (r *runner) scanner(ctx context.Context, i int) *ccs.Scanner {
 const storedForEvidence = 100_000
 
 func (r *runner) useFinding(ctx context.Context, c Claim, f *mucalc.Formula, found ccs.Finding, o *Outcome) (err error) {
-	if found.Seen.States > 0 {
+	if found.Alphabet != nil {
 		o.addCaveatsOf(c.Left, found.Labels)
-		r.warn(o, ccs.ActionWarnings(f, found.Labels, found.Complete, c.Left.Agent))
+		r.warn(o, ccs.AlphabetWarnings(f, found.Alphabet, found.Complete, c.Left.Agent))
 	}
 	if slices.Contains(r.explained(c), found.Verdict) {
 		if found.Witness != nil && found.Seen.States > storedForEvidence {

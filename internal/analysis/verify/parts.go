@@ -46,14 +46,16 @@ func ByParts(ctx context.Context, s Subject, opts ccs.MinimiseOptions) (l *lts.L
 
 func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o *Outcome) (done bool, err error) {
 	var l *lts.LTS
-	hide := func(label string) bool { return f.Ignores(label) && c.Left.Agent.Caveat(label) == "" }
-	l, o.Method, err = ByParts(ctx, c.Left, ccs.MinimiseOptions{ExploreOptions: r.opts.Explore, By: bisim.Relation(f.PreservedBy()), Hide: hide})
+	hide := func(label string, action lts.Action) bool {
+		return f.IgnoresAction(label, action) && c.Left.Agent.Caveat(label) == ""
+	}
+	l, o.Method, err = ByParts(ctx, c.Left, ccs.MinimiseOptions{ExploreOptions: r.opts.Explore, By: bisim.Relation(f.PreservedBy()), HideAction: hide})
 	if l == nil {
 		return err != nil, err
 	}
 	o.Sizes[0] = sizeOf(l)
 	o.addCaveats(c.Left, l)
-	r.warn(o, ccs.ActionWarnings(f, l.Labels(), false, c.Left.Agent))
+	r.warn(o, ccs.AlphabetWarnings(f, l.Alphabet(), false, c.Left.Agent))
 	result, err := mucalc.Check(ctx, l, f, mucalc.Options{Certify: r.opts.Certify})
 	if o.Verdict, o.Certified = result.Verdict, result.Certified; err != nil || !slices.Contains(r.explained(c), o.Verdict) {
 		return true, err

@@ -67,7 +67,7 @@ func prefix(l *lts.LTS, explored int) (*lts.LTS, error) {
 	for _, e := range rows.Edges {
 		rows.States = max(rows.States, int(e.To)+1)
 	}
-	return lts.FromRows(rows)
+	return l.Alphabet().FromRows(rows)
 }
 
 // explore gives the subject's LTS with at least the given states explored, and notes its size.

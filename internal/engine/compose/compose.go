@@ -34,7 +34,7 @@ func (u Unfit) Error() string { return string(u) }
 type Options struct {
 	By bisim.Relation
 	// Hide, if set, says which visible labels become tau.
-	Hide    func(label string) bool
+	Hide    func(label string, action lts.Action) bool
 	Explore explore.Options
 	// FirstBudget is the states that a composition may have in the first round.
 	FirstBudget int
@@ -48,11 +48,17 @@ type link struct {
 	owners  [2]int
 }
 
+// An outsideLabel is one of the whole network.
+type outsideLabel struct {
+	text   string
+	action lts.Action
+}
+
 type network struct {
-	opts  Options
-	links []link
-	texts map[string]string // of the visible labels
-	parts map[int]*lts.LTS  // by a number that is never used again
+	opts    Options
+	links   []link
+	outside map[string]outsideLabel // by the label that stands for it in the parts
+	parts   map[int]*lts.LTS        // by a number that is never used again
 	// partOf gives the part that each component is in.
 	partOf []int
 	next   int
@@ -63,7 +69,7 @@ func Minimise(ctx context.Context, store *term.Store, t *term.Term, opts Options
 	if !t.IsNetwork() {
 		return nil, Unfit("the agent does not start as a composition")
 	}
-	n := &network{opts: opts, texts: map[string]string{"tau": "tau"}, parts: map[int]*lts.LTS{}}
+	n := &network{opts: opts, outside: map[string]outsideLabel{"tau": {text: "tau"}}, parts: map[int]*lts.LTS{}}
 	components, err := n.split(ctx, store, t)
 	for i := 0; i < len(components) && err == nil; i++ {
 		n.parts[i], err = bisim.Reduce(ctx, components[i], bisim.Options{By: opts.By})
@@ -185,10 +191,10 @@ func (n *network) compose(ctx context.Context, parts []int, budget int) (*lts.LT
 }
 
 func (n *network) restoreLabels(l *lts.LTS) (*lts.LTS, error) {
-	rows := l.Rows()
-	rows.Labels = slices.Clone(rows.Labels)
-	for i, label := range rows.Labels {
-		rows.Labels[i] = n.texts[label]
+	texts := make([]string, len(l.Labels()))
+	actions := make([]lts.Action, len(texts))
+	for i, label := range l.Labels() {
+		texts[i], actions[i] = n.outside[label].text, n.outside[label].action
 	}
-	return lts.FromRows(rows)
+	return lts.NewAlphabet(texts, func(label lts.Label) lts.Action { return actions[label] }).FromRows(l.Rows())
 }

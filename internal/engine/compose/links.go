@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
 )
 
@@ -28,12 +29,15 @@ func (n *network) split(ctx context.Context, store *term.Store, t *term.Term) (p
 		s.introduce(ends[1].end, meeting{label: "'" + channel, message: ends[1].message})
 	}
 	// While parts are composed, a visible label is an output that nothing receives.
-	s.outward = func(text string) string {
-		if visible[text] == "" {
-			if visible[text] = "tau"; n.opts.Hide == nil || !n.opts.Hide(text) {
-				visible[text] = fmt.Sprint("'v", len(visible))
-				n.texts[visible[text]] = text
-			}
+	s.outward = func(m *term.Move, received []value.Value) string {
+		text := m.Label(received)
+		if visible[text] != "" {
+			return visible[text]
+		}
+		visible[text] = "tau"
+		if action := m.Action(received); n.opts.Hide == nil || !n.opts.Hide(text, action) {
+			visible[text] = fmt.Sprint("'v", len(visible))
+			n.outside[visible[text]] = outsideLabel{text, action}
 		}
 		return visible[text]
 	}

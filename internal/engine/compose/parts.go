@@ -86,7 +86,7 @@ type splitter struct {
 
 	// meet introduces an input and an output to each other, outward names a visible action, and add takes a transition.
 	meet    func(at portKey, ends [2]waiting)
-	outward func(text string) string
+	outward func(m *term.Move, received []value.Value) string
 	add     func(owner int, from lts.State, m meeting, to lts.State)
 }
 
@@ -150,7 +150,7 @@ func (s *splitter) expand(owner int, from lts.State, t *term.Term) error {
 			err = s.store.EachMessage(u.move, func(values []value.Value) {
 				m := meeting{label: "tau", message: values}
 				if fate == term.Passed {
-					m.label = s.outward(outside.Label(values))
+					m.label = s.outward(&outside, values)
 				}
 				s.later(owner, u, m)
 			})

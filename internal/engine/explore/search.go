@@ -112,7 +112,7 @@ func (s *Search) explain(ctx context.Context, err error) error {
 		if err == nil {
 			trace := make([]string, 0, len(path)+len(fault.Trace))
 			for _, e := range path {
-				trace = append(trace, s.system.Labels()[e.Label])
+				trace = append(trace, s.system.Alphabet().Texts()[e.Label])
 			}
 			fault.Trace = append(trace, fault.Trace...)
 		}
@@ -141,11 +141,11 @@ func (s *Search) Key(state lts.State) Key { return s.table.keys[state] }
 // LTS gives what a search with Store has found. A search that cannot go on hands
 // its arrays over and frees its table; any other is copied.
 func (s *Search) LTS(ctx context.Context) (*lts.LTS, error) {
-	rows := lts.Rows{Labels: slices.Clip(s.system.Labels()), States: len(s.table.keys), First: s.first, Edges: s.edges}
+	rows := lts.Rows{States: len(s.table.keys), First: s.first, Edges: s.edges}
 	if s.stopped != nil || s.Complete() {
 		s.freeTable()
 		s.first, s.edges = nil, nil
-		return lts.FromRows(rows)
+		return s.system.Alphabet().FromRows(rows)
 	}
 	arena := limit.NewArena(ctx)
 	rows.First, rows.Edges = limit.Array[uint32](arena, len(s.first)), limit.Array[lts.Edge](arena, len(s.edges))
@@ -154,7 +154,7 @@ func (s *Search) LTS(ctx context.Context) (*lts.LTS, error) {
 	}
 	copy(rows.First, s.first)
 	copy(rows.Edges, s.edges)
-	return lts.FromRows(rows)
+	return s.system.Alphabet().FromRows(rows)
 }
 
 func (s *Search) freeTable() {

@@ -22,9 +22,9 @@ func newScramble(states, degree uint64) *scramble {
 	return &scramble{states: states, degree: degree, faulty: states, learned: map[Key]bool{}}
 }
 
-func (s *scramble) Initial() Key          { return 0 }
-func (s *scramble) Labels() []string      { return []string{"tau", "a"} }
-func (s *scramble) NewExpander() Expander { return s }
+func (s *scramble) Initial() Key            { return 0 }
+func (s *scramble) Alphabet() *lts.Alphabet { return lts.NewAlphabet([]string{"tau", "a"}, nil) }
+func (s *scramble) NewExpander() Expander   { return s }
 
 func (s *scramble) successors(key Key, add func(lts.Label, Key)) {
 	for i := range hash(key+1)>>40%(s.degree+1) + 1 - min(key, 1) {

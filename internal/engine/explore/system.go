@@ -13,8 +13,8 @@ type Key = uint64
 // A System is anything that yields successors.
 type System interface {
 	Initial() Key
-	// Labels gives the text of each label met so far, starting with "tau".
-	Labels() []string
+	// Alphabet gives the labels met so far, starting with tau.
+	Alphabet() *lts.Alphabet
 	// NewExpander gives an expander for one goroutine.
 	NewExpander() Expander
 }

@@ -62,7 +62,7 @@ func checkMemo(t *testing.T, text string, budgets Budgets, most int) (hits [2]in
 			t.Fatal(err)
 		}
 	}
-	if !reflect.DeepEqual(systems[0], systems[2]) || !reflect.DeepEqual(systems[1], systems[2]) {
+	if !reflect.DeepEqual(systems[0].Rows(), systems[2].Rows()) || !reflect.DeepEqual(systems[1].Rows(), systems[2].Rows()) {
 		t.Fatalf("%+v: the memo changed the system of\n%s", budgets, text)
 	}
 	if m := (<-expanders).memo; m.wide == nil {

@@ -14,9 +14,12 @@ package network
 
 import (
 	"context"
+	"slices"
 
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/program"
+	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
 )
 
@@ -56,6 +59,14 @@ type Network struct {
 
 	labels     []string
 	labelIndex map[string]lts.Label
+	actions    []action // by label
+}
+
+// An action is what a label was made from.
+type action struct {
+	direction program.Direction
+	name      *term.Name
+	values    []value.Value
 }
 
 // New compiles the network that starts as t. The network takes the store over.
@@ -63,7 +74,7 @@ func New(store *term.Store, t *term.Term, budgets Budgets) *Network {
 	n := &Network{
 		store: store, budgets: budgets, byOutline: map[*term.Term]*frame{},
 		replyDeltas: []uint64{noReply: 0, askReply: special, soloReply: 0}, replyDests: make([][]dest, soloReply+1),
-		labels: []string{"tau"}, labelIndex: map[string]lts.Label{"tau": lts.Tau},
+		labels: []string{"tau"}, labelIndex: map[string]lts.Label{"tau": lts.Tau}, actions: []action{{direction: program.Silent}},
 	}
 	n.addFrame(store.Hole(0), []int{1})
 	n.initial = n.Key(t)
@@ -76,17 +87,32 @@ func (n *Network) Initial() explore.Key { return n.initial }
 // Labels gives the labels met so far.
 func (n *Network) Labels() []string { return n.labels }
 
+// Alphabet gives the labels met so far, with their actions. It does not keep the network alive.
+func (n *Network) Alphabet() *lts.Alphabet {
+	actions := n.actions
+	return lts.NewAlphabet(slices.Clip(n.labels), func(label lts.Label) lts.Action {
+		a := actions[label]
+		move := term.Move{Direction: a.direction, Name: a.name, Values: a.values}
+		return move.Action(a.values)
+	})
+}
+
 // NewExpander gives an expander for one goroutine.
 func (n *Network) NewExpander() explore.Expander {
 	return &expander{Network: n, memo: memo{resting: firstRest}}
 }
 
-func (n *Network) label(text string) lts.Label {
+func (n *Network) label(m *term.Move, received []value.Value) lts.Label {
+	text := m.Label(received)
 	label, ok := n.labelIndex[text]
 	if !ok {
 		label = lts.Label(len(n.labels))
 		n.labels = append(n.labels, text)
 		n.labelIndex[text] = label
+		if m.Direction == program.Output {
+			received = m.Values
+		}
+		n.actions = append(n.actions, action{m.Direction, m.Name, received})
 	}
 	return label
 }

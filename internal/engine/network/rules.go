@@ -175,7 +175,7 @@ func (f *frame) compile(slot int, number uint32) error {
 					r.step = &step{move: m, received: received}
 				}
 				if fate == term.Passed {
-					r.label = f.label(outside.Label(received))
+					r.label = f.label(&outside, received)
 				}
 				rules = append(rules, r)
 			})

@@ -12,6 +12,7 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/lang/program"
 	"ccscheck/internal/lang/value"
+	"ccscheck/lts"
 )
 
 // A Move is something that a term can do.
@@ -38,6 +39,18 @@ func (m *Move) Label(received []value.Value) string {
 		return program.ActionText(false, m.Name.Channel, m.Name.Indices, received)
 	default:
 		return "tau"
+	}
+}
+
+// Action gives the move as a structure. An input needs the values that it receives.
+func (m *Move) Action(received []value.Value) lts.Action {
+	switch m.Direction {
+	case program.Output:
+		return program.Action(true, m.Name.Channel, m.Name.Indices, m.Values)
+	case program.Input:
+		return program.Action(false, m.Name.Channel, m.Name.Indices, received)
+	default:
+		return lts.Action{}
 	}
 }
 

@@ -4,8 +4,6 @@ package term
 // minimised can be composed by the same engine as agents.
 
 import (
-	"strings"
-
 	"ccscheck/internal/lang/program"
 	"ccscheck/lts"
 )
@@ -19,11 +17,12 @@ type stored struct {
 // Stored gives the initial state of a system. Each visible label is a channel, after a quote if it is an output.
 func (s *Store) Stored(system *lts.LTS) *Term {
 	st := &stored{system: system, id: uint32(len(s.terms)), actions: make([]Move, len(system.Labels()))}
-	for label, text := range system.Labels() {
-		if channel, output := strings.CutPrefix(text, "'"); output {
-			st.actions[label] = Move{Direction: program.Output, Name: s.Name(channel, nil)}
-		} else if lts.Label(label) != lts.Tau {
-			st.actions[label] = Move{Direction: program.Input, Name: s.Name(channel, nil)}
+	for label := range st.actions {
+		switch action := system.Action(lts.Label(label)); action.Direction {
+		case lts.Output:
+			st.actions[label] = Move{Direction: program.Output, Name: s.Name(action.Channel, nil)}
+		case lts.Input:
+			st.actions[label] = Move{Direction: program.Input, Name: s.Name(action.Channel, nil)}
 		}
 	}
 	return s.storedState(st, int32(system.Initial()))

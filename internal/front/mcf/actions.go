@@ -10,7 +10,7 @@ import (
 
 	"ccscheck/internal/front/foreign"
 	"ccscheck/internal/lang/program"
-	"ccscheck/internal/lang/value"
+	"ccscheck/lts"
 )
 
 type labelSet struct {
@@ -144,21 +144,13 @@ func (w *writer) terms(label *strings.Builder, open string, terms []*term, close
 // as text. Those of a stored LTS may have spaces among their values.
 func Label(stored bool) func(text string) []program.Pattern {
 	return func(text string) []program.Pattern {
-		channel, rest, hasValues := strings.Cut(text, "(")
-		switch {
+		switch action := lts.ParseAction(text); {
 		case text == "":
 			return nil
-		case !stored || !hasValues:
+		case !stored || action.Values == nil:
 			return []program.Pattern{{Literal: true, Text: text}}
+		default:
+			return []program.Pattern{{Channel: action.Channel, Exact: true, Parsed: &action}}
 		}
-		pattern := program.Pattern{Channel: channel, Exact: true}
-		start, depth := 0, 0
-		for i, c := range rest {
-			if depth == 0 && (c == ',' || c == ')') {
-				pattern.Values, start = append(pattern.Values, value.Symbol(rest[start:i], 0)), i+1
-			}
-			depth += strings.Count("([", string(c)) - strings.Count(")]", string(c))
-		}
-		return []program.Pattern{pattern}
 	}
 }

@@ -10,7 +10,7 @@ package ground
 
 import (
 	"ccscheck/internal/lang/program"
-	"ccscheck/internal/lang/value"
+	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
 
@@ -74,10 +74,7 @@ func (w *walk) step(p *program.Step, then mucalc.Node) (mucalc.Node, error) {
 	}
 	actions := mucalc.Actions{Except: p.Except}
 	for _, p := range patterns {
-		actions.Patterns = append(actions.Patterns, mucalc.Pattern{
-			Literal: p.Literal, Text: p.Text, Output: p.Output, Channel: p.Channel,
-			Indices: texts(p.Indices), Values: texts(p.Values), Exact: p.Exact, Origin: p,
-		})
+		actions.Patterns = append(actions.Patterns, pattern(p))
 	}
 	if !w.weak {
 		w.sensitivity = max(w.sensitivity, sensitivityOf(w.scope.predefined, actions))
@@ -114,7 +111,18 @@ func (g *grounder) patterns(set *program.ActionSet, s scope) ([]program.Pattern,
 	return g.machine.Patterns(set, s.env, func(i int) ([]program.Pattern, error) { return g.patterns(s.args[i].Set, s.args[i].scope) })
 }
 
-func texts(values []value.Value) []string {
+func pattern(p program.Pattern) mucalc.Pattern {
+	if p.Literal {
+		return mucalc.Pattern{Literal: true, Text: p.Text, Origin: p}
+	}
+	action := p.Action()
+	return mucalc.Pattern{
+		Output: p.Output, Channel: p.Channel, Indices: texts(action.Indices), Values: texts(action.Values),
+		Exact: p.Exact, Action: &action, Origin: p,
+	}
+}
+
+func texts(values []lts.Value) []string {
 	var list []string
 	for _, v := range values {
 		list = append(list, v.String())

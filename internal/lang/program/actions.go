@@ -8,6 +8,7 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/lang/syntax"
 	"ccscheck/internal/lang/value"
+	"ccscheck/lts"
 )
 
 // maxMembers bounds one union of action sets, and the declared sets of a model together.
@@ -42,6 +43,8 @@ type Pattern struct {
 	Values []value.Value
 	// Exact says that the action has no further indices.
 	Exact bool
+	// Parsed, if set, stands for the indices and values of a pattern that came as text.
+	Parsed *lts.Action
 	// Declared says that the pattern is a member of a named set.
 	Declared bool
 }
@@ -137,8 +140,18 @@ func (p Pattern) String() string {
 		return p.Text
 	case p.Literal:
 		return `"` + escapeQuotes.Replace(p.Text) + `"`
+	case p.Parsed != nil:
+		return p.Parsed.String()
 	}
 	return ActionText(p.Output, p.Channel, p.Indices, p.Values)
+}
+
+// Action gives the structure of a pattern that is not literal.
+func (p Pattern) Action() lts.Action {
+	if p.Parsed != nil {
+		return *p.Parsed
+	}
+	return Action(p.Output, p.Channel, p.Indices, p.Values)
 }
 
 // ActionText gives the label of a visible action.

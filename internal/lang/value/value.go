@@ -143,6 +143,15 @@ func (v Value) IsCollection() bool { return v.Kind() >= KindList }
 // True reports whether v is the boolean true.
 func (v Value) True() bool { return v.c == boolCell && v.n == 1 }
 
+// Int gives the number of an integer.
+func (v Value) Int() int64 { return v.n }
+
+// Text gives the content of a string, or the name of a symbol.
+func (v Value) Text() string { return v.c.text }
+
+// IsLongRange reports whether a set is written as lo..hi.
+func (v Value) IsLongRange() bool { return v.c.isRange && v.Len() > longRange }
+
 // Len gives the number of elements of a collection.
 func (v Value) Len() int64 { return v.c.length }
 
@@ -233,7 +242,7 @@ func (v Value) AppendText(out []byte) []byte {
 	case KindBag:
 		return AppendList(append(out, "bag"...), '{', v.c.items, '}')
 	case KindSet:
-		if v.c.isRange && v.Len() > longRange {
+		if v.IsLongRange() {
 			return fmt.Appendf(out, "%d..%d", v.n, v.n+(v.Len()-1))
 		}
 		items, _ := v.items() // a short range always fits

@@ -1,0 +1,211 @@
+package mucalc
+
+// Matching patterns with labels is a join, done by hashing. A pattern's shape says
+// how many indices and values it has, and which of them are free of _. Patterns of one
+// channel and shape share a table, keyed by a hash of the values in those places, and
+// each label of the channel is looked up once in each such table. So 10,000 patterns
+// a(1), a(2) and so on meet 10,000 labels in linear time. Both may be added at any time.
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"ccscheck/lts"
+)
+
+// A matcher calls found for each pair of a pattern and a label that match, with the pattern's set.
+type matcher struct {
+	found    func(set int32, label lts.Label)
+	alphabet *lts.Alphabet
+	known    int // labels
+	seed     maphash.Seed
+
+	literals map[string][]int32
+	byText   map[string]lts.Label // made when a literal comes after the labels
+	ports    map[port]*portTables
+}
+
+type port struct {
+	direction lts.Direction
+	channel   string
+}
+
+type portTables struct {
+	labels []lts.Label
+	tables map[shape]*shapeTable
+}
+
+type shape struct {
+	indices, values int // no values is anyValues
+	exact           bool
+	// fixed has a byte for each index and then each value: 1 if it is free of _.
+	fixed string
+}
+
+const anyValues = -1
+
+type shapeTable struct {
+	patterns map[uint64][]member
+	// labels holds those among the port's first indexed that fit the shape.
+	labels  map[uint64][]lts.Label
+	indexed int
+}
+
+// A member is a pattern of a set.
+type member struct {
+	set    int32
+	action *lts.Action
+}
+
+func newMatcher(found func(set int32, label lts.Label)) *matcher {
+	return &matcher{found: found, seed: maphash.MakeSeed(), literals: map[string][]int32{}, ports: map[port]*portTables{}}
+}
+
+func (m *matcher) port(action *lts.Action) *portTables {
+	key := port{action.Direction, action.Channel}
+	if m.ports[key] == nil {
+		m.ports[key] = &portTables{}
+	}
+	return m.ports[key]
+}
+
+// addLabels takes the labels that are new in an alphabet, which must extend the one before.
+func (m *matcher) addLabels(alphabet *lts.Alphabet) {
+	m.alphabet = alphabet
+	for texts := alphabet.Texts(); m.known < len(texts); m.known++ {
+		label := lts.Label(m.known)
+		action := alphabet.Action(label)
+		m.match(label, texts[label], &action)
+		if action.Channel != "" {
+			p := m.port(&action)
+			p.labels = append(p.labels, label)
+		}
+	}
+}
+
+// match finds the patterns of one label.
+func (m *matcher) match(label lts.Label, text string, action *lts.Action) {
+	for _, set := range m.literals[text] {
+		m.found(set, label)
+	}
+	p := m.ports[port{action.Direction, action.Channel}]
+	if p == nil {
+		return
+	}
+	for s, table := range p.tables {
+		if !s.fits(action) {
+			continue
+		}
+		for _, pattern := range table.patterns[m.hash(s, action)] {
+			if pattern.matches(action) {
+				m.found(pattern.set, label)
+			}
+		}
+	}
+}
+
+func (m *matcher) addPatterns(set int32, patterns []Pattern) {
+	for i := range patterns {
+		if p := &patterns[i]; p.Literal {
+			m.addLiteral(set, p.Text)
+		} else {
+			m.addMember(member{set, p.structure()}, p.Exact)
+		}
+	}
+}
+
+func (m *matcher) addLiteral(set int32, text string) {
+	m.literals[text] = append(m.literals[text], set)
+	if m.byText == nil {
+		m.byText = map[string]lts.Label{}
+	}
+	for label := len(m.byText); label < m.known; label++ {
+		m.byText[m.alphabet.Texts()[label]] = lts.Label(label)
+	}
+	if label, ok := m.byText[text]; ok {
+		m.found(set, label)
+	}
+}
+
+func (m *matcher) addMember(pattern member, exact bool) {
+	p, s := m.port(pattern.action), shapeOf(pattern.action, exact)
+	if p.tables == nil {
+		p.tables = map[shape]*shapeTable{}
+	}
+	table := p.tables[s]
+	if table == nil {
+		table = &shapeTable{patterns: map[uint64][]member{}, labels: map[uint64][]lts.Label{}}
+		p.tables[s] = table
+	}
+	for _, label := range p.labels[table.indexed:] {
+		if action := m.alphabet.Action(label); s.fits(&action) {
+			key := m.hash(s, &action)
+			table.labels[key] = append(table.labels[key], label)
+		}
+	}
+	table.indexed = len(p.labels)
+	key := m.hash(s, pattern.action)
+	table.patterns[key] = append(table.patterns[key], pattern)
+	for _, label := range table.labels[key] {
+		if action := m.alphabet.Action(label); pattern.matches(&action) {
+			m.found(pattern.set, label)
+		}
+	}
+}
+
+func shapeOf(pattern *lts.Action, exact bool) shape {
+	s := shape{indices: len(pattern.Indices), values: len(pattern.Values), exact: exact}
+	if pattern.Values == nil {
+		s.values = anyValues
+	}
+	fixed := make([]byte, len(pattern.Indices)+len(pattern.Values))
+	for i := range fixed {
+		if !hasAny(s.place(pattern, i)) {
+			fixed[i] = 1
+		}
+	}
+	s.fixed = string(fixed)
+	return s
+}
+
+func hasAny(v lts.Value) bool { return v.Kind == lts.KindAny || slices.ContainsFunc(v.Items, hasAny) }
+
+// place gives what stands at a position of s.fixed.
+func (s shape) place(action *lts.Action, i int) lts.Value {
+	if i < s.indices {
+		return action.Indices[i]
+	}
+	return action.Values[i-s.indices]
+}
+
+func (s shape) fits(action *lts.Action) bool {
+	indicesFit := s.indices == len(action.Indices) || s.indices < len(action.Indices) && !s.exact
+	return indicesFit && (s.values == anyValues || s.values == len(action.Values))
+}
+
+// matches takes an action that fits the pattern's shape.
+func (p member) matches(action *lts.Action) bool {
+	indices, values := p.action.Indices, p.action.Values
+	return slices.EqualFunc(indices, action.Indices[:len(indices)], lts.Value.Matches) &&
+		slices.EqualFunc(values, action.Values[:len(values)], lts.Value.Matches)
+}
+
+func (m *matcher) hash(s shape, action *lts.Action) (h uint64) {
+	for i := range len(s.fixed) {
+		if s.fixed[i] == 1 {
+			h = m.mix(h, s.place(action, i))
+		}
+	}
+	return h
+}
+
+func (m *matcher) mix(h uint64, v lts.Value) uint64 {
+	h = maphash.Comparable(m.seed, [2]uint64{h + uint64(len(v.Items)), uint64(v.Int)})
+	if v.Text != "" {
+		h ^= maphash.String(m.seed, v.Text)
+	}
+	for _, item := range v.Items {
+		h = m.mix(h, item)
+	}
+	return h
+}
