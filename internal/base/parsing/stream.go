@@ -1,73 +1,27 @@
+// Package parsing is the framework of every parser in ccscheck: recursive descent on a
+// [Stream] of tokens, in linear time, within limits, and with errors of the form
+// "found this, wanted that". A language supplies a scanner and its productions:
+//
+//	// call = name ["(" expr {"," expr} ")"]
+//	func (p *parser) maybeCall() *call {
+//		if p.Token.Kind != parsing.Word {
+//			return nil
+//		}
+//		c := &call{Pos: p.Here(), Name: p.Next().Text}
+//		c.Args = parsing.Bracketed(p.Stream, "(", ")", "an expression", p.maybeExpr)
+//		return c
+//	}
 package parsing
-
-// What a recursive-descent parser sees of its text.
 
 import (
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 )
-
-// A TokenKind is a class of tokens.
-type TokenKind uint8
-
-// The kinds of token.
-const (
-	End    TokenKind = iota
-	Word             // a name or a keyword: only the parser knows which
-	Number           // a digit, and any characters of a name after it
-	String           // with its quotes
-	Sign
-	Bad // its text says what is wrong
-)
-
-// A Token is a piece of a text.
-type Token struct {
-	Kind   TokenKind
-	Offset int
-	Text   string
-}
-
-// End gives the offset just after t.
-func (t Token) End() int { return t.Offset + len(t.Text) }
-
-// String describes t in a message.
-func (t Token) String() string {
-	switch t.Kind {
-	case End:
-		return "the end of the file"
-	case String:
-		return "the string " + diag.Shorten(t.Text, 40)
-	}
-	return `"` + diag.Shorten(t.Text, 40) + `"`
-}
-
-// SkipBlank passes over white space, /* */ comments and, if asked, // comments. It gives the offset
-// of what follows or, at the end of the text or an open comment, the token that stands there.
-func SkipBlank(text string, at int, lineComments bool) (int, *Token) {
-	for {
-		rest := strings.TrimLeftFunc(text[at:], unicode.IsSpace)
-		switch at = len(text) - len(rest); {
-		case rest == "":
-			return at, &Token{End, len(strings.TrimRightFunc(text, unicode.IsSpace)), ""}
-		case strings.HasPrefix(rest, "/*"):
-			size := strings.Index(rest[2:], "*/")
-			if size < 0 {
-				return at, &Token{Bad, at, "the comment has no closing */"}
-			}
-			at += size + len("/**/")
-		case lineComments && strings.HasPrefix(rest, "//"):
-			at = len(text) - len(strings.TrimLeftFunc(rest, func(r rune) bool { return r != '\n' && r != '\r' }))
-		default:
-			return at, nil
-		}
-	}
-}
 
 // A Stream gives tokens one at a time. It keeps its first error and from then on
 // is at the end of the file, so the productions need not check for errors.
@@ -75,8 +29,11 @@ type Stream struct {
 	Source *diag.Source
 	Token  Token
 	Err    error
+	// Explain, if not nil, words the errors of [Stream.Unexpected].
+	Explain func(found Token, wanted string) error
 
-	scan   func(text string, at int) Token
+	scan   func(text string, at int) Token // nil if the tokens are listed
+	listed []Token                         // those after Token
 	poll   *limit.Poller
 	tokens int // read so far
 	depth  int
@@ -86,6 +43,23 @@ type Stream struct {
 func NewStream(ctx context.Context, source *diag.Source, scan func(text string, at int) Token) *Stream {
 	return &Stream{Source: source, Token: scan(source.Text, 0), scan: scan, poll: limit.NewPoller(ctx)}
 }
+
+// Listed starts at the first of some tokens. It serves a scanner that must see what came before a token.
+func Listed(poll *limit.Poller, source *diag.Source, tokens []Token) *Stream {
+	s := &Stream{Source: source, listed: tokens, poll: poll}
+	s.advance()
+	return s
+}
+
+func (s *Stream) advance() {
+	s.Token = s.Peek()
+	if len(s.listed) > 0 {
+		s.listed = s.listed[1:]
+	}
+}
+
+// Here gives the position of the token, as a syntax tree keeps it.
+func (s *Stream) Here() Position { return s.Token.Position() }
 
 // Pos gives the position of the token.
 func (s *Stream) Pos() diag.Pos { return diag.Pos{Source: s.Source, Offset: s.Token.Offset} }
@@ -104,7 +78,7 @@ func (s *Stream) FailAt(at diag.Pos, format string, args ...any) {
 	}
 }
 
-// After gives the token that follows t.
+// After gives the token that follows t. The stream must come from [NewStream].
 func (s *Stream) After(t Token) Token {
 	if t.Kind == End || t.Kind == Bad {
 		return t
@@ -113,7 +87,15 @@ func (s *Stream) After(t Token) Token {
 }
 
 // Peek gives the next token.
-func (s *Stream) Peek() Token { return s.After(s.Token) }
+func (s *Stream) Peek() Token {
+	switch {
+	case len(s.listed) > 0:
+		return s.listed[0]
+	case s.scan == nil:
+		return Token{Offset: len(s.Source.Text)}
+	}
+	return s.After(s.Token)
+}
 
 // Next moves on, and gives the token that it leaves.
 func (s *Stream) Next() Token {
@@ -121,8 +103,9 @@ func (s *Stream) Next() Token {
 	if s.Err != nil {
 		return left
 	}
-	s.Token = s.After(left)
-	if s.tokens++; s.tokens > MaxTokens {
+	s.advance()
+	s.tokens++
+	if s.tokens > MaxTokens {
 		s.stop(TooLong(s.Pos()))
 	} else if err := s.poll.Spend(8); err != nil {
 		s.stop(err)
@@ -134,8 +117,10 @@ func (s *Stream) Next() Token {
 func (s *Stream) Is(texts ...string) bool { return slices.Contains(texts, s.Token.Text) }
 
 // Accept takes the token if it is the given word or sign.
-func (s *Stream) Accept(text string) bool {
-	found := s.Token.Text == text
+func (s *Stream) Accept(text string) bool { return s.AcceptIf(s.Token.Text == text) }
+
+// AcceptIf takes the token if the caller has found it to be the right one.
+func (s *Stream) AcceptIf(found bool) bool {
 	if found {
 		s.Next()
 	}
@@ -160,8 +145,14 @@ func (s *Stream) Expect(texts ...string) {
 
 // Unexpected refuses the token, and suggests one of the keywords if it is like it.
 func (s *Stream) Unexpected(wanted string, keywords ...string) {
-	if s.Token.Kind == Bad {
+	switch {
+	case s.Err != nil:
+		return
+	case s.Token.Kind == Bad:
 		s.FailAt(s.Pos(), "%s", s.Token.Text)
+		return
+	case s.Explain != nil:
+		s.stop(s.Explain(s.Token, wanted))
 		return
 	}
 	message := fmt.Sprintf("found %s, wanted %s", s.Token, wanted)
@@ -171,9 +162,17 @@ func (s *Stream) Unexpected(wanted string, keywords ...string) {
 	s.FailAt(s.Pos(), "%s", message)
 }
 
+// ExpectEnd refuses any token that is left.
+func (s *Stream) ExpectEnd(wanted string) {
+	if s.Token.Kind != End {
+		s.Unexpected(wanted)
+	}
+}
+
 // Enter goes one level deeper, within [MaxNesting]. Its caller ends with [Stream.Leave].
 func (s *Stream) Enter() {
-	if s.depth++; s.depth > MaxNesting && s.Err == nil {
+	s.depth++
+	if s.depth > MaxNesting && s.Err == nil {
 		s.stop(TooDeep(s.Pos()))
 	}
 }

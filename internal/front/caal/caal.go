@@ -10,6 +10,7 @@ import (
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/parsing"
 	"ccscheck/internal/front/foreign"
 	"ccscheck/internal/lang/program"
 )
@@ -141,15 +142,15 @@ func (r *reader) process(out *diag.Translation, before string, n node) error {
 	if n.absent() || n.text == `""` {
 		return diag.Errorf(n.pos, "the property names no process")
 	}
-	process, text, err := parse[processName](r, n, "the name of one process")
+	process, text, err := parse(r, n, "the name of one process", parser.maybeProcessName)
 	if err == nil {
-		out.Put(text.Pos(process.Pos), before, process.Name)
+		out.Put(text.Pos(process.Pos), before, process.Text)
 	}
 	return err
 }
 
 func (r *reader) satisfaction(out *diag.Translation, o options) error {
-	defined, text, err := parse[definitions](r, o.definitions, "an equation such as X max= f;")
+	defined, text, err := parse(r, o.definitions, "an equation such as X max= f;", parser.definitions)
 	if err != nil {
 		return err
 	}
@@ -164,15 +165,15 @@ func (r *reader) satisfaction(out *diag.Translation, o options) error {
 	if err := r.process(out, "check ", o.process); err != nil {
 		return err
 	}
-	top, text, err := parse[topFormula](r, o.formula, "one formula")
+	top, text, err := parse(r, o.formula, "one formula", parser.topFormula)
 	if err == nil {
 		out.Add(" |= ")
-		writer{out, text}.formula(top.Formula)
+		writer{out, text}.formula(top)
 	}
 	return err
 }
 
-func parse[Tree processName | definitions | topFormula](r *reader, n node, whole string) (*Tree, *foreign.Text, error) {
+func parse[Tree foreign.Name | definitions | formula](r *reader, n node, whole string, maybe func(parser) *Tree) (*Tree, *foreign.Text, error) {
 	source, err := n.content(r.Poller)
 	if err != nil {
 		return nil, nil, err
@@ -182,6 +183,6 @@ func parse[Tree processName | definitions | topFormula](r *reader, n node, whole
 		return nil, nil, err
 	}
 	r.tokens += len(text.Tokens)
-	tree, err := foreign.Parse[Tree](r.Context(), grammar, text, whole)
+	tree, err := foreign.Parse(r.Context(), text, whole, func(s *parsing.Stream) *Tree { return maybe(parser{s}) })
 	return tree, text, err
 }

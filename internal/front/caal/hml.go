@@ -6,8 +6,6 @@ package caal
 import (
 	"strings"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/parsing"
 	"ccscheck/internal/front/foreign"
@@ -15,94 +13,144 @@ import (
 
 var dialect = &foreign.Dialect{
 	Comment: '*', NameSigns: "'?!-#^", CoNames: true,
-	Classify: func(token *lexer.Token, next lexer.Token) {
-		if next.Value == "=" && (strings.EqualFold(token.Value, "max") || strings.EqualFold(token.Value, "min")) {
-			token.Type = foreign.Keyword
+	Classify: func(token *parsing.Token, next parsing.Token) {
+		if next.Text == "=" && (strings.EqualFold(token.Text, "max") || strings.EqualFold(token.Text, "min")) {
+			token.Kind = foreign.Keyword
 		}
 	},
-	Descriptions: map[string]string{
-		"Formula": "a formula", "Modal": "a formula", "Atom": "a formula", "Actions": `an action or "-"`, "Action": "an action",
-		"<keyword>": "max= or min=", `"<"`: `an action or "-"`, `"["`: `an action or "-"`,
-	},
-	Explain: func(found lexer.Token, _ string) string {
-		if found.Type == foreign.Number {
+	Explain: func(found parsing.Token, _ string) string {
+		if found.Kind == parsing.Number {
 			return "found a delay, but timed formulas are not supported"
 		}
 		return ""
 	},
 }
 
-// hml names the productions that a property's options are read as.
-type hml struct {
-	Process     *processName `parser:"@@"`
-	Top         *topFormula  `parser:"@@"`
-	Definitions *definitions `parser:"@@"`
-}
-
-var grammar = &parsing.Grammar[hml]{Symbols: foreign.Symbols}
-
-type processName struct {
-	Pos  lexer.Position
-	Name string `parser:"@Upper"`
-}
-
-type topFormula struct {
-	Formula *formula `parser:"@@ ';'?"`
-}
-
-type definitions struct {
-	Equations []*equation `parser:"(@@ (';' @@?)*)?"`
-}
-
 type equation struct {
-	Pos  lexer.Position
-	Name string   `parser:"@Upper"`
-	Sign string   `parser:"@Keyword '='"`
-	Body *formula `parser:"@@"`
+	Pos        parsing.Position
+	Name, Sign string
+	Body       *formula
 }
 
 // A formula is a chain of `and` and `or`, whose precedence is the same in both languages.
 type formula struct {
-	First *modal    `parser:"@@"`
-	Rest  []*binary `parser:"@@*"`
+	First *modal
+	Rest  []*binary
 }
 
 type binary struct {
-	Operator string `parser:"@('and' | 'or')"`
-	Right    *modal `parser:"@@"`
+	Operator string
+	Right    *modal
 }
 
 type modal struct {
-	Modalities []*modality `parser:"@@*"`
-	Atom       *atom       `parser:"@@"`
+	Modalities []*modality
+	Atom       *atom
 }
 
 type modality struct {
-	parsing.Guard
-	Pos         lexer.Position
-	WeakDiamond *actions `parser:"  '<' ('<' @@ '>'"`
-	Diamond     *actions `parser:"      | @@) '>'"`
-	WeakBox     *actions `parser:"| '[' ('[' @@ ']'"`
-	Box         *actions `parser:"      | @@) ']'"`
-}
-
-type actions struct {
-	All  bool      `parser:"  @'-'"`
-	List []*action `parser:"| @@ (',' @@)*"`
-}
-
-type action struct {
-	parsing.Guard
-	Pos  lexer.Position
-	Name string `parser:"@Lower"`
+	Pos         parsing.Position
+	Open, Close string
+	Actions     []*foreign.Name // nil for all
 }
 
 type atom struct {
-	parsing.Guard
-	Pos   lexer.Position
-	Word  string   `parser:"  @('tt' | 'ff' | Upper)"`
-	Group *formula `parser:"| '(' @@ ')'"`
+	Pos   parsing.Position
+	Word  string
+	Group *formula
 }
+
+type parser struct{ *parsing.Stream }
+
+func (p parser) maybeProcessName() *foreign.Name { return foreign.MaybeName(p.Stream, foreign.Upper) }
+
+// top = formula [";"]
+func (p parser) topFormula() *formula {
+	f := p.formula()
+	p.Accept(";")
+	return f
+}
+
+type definitions struct{ Equations []*equation }
+
+// definitions = [equation {";" [equation]}]
+func (p parser) definitions() *definitions {
+	d := &definitions{}
+	for p.Token.Kind == foreign.Upper {
+		d.Equations = append(d.Equations, p.equation())
+		if !p.Is(";") {
+			break
+		}
+		for p.Is(";") {
+			p.Next()
+		}
+	}
+	return d
+}
+
+// equation = Name ("max" | "min") "=" formula
+func (p parser) equation() *equation {
+	e := &equation{Pos: p.Here(), Name: p.Next().Text}
+	if p.Token.Kind != foreign.Keyword {
+		p.Unexpected("max= or min=")
+	}
+	e.Sign = p.Next().Text
+	p.Expect("=")
+	e.Body = p.formula()
+	return e
+}
+
+func (p parser) formula() *formula { return parsing.Need(p.Stream, "a formula", p.maybeFormula) }
+
+// formula = modal {("and" | "or") modal}
+func (p parser) maybeFormula() *formula {
+	f := &formula{First: p.maybeModal()}
+	if f.First == nil {
+		return nil
+	}
+	for p.Is("and", "or") {
+		f.Rest = append(f.Rest, &binary{p.Next().Text, parsing.Need(p.Stream, "a formula", p.maybeModal)})
+	}
+	return f
+}
+
+// modal = {modality} ("tt" | "ff" | Name | "(" formula ")")
+func (p parser) maybeModal() *modal {
+	m := &modal{Modalities: parsing.Repeated(p.maybeModality)}
+	m.Atom = &atom{Pos: p.Here()}
+	switch {
+	case p.Is("tt", "ff") || p.Token.Kind == foreign.Upper:
+		m.Atom.Word = p.Next().Text
+	case p.Accept("("):
+		m.Atom.Group = p.formula()
+		p.Expect(")")
+	case m.Modalities == nil:
+		return nil
+	default:
+		p.Unexpected("a formula")
+	}
+	return m
+}
+
+// modality = open ("-" | action {"," action}) close
+func (p parser) maybeModality() *modality {
+	if !p.Is("<", "[") {
+		return nil
+	}
+	m := &modality{Pos: p.Here()}
+	m.Open, m.Close = foreign.Modality(p.Stream, func() {
+		if p.Accept("-") {
+			return
+		}
+		m.Actions = parsing.Chain(p.Stream, ",", "an action", p.maybeAction)
+		if m.Actions == nil {
+			p.Unexpected(`an action or "-"`)
+		}
+	})
+	return m
+}
+
+func (p parser) maybeAction() *foreign.Name { return foreign.MaybeName(p.Stream, foreign.Lower) }
 
 // A writer translates the formulas of one text.
 type writer struct {
@@ -120,10 +168,7 @@ func (w writer) formula(f *formula) {
 
 func (w writer) modal(m *modal) {
 	for _, op := range m.Modalities {
-		w.modality(op, "<<", op.WeakDiamond, ">>")
-		w.modality(op, "<", op.Diamond, ">")
-		w.modality(op, "[[", op.WeakBox, "]]")
-		w.modality(op, "[", op.Box, "]")
+		w.modality(op)
 	}
 	at := w.text.Pos(m.Atom.Pos)
 	switch {
@@ -140,20 +185,16 @@ func (w writer) modal(m *modal) {
 	}
 }
 
-// modality writes op with the given brackets, if its actions are those of that kind.
-func (w writer) modality(op *modality, open string, a *actions, closer string) {
-	if a == nil {
-		return
-	}
-	w.Put(w.text.Pos(op.Pos), open)
-	if a.All {
+func (w writer) modality(m *modality) {
+	w.Put(w.text.Pos(m.Pos), m.Open)
+	if m.Actions == nil {
 		w.Add("-")
 	}
-	for i, action := range a.List {
+	for i, action := range m.Actions {
 		if i > 0 {
 			w.Add(", ")
 		}
-		w.Put(w.text.Pos(action.Pos), action.Name)
+		w.Put(w.text.Pos(action.Pos), action.Text)
 	}
-	w.Add(closer)
+	w.Add(m.Close)
 }

@@ -5,9 +5,8 @@ package cwb
 import (
 	"strings"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/parsing"
 )
 
 // A value is an argument of an agent.
@@ -45,7 +44,7 @@ func article(kind string) string {
 }
 
 // action gives the action that is written at a position, in the modelling language.
-func (w *writer) action(text string, at lexer.Position) string {
+func (w *writer) action(text string, at parsing.Position) string {
 	label, complement := strings.CutPrefix(text, "'")
 	switch v, isParam := w.values[label]; {
 	case isParam:
@@ -196,7 +195,7 @@ func (w *writer) set(v value) string {
 	})
 }
 
-func (w *writer) actions(at lexer.Position, list []*action) {
+func (w *writer) actions(at parsing.Position, list []*action) {
 	w.put(w.text.Pos(at), "{")
 	for i, a := range list {
 		if i > 0 {

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/parsing"
 	"ccscheck/internal/front/foreign"
 	"ccscheck/internal/lang/program"
 )
@@ -14,16 +15,16 @@ import (
 // No text in the modelling language does.
 func IsNewCentury(text string) bool {
 	token := newCentury.Next(text, 0)
-	next := func() { token = newCentury.Next(text, token.Pos.Offset+len(token.Value)) }
-	for token.Value == "set" {
-		for token.Value != "}" {
-			if next(); token.EOF() || token.Value == ";" || token.Value == "/" {
+	next := func() { token = newCentury.Next(text, token.End()) }
+	for token.Text == "set" {
+		for token.Text != "}" {
+			if next(); token.Kind == parsing.End || token.Text == ";" || token.Text == "/" {
 				return false
 			}
 		}
 		next()
 	}
-	return token.Value == "proc"
+	return token.Text == "proc"
 }
 
 // ReadNewCentury translates a file of the Workbench of the New Century.
@@ -32,7 +33,7 @@ func ReadNewCentury(ctx context.Context, source *diag.Source) (program.File, err
 	if err != nil {
 		return program.File{}, err
 	}
-	tree, err := foreign.Parse[definitions](ctx, grammar, text, "an operator, or a definition that starts with proc or set")
+	tree, err := foreign.Parse(ctx, text, "an operator, or a definition that starts with proc or set", parseDefinitions)
 	if err != nil {
 		return program.File{}, err
 	}

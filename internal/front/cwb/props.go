@@ -58,18 +58,13 @@ var connectives = map[string]string{"&": " and ", "|": " or ", "=>": " => "}
 
 func (w *writer) modal(m *modal) {
 	for _, op := range m.Operators {
-		switch at := w.text.Pos(op.Pos); {
-		case op.Not:
+		at := w.text.Pos(op.Pos)
+		if op.Modality == nil {
 			w.put(at, "not ")
-		case op.Diamond != nil:
-			w.put(at, "<", w.step(op.Diamond, false), ">")
-		case op.Box != nil:
-			w.put(at, "[", w.step(op.Box, false), "]")
-		case op.WeakDiamond != nil:
-			w.put(at, "<<", w.step(op.WeakDiamond, true), ">>")
-		default:
-			w.put(at, "[[", w.step(op.WeakBox, true), "]]")
+			continue
 		}
+		weak := len(op.Open) == 2
+		w.put(at, op.Open, w.step(op.Modality, weak), op.Close)
 	}
 	w.atom(m.Atom)
 }

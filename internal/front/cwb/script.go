@@ -80,11 +80,11 @@ func (f *flattener) read(file program.File) error {
 	}
 	f.tokens += len(text.Tokens)
 	for _, token := range text.Tokens {
-		if token.Type == foreign.Upper {
-			f.taken[token.Value] = true
+		if token.Kind == foreign.Upper {
+			f.taken[token.Text] = true
 		}
 	}
-	tree, err := foreign.Parse[script](f.ctx, grammar, text, "a command such as agent, set, prop or checkprop")
+	tree, err := foreign.Parse(f.ctx, text, "a command such as agent, set, prop or checkprop", parseScript)
 	if err != nil {
 		return err
 	}
@@ -164,7 +164,7 @@ func (t *translator) run(s step) {
 	case s.Subject != nil || s.Relation != "":
 		t.query(s)
 	default:
-		t.warn(at, "the command %s is skipped", diag.Shorten(edinburgh.Next(s.text.Text, s.Pos.Offset).Value, 40))
+		t.warn(at, "the command %s is skipped", diag.Shorten(edinburgh.Next(s.text.Text, s.Pos.Offset).Text, 40))
 	}
 }
 

@@ -1,11 +1,9 @@
 package mcf
 
 // The data-free part of mCRL2's StateFrm, RegFrm and ActFrm. Chains of operators
-// are lists here, and the translation applies their precedence.
+// are lists in this tree, and the translation applies their precedence.
 
 import (
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"ccscheck/internal/base/parsing"
 	"ccscheck/internal/front/foreign"
 )
@@ -30,127 +28,109 @@ var keywords = map[string]bool{"true": true, "false": true, "mu": true, "nu": tr
 
 var dialect = &foreign.Dialect{
 	Comment: '%', NameSigns: "'", Operators: []string{"&&", "||", "=>"},
-	Classify: func(token *lexer.Token, next lexer.Token) {
+	Classify: func(token *parsing.Token, next parsing.Token) {
 		switch {
-		case token.Type == foreign.Lower && (keywords[token.Value] || refusals[token.Value] != ""):
-			token.Type = foreign.Keyword
-		case token.Value == "+" && (next.Type == foreign.Upper || next.Type == foreign.Lower || next.Value == "(" || next.Value == "!"):
-			token.Type = foreign.Leading // a choice, not a repetition
+		case token.Kind == foreign.Lower && (keywords[token.Text] || refusals[token.Text] != ""):
+			token.Kind = foreign.Keyword
+		case token.Text == "+" && (next.Kind == foreign.Upper || next.Kind == foreign.Lower || next.Text == "(" || next.Text == "!"):
+			token.Kind = foreign.Leading // a choice, not a repetition
 		}
 	},
-	Descriptions: map[string]string{
-		"Formula": "a formula", "Unary": "a formula", "Atom": "a formula", "Name": "a name", "Term": "a value",
-		"Choice": "an action", "Sequence": "an action", "Repeated": "an action", "Negated": "an action", "Primary": "an action",
-		"<number>": "a number",
-	},
-	Explain: func(found lexer.Token, wanted string) string {
-		inValue := wanted == "a value" || wanted == `")"` || wanted == `"]"`
+	Explain: func(found parsing.Token, wanted string) string {
+		inValue := wanted == wantedValue || wanted == `")"` || wanted == `"]"`
 		switch {
-		case refusals[found.Value] != "":
-			return refusals[found.Value]
-		case found.Value == "(" && wanted == `"."`:
+		case refusals[found.Text] != "":
+			return refusals[found.Text]
+		case found.Text == "(" && wanted == `"."`:
 			return "fixpoints with data parameters are not supported"
-		case found.Value == "'":
+		case found.Text == "'":
 			return `mCRL2 has no co-names; to match 'a, write the formula in ccscheck's own syntax`
-		case found.Value == "|" && !inValue:
+		case found.Text == "|" && !inValue:
 			return foreign.Found(found, wanted) + `; disjunction is "||"`
-		case found.Type == foreign.Number || found.Value == "+" || found.Value == "*" || found.Value == "-" || found.Value == "{":
+		case found.Kind == parsing.Number || found.Text == "+" || found.Text == "*" || found.Text == "-" || found.Text == "{":
 			return foreign.Found(found, wanted) + "; arithmetic, sets and other data expressions are not supported"
 		}
 		return ""
 	},
 }
 
-var grammar = &parsing.Grammar[specification]{Symbols: foreign.Symbols}
-
-type specification struct {
-	Formula *formula `parser:"'form' @@ ';' | @@"`
-}
-
 type formula struct {
-	First *unary    `parser:"@@"`
-	Rest  []*binary `parser:"@@*"`
+	First *unary
+	Rest  []*binary
 }
 
 type binary struct {
-	Pos      lexer.Position
-	Operator string `parser:"@('=>' | '||' | '&&')"`
-	Right    *unary `parser:"@@"`
+	Pos      parsing.Position
+	Operator string
+	Right    *unary
 }
 
 type unary struct {
-	Prefixes []*prefix `parser:"@@*"`
-	Atom     *atom     `parser:"@@"`
+	Prefixes []*prefix
+	Atom     *atom
 }
 
 type prefix struct {
-	parsing.Guard
-	Pos      lexer.Position
-	Not      bool    `parser:"  @'!'"`
-	Diamond  *choice `parser:"| '<' @@ '>'"`
-	Box      *choice `parser:"| '[' @@ ']'"`
-	Sign     string  `parser:"| @('mu' | 'nu')"`
-	Variable *name   `parser:"  @@ '.'"`
+	Pos      parsing.Position
+	Not      bool
+	Diamond  *choice
+	Box      *choice
+	Sign     string
+	Variable *name
 }
 
-type name struct {
-	Pos  lexer.Position
-	Text string `parser:"@(Upper | Lower)"`
-}
+type name = foreign.Name
 
 type atom struct {
-	parsing.Guard
-	Pos      lexer.Position
-	Constant string   `parser:"  @('true' | 'false')"`
-	Group    *formula `parser:"| '(' @@ ')'"`
-	Variable *name    `parser:"| @@"`
+	Pos      parsing.Position
+	Constant string
+	Group    *formula
+	Variable *name
 }
 
 // A choice is a regular formula. Every operator on actions binds tighter than those on paths.
 type choice struct {
-	Pos     lexer.Position
-	Choices []*sequence `parser:"@@ (Leading @@)*"`
+	Pos     parsing.Position
+	Choices []*sequence
 }
 
 type sequence struct {
-	Steps []*repeated `parser:"@@ ('.' @@)*"`
+	Steps []*repeated
 }
 
 type repeated struct {
-	First   *negated    `parser:"@@"`
-	Rest    []*combined `parser:"@@*"`
-	Repeats []string    `parser:"@('*' | '+':Sign)*"`
+	First   *negated
+	Rest    []*combined
+	Repeats []string
 }
 
 type combined struct {
-	Operator string   `parser:"@('=>' | '||' | '&&')"`
-	Right    *negated `parser:"@@"`
+	Operator string
+	Right    *negated
 }
 
 type negated struct {
-	Nots    []string `parser:"@'!'*"`
-	Primary *primary `parser:"@@"`
+	Nots    []string
+	Primary *primary
 }
 
 type primary struct {
-	parsing.Guard
-	Pos      lexer.Position
-	Constant string    `parser:"  @('true' | 'false' | 'tau')"`
-	Group    *choice   `parser:"| '(' @@ ')'"`
-	Actions  []*action `parser:"| @@ ('|' @@)*"`
+	Pos      parsing.Position
+	Constant string
+	Group    *choice
+	Actions  []*action
 }
 
 type action struct {
-	Name *name   `parser:"@@"`
-	Args []*term `parser:"('(' @@ (',' @@)* ')')?"`
+	Name *name
+	Args []*term
 }
 
 // A term is a value as mCRL2 prints it.
 type term struct {
-	parsing.Guard
-	Pos     lexer.Position
-	Literal string  `parser:"  @('true' | 'false' | Number | '-' Number)"`
-	Applied *action `parser:"| @@"`
-	List    bool    `parser:"| @'['"`
-	Items   []*term `parser:"  (@@ (',' @@)*)? ']'"`
+	Pos     parsing.Position
+	Literal string
+	Applied *action
+	List    bool
+	Items   []*term
 }

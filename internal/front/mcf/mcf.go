@@ -46,12 +46,12 @@ func Read(ctx context.Context, source *diag.Source) (*diag.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := foreign.Parse[specification](ctx, grammar, text, "one formula")
+	tree, err := foreign.Parse(ctx, text, "one formula", specification)
 	if err != nil {
 		return nil, err
 	}
 	w := &writer{text: text, poll: limit.NewPoller(ctx), bound: map[string]int{}}
-	w.formula(tree.Formula)
+	w.formula(tree)
 	return w.Source(source.Name), w.err
 }
 

@@ -7,9 +7,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/lang/syntax"
 )
 
 // maxFaults is how many faults one run reports.
@@ -39,7 +38,7 @@ func (p *Program) refuse(err error) {
 }
 
 // errorf records a fault. It returns an expression that is never evaluated.
-func (w *walker) errorf(at lexer.Position, format string, args ...any) Expr {
+func (w *walker) errorf(at syntax.Position, format string, args ...any) Expr {
 	if !w.full() {
 		w.faults = append(w.faults, diag.Errorf(w.unit.Pos(at), format, args...))
 	}
@@ -59,7 +58,7 @@ func (p *Program) twice(kind, name string, first, second diag.Pos) {
 	}
 }
 
-func (w *walker) arity(at lexer.Position, what, noun string, wanted, found int, declared diag.Pos) {
+func (w *walker) arity(at syntax.Position, what, noun string, wanted, found int, declared diag.Pos) {
 	if wanted == found || w.full() {
 		return
 	}

@@ -5,8 +5,6 @@ package program
 import (
 	"strconv"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/parsing"
 	"ccscheck/internal/lang/syntax"
@@ -144,7 +142,7 @@ func (w *walker) indexed(u *syntax.Unary) Expr {
 	return e
 }
 
-func (w *walker) literal(at lexer.Position, v value.Value) Expr {
+func (w *walker) literal(at syntax.Position, v value.Value) Expr {
 	w.note("literal")
 	w.note(v.String())
 	return Literal(w.unit.Pos(at), v)
@@ -155,7 +153,7 @@ func Literal(pos diag.Pos, v value.Value) Expr {
 	return Expr{pos, func(*Machine, Env) (value.Value, error) { return v, nil }}
 }
 
-func (w *walker) integer(at lexer.Position, digits string) Expr {
+func (w *walker) integer(at syntax.Position, digits string) Expr {
 	n, err := strconv.ParseInt(digits, 10, 64)
 	if err != nil {
 		return w.errorf(at, "integer overflow: %s does not fit in 64 bits", diag.Shorten(digits, 40))

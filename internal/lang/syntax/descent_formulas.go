@@ -1,210 +1,148 @@
 package syntax
 
-// The productions of formulas and expressions.
+// The productions of formulas and their paths.
 
-func (p *parser) formula() *Formula { return need(p, "Formula", (*parser).maybeFormula) }
+import "ccscheck/internal/base/parsing"
 
-func (p *parser) maybeFormula() *Formula {
-	pos := p.token.Pos
-	if parts := more(p, p.maybeDisjunction(), "=>", "Disjunction", (*parser).maybeDisjunction); parts != nil {
-		return &Formula{pos, p.token.Pos, parts}
-	}
-	return nil
-}
+func (p parser) formula() *Formula { return parsing.Need(p.Stream, wantedFormula, p.maybeFormula) }
 
-func (p *parser) maybeDisjunction() *Disjunction {
-	if parts := more(p, p.maybeConjunction(), "or", "Conjunction", (*parser).maybeConjunction); parts != nil {
-		return &Disjunction{parts}
-	}
-	return nil
-}
-
-func (p *parser) maybeConjunction() *Conjunction {
-	if parts := more(p, p.maybeModal(), "and", "Modal", (*parser).maybeModal); parts != nil {
-		return &Conjunction{parts}
-	}
-	return nil
-}
-
-func (p *parser) maybeModal() *Modal {
-	m := &Modal{Pos: p.token.Pos}
-	if m.Operators, m.Atom = repeated(p, (*parser).maybeOperator), p.maybeAtom(); m.Atom == nil && m.Operators == nil {
+func (p parser) maybeFormula() *Formula {
+	pos := p.Here()
+	parts := parsing.Chain(p.Stream, "=>", wantedFormula, p.maybeDisjunction)
+	if parts == nil {
 		return nil
-	} else if m.Atom == nil {
-		p.fail("Atom")
 	}
-	m.EndPos = p.token.Pos
+	return &Formula{pos, p.Here(), parts}
+}
+
+func (p parser) maybeDisjunction() *Disjunction {
+	parts := parsing.Chain(p.Stream, "or", wantedFormula, p.maybeConjunction)
+	if parts == nil {
+		return nil
+	}
+	return &Disjunction{parts}
+}
+
+func (p parser) maybeConjunction() *Conjunction {
+	parts := parsing.Chain(p.Stream, "and", wantedFormula, p.maybeModal)
+	if parts == nil {
+		return nil
+	}
+	return &Conjunction{parts}
+}
+
+func (p parser) maybeModal() *Modal {
+	m := &Modal{Pos: p.Here()}
+	m.Operators = parsing.Repeated(p.maybeOperator)
+	m.Atom = p.maybeAtom()
+	if m.Atom == nil {
+		if m.Operators != nil {
+			p.Unexpected(wantedFormula)
+		}
+		return nil
+	}
+	m.EndPos = p.Here()
 	return m
 }
 
-func (p *parser) maybeOperator() (o *Operator) {
-	switch sign := p.token.Value; {
+func (p parser) maybeOperator() *Operator {
+	var o *Operator
+	switch {
 	case p.keyword("not"):
 		return &Operator{Not: true}
-	case sign == "<" || sign == "[":
-		o = &Operator{Strong: p.next(), Path: need(p, "Path", (*parser).maybePath)}
-	case sign == "<<" || sign == "[[":
-		o = &Operator{Weak: p.next(), Steps: p.maybePath()}
+	case p.Is("<", "["):
+		o = &Operator{Strong: p.Next().Text, Path: p.path()}
+	case p.Is("<<", "[["):
+		o = &Operator{Weak: p.Next().Text, Steps: p.maybePath()}
 	default:
 		return nil
 	}
-	if !p.takeIf(p.token.Type == tokenCloser) {
-		p.fail("<closer>")
+	if !p.AcceptIf(p.Token.Kind == tokenCloser) {
+		p.Unexpected(wantedCloser)
 	}
 	return o
 }
 
-func (p *parser) maybeAtom() *Atom {
-	a := &Atom{Pos: p.token.Pos}
-	if a.Constant = p.oneOf("tt", "ff"); a.Constant != "" {
-		return a
-	} else if sign := p.oneOf("nu", "mu"); sign != "" {
-		a.Fixpoint = &Fixpoint{Sign: sign, Name: need(p, "Name", (*parser).maybeName), Params: closed(p, p.attached("["), "]", "Const", (*parser).maybeConst)}
-		p.expect(".")
-		a.Fixpoint.Body = p.formula()
-		return a
-	} else if kind := p.oneOf("forall", "exists"); kind != "" {
-		a.Quantifier = &Quantifier{Kind: kind, Binders: p.binders()}
-		p.expect(".")
-		a.Quantifier.Body = p.formula()
-		return a
-	}
+func (p parser) maybeAtom() *Atom {
+	a := &Atom{Pos: p.Here()}
 	switch {
+	case p.isKeyword("tt", "ff"):
+		a.Constant = p.Next().Text
+	case p.isKeyword("nu", "mu"):
+		a.Fixpoint = p.fixpoint()
+	case p.isKeyword("forall", "exists"):
+		a.Quantifier = p.quantifier()
 	case p.keyword("val"):
-		p.expect("(")
+		p.Expect("(")
 		a.Val = p.expr()
-		p.expect(")")
-	case p.accept("("):
+		p.Expect(")")
+	case p.Accept("("):
 		a.Group = p.formula()
-		p.expect(")")
-	case p.token.Type == tokenName:
-		a.Use = &Use{p.maybeName(), p.exprs("[", "]"), closed(p, p.attached("("), ")", "Formula", (*parser).maybeFormula)}
-	case p.token.Value == "{":
-		a.Set = p.maybeActionSet()
+		p.Expect(")")
+	case p.Token.Kind == tokenName:
+		a.Use = &Use{Name: p.name()}
+		a.Use.Data = p.exprs("[", "]")
+		a.Use.Args = attached(p, "(", ")", wantedFormula, p.maybeFormula)
+	case p.Is("{"):
+		a.Set = p.actionSet()
 	default:
 		return nil
 	}
 	return a
 }
 
-func (p *parser) maybePath() *Path {
-	if choices := more(p, p.maybeSequence(), "|", "Sequence", (*parser).maybeSequence); choices != nil {
-		return &Path{choices}
-	}
-	return nil
+func (p parser) fixpoint() *Fixpoint {
+	f := &Fixpoint{Sign: p.Next().Text}
+	f.Name = p.name()
+	f.Params = attached(p, "[", "]", wantedName, p.maybeConst)
+	p.Expect(".")
+	f.Body = p.formula()
+	return f
 }
 
-func (p *parser) maybeSequence() *Sequence {
-	if steps := more(p, p.maybeStep(), ".", "Step", (*parser).maybeStep); steps != nil {
-		return &Sequence{steps}
-	}
-	return nil
+func (p parser) quantifier() *Quantifier {
+	q := &Quantifier{Kind: p.Next().Text}
+	q.Binders = p.binders()
+	p.Expect(".")
+	q.Body = p.formula()
+	return q
 }
 
-func (p *parser) maybeStep() *Step {
-	s := &Step{}
-	if p.accept("(") {
-		s.Group = need(p, "Path", (*parser).maybePath)
-		p.expect(")")
-	} else if s.Except = p.accept("-"); s.Except {
-		s.Excepted = p.members()
-	} else if s.Members = p.members(); s.Members == nil {
+func (p parser) path() *Path { return parsing.Need(p.Stream, wantedAction, p.maybePath) }
+
+func (p parser) maybePath() *Path {
+	choices := parsing.Chain(p.Stream, "|", wantedAction, p.maybeSequence)
+	if choices == nil {
 		return nil
 	}
-	for p.token.Value == "*" || p.token.Value == "+" {
-		s.Repeats = append(s.Repeats, p.next())
+	return &Path{choices}
+}
+
+func (p parser) maybeSequence() *Sequence {
+	steps := parsing.Chain(p.Stream, ".", wantedAction, p.maybeStep)
+	if steps == nil {
+		return nil
+	}
+	return &Sequence{steps}
+}
+
+func (p parser) maybeStep() *Step {
+	s := &Step{}
+	switch {
+	case p.Accept("("):
+		s.Group = p.path()
+		p.Expect(")")
+	case p.Accept("-"):
+		s.Except = true
+		s.Excepted = p.members()
+	default:
+		s.Members = p.members()
+		if s.Members == nil {
+			return nil
+		}
+	}
+	for p.Is("*", "+") {
+		s.Repeats = append(s.Repeats, p.Next().Text)
 	}
 	return s
-}
-
-func (p *parser) expr() *Expr { return need(p, "Expr", (*parser).maybeExpr) }
-
-// exprs reads the indices or the arguments that are attached to a name.
-func (p *parser) exprs(open, closer string) []*Expr {
-	return closed(p, p.attached(open), closer, "Expr", (*parser).maybeExpr)
-}
-
-func (p *parser) maybeExpr() *Expr {
-	pos := p.token.Pos
-	first := p.maybeUnary()
-	if first == nil {
-		return nil
-	}
-	e := &Expr{Pos: pos, First: first}
-	for p.token.Type == tokenOperator || p.is(tokenKeyword, "or") || p.is(tokenKeyword, "and") || p.is(tokenKeyword, "in") {
-		pos = p.token.Pos
-		e.Rest = append(e.Rest, &Binary{pos, p.next(), need(p, "Unary", (*parser).maybeUnary)})
-	}
-	return e
-}
-
-func (p *parser) maybeUnary() *Unary {
-	u := &Unary{}
-	for p.is(tokenKeyword, "not") || p.token.Value == "-" {
-		pos := p.token.Pos
-		u.Signs = append(u.Signs, &Sign{pos, p.next()})
-	}
-	if u.Primary = p.maybePrimary(); u.Primary == nil && u.Signs == nil {
-		return nil
-	} else if u.Primary == nil {
-		p.fail("Primary")
-	}
-	for p.accept("[") {
-		u.Indices = append(u.Indices, p.expr())
-		p.expect("]")
-	}
-	return u
-}
-
-func (p *parser) maybePrimary() *Primary {
-	e := &Primary{Pos: p.token.Pos}
-	switch {
-	case p.token.Type == tokenInt:
-		e.Int = p.next()
-	case p.token.Type == tokenIdent:
-		if e.Name, e.Call = p.next(), p.accept("("); e.Call {
-			e.Args = maybeList(p, "Expr", (*parser).maybeExpr)
-			p.expect(")")
-		}
-	case p.accept("("):
-		e.Group = p.expr()
-		p.expect(")")
-	case p.is(tokenKeyword, "true") || p.is(tokenKeyword, "false"):
-		e.Bool = p.next()
-	case p.token.Type == tokenString:
-		e.String = p.maybeQuoted()
-	case p.keyword("if"):
-		e.If = p.expr()
-		p.expectKeyword("then")
-		e.Then = p.expr()
-		p.expectKeyword("else")
-		e.Else = p.expr()
-	case p.token.Value == "[":
-		e.Open, e.List = p.next(), p.maybeItems()
-		p.expect("]")
-	case p.token.Value == "{" || p.is(tokenKeyword, "bag"):
-		if e.Brace = p.next(); e.Brace == "bag" {
-			p.expect("{")
-		}
-		e.Set = p.maybeItems()
-		p.expect("}")
-	default:
-		return nil
-	}
-	return e
-}
-
-func (p *parser) maybeItems() *Items {
-	items := &Items{First: p.maybeExpr()}
-	switch {
-	case items.First == nil:
-		return nil
-	case p.keyword("for"):
-		if items.Binders = p.binders(); p.keyword("if") {
-			items.Test = p.expr()
-		}
-	case p.accept(","):
-		items.Rest = list(p, "Expr", (*parser).maybeExpr)
-	}
-	return items
 }

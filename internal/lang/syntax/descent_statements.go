@@ -1,256 +1,141 @@
 package syntax
 
-// The productions of statements and processes.
+// The productions of statements.
 
-func (p *parser) file() *File {
+import "ccscheck/internal/base/parsing"
+
+func (p parser) file() *File {
 	f := &File{}
 	for s := p.maybeStatement(); s != nil; s = p.maybeStatement() {
 		f.Statements = append(f.Statements, s)
-		p.expect(";")
+		p.Expect(";")
 	}
 	return f
 }
 
-func (p *parser) maybeStatement() *Statement {
-	s := &Statement{}
-	switch pos := p.token.Pos; {
+func (p parser) maybeStatement() *Statement {
+	switch {
 	case p.keyword("import"):
-		s.Import = need(p, "Quoted", (*parser).maybeQuoted)
+		return &Statement{Import: parsing.Need(p.Stream, "a file name in double quotes", p.maybeQuoted)}
 	case p.keyword("const"):
-		s.Const = need(p, "Const", (*parser).maybeConst)
+		return &Statement{Const: parsing.Need(p.Stream, wantedName, p.maybeConst)}
 	case p.keyword("enum"):
-		s.Enum = &Enum{Name: need(p, "Enum", (*parser).maybeIdent)}
-		p.expect("=")
-		p.expect("{")
-		s.Enum.Symbols = maybeList(p, "Ident", (*parser).maybeIdent)
-		p.expect("}")
+		return &Statement{Enum: p.enum()}
 	case p.keyword("fun"):
-		s.Fun = &Fun{Name: need(p, "Fun", (*parser).maybeIdent)}
-		p.expect("(")
-		s.Fun.Params = maybeList(p, "Ident", (*parser).maybeIdent)
-		p.expect(")")
-		p.expect("=")
-		s.Fun.Body = p.expr()
+		return &Statement{Fun: p.fun()}
 	case p.keyword("chan"):
-		s.Chan = &Chan{Names: more(p, need(p, "Chan", (*parser).maybeWord), ",", "Word", (*parser).maybeWord)}
-		p.expect(":")
-		s.Chan.Domains = list(p, "Expr", (*parser).maybeExpr)
+		return &Statement{Chan: p.channels()}
 	case p.keyword("set"):
-		s.Set = &Set{Name: need(p, "Set", (*parser).maybeName)}
-		p.expect("=")
-		s.Set.Value = need(p, "ActionSet", (*parser).maybeActionSet)
+		return &Statement{Set: p.set()}
 	case p.keyword("prop"):
-		s.Prop = &Prop{Name: need(p, "Prop", (*parser).maybeName)}
-		s.Prop.Data = closed(p, p.accept("["), "]", "Ident", (*parser).maybeIdent)
-		s.Prop.Params = closed(p, p.accept("("), ")", "Name", (*parser).maybeName)
-		p.expect("=")
-		s.Prop.Body = p.formula()
-	case p.token.Type == tokenEquation: // the lexer has seen its sign
-		s.Equation = &Equation{Pos: pos, Name: p.next(), Sign: p.next()}
-		p.expect("=")
-		s.Equation.Body = p.formula()
-	case p.is(tokenKeyword, "check") || p.is(tokenKeyword, "refute"):
-		s.Claim = p.claim()
-	case p.keyword("agent") || p.token.Type == tokenName:
-		s.Agent = &Agent{Name: need(p, "Agent", (*parser).maybeName)}
-		s.Agent.Params = closed(p, p.accept("("), ")", "Ident", (*parser).maybeIdent)
-		p.expect("=")
-		s.Agent.Body = p.process()
-	default:
-		return nil
+		return &Statement{Prop: p.prop()}
+	case p.Token.Kind == tokenEquation:
+		return &Statement{Equation: p.equation()}
+	case p.isKeyword("check", "refute"):
+		return &Statement{Claim: p.claim()}
+	case p.keyword("agent") || p.Token.Kind == tokenName:
+		return &Statement{Agent: p.agent()}
 	}
-	return s
+	return nil
 }
 
-func (p *parser) maybeConst() *Const {
+func (p parser) maybeConst() *Const {
 	name := p.maybeIdent()
 	if name == nil {
 		return nil
 	}
-	p.expect("=")
+	p.Expect("=")
 	return &Const{name, p.expr()}
 }
 
-func (p *parser) claim() *Claim {
-	c := &Claim{Pos: p.token.Pos}
-	if c.Verb, c.Title = p.next(), p.maybeQuoted(); c.Title != nil {
-		p.expect(":")
+func (p parser) enum() *Enum {
+	e := &Enum{Name: p.ident()}
+	p.Expect("=")
+	p.Expect("{")
+	e.Symbols = parsing.Chain(p.Stream, ",", wantedName, p.maybeIdent)
+	p.Expect("}")
+	return e
+}
+
+func (p parser) fun() *Fun {
+	f := &Fun{Name: p.ident()}
+	p.Expect("(")
+	f.Params = parsing.Chain(p.Stream, ",", wantedName, p.maybeIdent)
+	p.Expect(")")
+	p.Expect("=")
+	f.Body = p.expr()
+	return f
+}
+
+func (p parser) channels() *Chan {
+	c := &Chan{Names: parsing.Chain(p.Stream, ",", wantedLower, p.maybeWord)}
+	if c.Names == nil {
+		p.Unexpected(wantedChannel)
 	}
-	c.Left = p.process()
-	switch c.Question = (&Question{Pos: p.token.Pos}); p.token.Value {
-	case "|=":
-		p.next()
-		c.Question.Formula = p.formula()
-	case "~", "~~", "<=":
-		if c.Question.Op, c.Question.Right = p.next(), p.process(); p.keyword("by") {
-			c.Question.By = need(p, "Word", (*parser).maybeWord)
-		}
-	default:
-		p.fail("Question")
-	}
-	c.EndPos = p.token.Pos
+	p.Expect(":")
+	c.Domains = parsing.List(p.Stream, wantedExpression, p.maybeExpr)
 	return c
 }
 
-func (p *parser) process() *Process { return need(p, "Process", (*parser).maybeProcess) }
-
-func (p *parser) maybeProcess() *Process {
-	pos := p.token.Pos
-	if choices := more(p, p.maybeParallel(), "+", "Parallel", (*parser).maybeParallel); choices != nil {
-		return &Process{pos, p.token.Pos, choices}
-	}
-	return nil
+func (p parser) set() *Set {
+	s := &Set{Name: p.name()}
+	p.Expect("=")
+	s.Value = p.actionSet()
+	return s
 }
 
-func (p *parser) maybeParallel() *Parallel {
-	if parts := more(p, p.maybePrefixed(), "|", "Prefixed", (*parser).maybePrefixed); parts != nil {
-		return &Parallel{parts}
-	}
-	return nil
+func (p parser) prop() *Prop {
+	prop := &Prop{Name: p.name()}
+	prop.Data = parsing.Bracketed(p.Stream, "[", "]", wantedName, p.maybeIdent)
+	prop.Params = parsing.Bracketed(p.Stream, "(", ")", wantedUpper, p.maybeName)
+	p.Expect("=")
+	prop.Body = p.formula()
+	return prop
 }
 
-func (p *parser) maybePrefixed() *Prefixed {
-	t := &Prefixed{Pos: p.token.Pos}
-	for prefix := p.maybePrefix(); prefix != nil; prefix = p.maybePrefix() {
-		t.Prefixes = append(t.Prefixes, prefix)
-		p.expect(".")
-	}
-	if t.Rest = p.maybeOperand(); t.Rest == nil && t.Prefixes == nil {
-		return nil
-	} else if t.Rest == nil {
-		p.fail("Operand")
-	}
-	t.EndPos = p.token.Pos
-	return t
+func (p parser) equation() *Equation {
+	e := &Equation{Pos: p.Here()}
+	e.Name = p.Next().Text
+	e.Sign = p.Next().Text // the lexer has seen it
+	p.Expect("=")
+	e.Body = p.formula()
+	return e
 }
 
-func (p *parser) maybePrefix() *Prefix {
-	switch pos := p.token.Pos; {
-	case p.takeIf(p.token.Type == tokenTau):
-		return &Prefix{Pos: pos, Tau: true}
-	case p.accept("'"):
-		return &Prefix{Pos: pos, Output: need(p, "Output", (*parser).maybeOutput)}
-	case p.token.Type == tokenWord:
-		return &Prefix{Pos: pos, Input: &Input{p.maybePort(), closed(p, p.attached("("), ")", "Variable", (*parser).maybeVariable)}}
-	case p.is(tokenKeyword, "sum") || p.is(tokenKeyword, "par"):
-		return &Prefix{Pos: pos, Over: p.next(), Binders: p.binders()}
+func (p parser) agent() *Agent {
+	a := &Agent{Name: p.name()}
+	a.Params = parsing.Bracketed(p.Stream, "(", ")", wantedName, p.maybeIdent)
+	p.Expect("=")
+	a.Body = p.process()
+	return a
+}
+
+func (p parser) claim() *Claim {
+	c := &Claim{Pos: p.Here()}
+	c.Verb = p.Next().Text
+	c.Title = p.maybeQuoted()
+	if c.Title != nil {
+		p.Expect(":")
 	}
-	return nil
+	c.Left = p.process()
+	c.Question = p.question()
+	c.EndPos = p.Here()
+	return c
 }
 
-func (p *parser) maybePort() *Port {
-	if channel := p.maybeWord(); channel != nil {
-		return &Port{channel, p.exprs("[", "]")}
-	}
-	return nil
-}
-
-func (p *parser) maybeOutput() *Output {
-	if port := p.maybePort(); port != nil {
-		return &Output{port, p.exprs("(", ")")}
-	}
-	return nil
-}
-
-func (p *parser) maybeVariable() *Variable {
-	v := &Variable{Name: p.maybeIdent()}
-	if v.Name == nil {
-		return nil
-	} else if p.accept(":") {
-		v.Domain = p.expr()
-	}
-	v.EndPos = p.token.Pos
-	return v
-}
-
-func (p *parser) binders() []*Binder {
-	return list(p, "Binder", func(p *parser) *Binder {
-		name := p.maybeIdent()
-		if name == nil {
-			return nil
-		}
-		p.expectKeyword("in")
-		return &Binder{name, p.expr()}
-	})
-}
-
-func (p *parser) maybeOperand() *Operand {
-	o := &Operand{Pos: p.token.Pos}
+func (p parser) question() *Question {
+	q := &Question{Pos: p.Here()}
 	switch {
-	case p.keyword("if"):
-		o.If = p.expr()
-		p.expectKeyword("then")
-		if o.Then = need(p, "Prefixed", (*parser).maybePrefixed); p.keyword("else") {
-			o.Else = need(p, "Prefixed", (*parser).maybePrefixed)
+	case p.Accept("|="):
+		q.Formula = p.formula()
+	case p.Is("~", "~~", "<="):
+		q.Op = p.Next().Text
+		q.Right = p.process()
+		if p.keyword("by") {
+			q.By = parsing.Need(p.Stream, wantedLower, p.maybeWord)
 		}
-		return o
-	case p.takeIf(p.is(tokenInt, "0")) || p.keyword("nil"):
-		o.Nil = true
-	case p.accept("("):
-		o.Group = p.process()
-		p.expect(")")
-	case p.token.Type == tokenName:
-		o.Agent, o.Args = p.maybeName(), p.exprs("(", ")")
 	default:
-		return nil
+		p.Unexpected(`"|=", "~", "~~" or "<="`)
 	}
-	o.Postfix = repeated(p, (*parser).maybePostfix)
-	return o
-}
-
-func (p *parser) maybePostfix() *Postfix {
-	switch pos := p.token.Pos; {
-	case p.accept(`\`):
-		return &Postfix{Pos: pos, Restrict: need(p, "ActionSet", (*parser).maybeActionSet)}
-	case p.accept("/"):
-		return &Postfix{Pos: pos, Hide: need(p, "ActionSet", (*parser).maybeActionSet)}
-	case p.accept("["):
-		return &Postfix{Pos: pos, Relabel: closed(p, true, "]", "Renaming", (*parser).maybeRenaming)}
-	}
-	return nil
-}
-
-func (p *parser) maybeRenaming() *Renaming {
-	r := &Renaming{Tau: p.takeIf(p.token.Type == tokenTau)}
-	if !r.Tau {
-		if r.New = p.maybePort(); r.New == nil {
-			return nil
-		}
-	}
-	p.expect("/")
-	r.Old = need(p, "Port", (*parser).maybePort)
-	return r
-}
-
-func (p *parser) maybeActionSet() *ActionSet {
-	if name := p.maybeName(); name != nil {
-		return &ActionSet{Name: name}
-	} else if !p.accept("{") {
-		return nil
-	}
-	set := &ActionSet{Members: p.members()}
-	p.expect("}")
-	return set
-}
-
-func (p *parser) members() []*Member { return maybeList(p, "Member", (*parser).maybeMember) }
-
-func (p *parser) maybeMember() *Member {
-	m := &Member{Pos: p.token.Pos}
-	switch {
-	case p.token.Type == tokenName:
-		m.Set = p.maybeName()
-	case p.token.Type == tokenString:
-		m.Text = p.maybeQuoted()
-	case p.takeIf(p.token.Type == tokenTau):
-		m.Tau = true
-	case p.accept("'"):
-		m.Output = need(p, "Output", (*parser).maybeOutput)
-	case p.token.Type == tokenWord:
-		m.Input = p.maybeOutput()
-	default:
-		return nil
-	}
-	m.EndPos = p.token.Pos
-	return m
+	return q
 }

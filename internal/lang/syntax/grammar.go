@@ -1,10 +1,14 @@
 package syntax
 
-// The syntax tree, with the grammar in its tags. That is left-factored, so the parser needs
-// no lookahead, and chains of operators are lists, so only brackets, `if` and
-// binders make it recurse. The lexer supplies the semicolons that may be left out.
+// The syntax tree. Its tags state the grammar, from which the tests build a second parser.
+// The grammar is left-factored, so the parser needs no lookahead, and chains of operators are
+// lists, so only brackets, `if` and binders make it recurse. The lexer supplies the semicolons
+// that may be left out. Pos is where a node starts, and EndPos where the token after it starts.
 
-import "github.com/alecthomas/participle/v2/lexer"
+import "ccscheck/internal/base/parsing"
+
+// A Position is a place in the source of a [Unit].
+type Position = parsing.Position
 
 // A File is a sequence of statements.
 type File struct {
@@ -27,25 +31,25 @@ type Statement struct {
 
 // A Name starts in upper case: an agent, a set, a prop or a fixpoint variable.
 type Name struct {
-	Pos  lexer.Position
+	Pos  Position
 	Text string `parser:"@Name"`
 }
 
 // An Ident names data.
 type Ident struct {
-	Pos  lexer.Position
+	Pos  Position
 	Text string `parser:"@Ident"`
 }
 
 // A Word is a channel or a relation.
 type Word struct {
-	Pos  lexer.Position
+	Pos  Position
 	Text string `parser:"@Word"`
 }
 
 // Quoted is a string literal, quotes included.
 type Quoted struct {
-	Pos lexer.Position
+	Pos Position
 	Raw string `parser:"@String"`
 }
 
@@ -90,7 +94,7 @@ type Prop struct {
 
 // Equation is `X max= f` or `X min= f`. The sign is in any letter case.
 type Equation struct {
-	Pos  lexer.Position
+	Pos  Position
 	Name string   `parser:"@Equation"`
 	Sign string   `parser:"@(Word | Name) '='"`
 	Body *Formula `parser:"@@"`
@@ -105,7 +109,7 @@ type Agent struct {
 
 // A Claim is a check or a refute.
 type Claim struct {
-	Pos, EndPos lexer.Position
+	Pos, EndPos Position
 	Verb        string    `parser:"@('check':Keyword | 'refute':Keyword)"`
 	Title       *Quoted   `parser:"(@@ ':')?"`
 	Left        *Process  `parser:"@@"`
@@ -114,7 +118,7 @@ type Claim struct {
 
 // A Question is what follows the first process of a claim.
 type Question struct {
-	Pos     lexer.Position
+	Pos     Position
 	Formula *Formula `parser:"  '|=' @@"`
 	Op      string   `parser:"| @('~' | '~~' | '<=')"`
 	Right   *Process `parser:"  @@"`
@@ -123,7 +127,7 @@ type Question struct {
 
 // A Process is a choice.
 type Process struct {
-	Pos, EndPos lexer.Position
+	Pos, EndPos Position
 	Choices     []*Parallel `parser:"@@ ('+' @@)*"`
 }
 
@@ -134,14 +138,14 @@ type Parallel struct {
 
 // Prefixed is a process behind any number of prefixes.
 type Prefixed struct {
-	Pos, EndPos lexer.Position
+	Pos, EndPos Position
 	Prefixes    []*Prefix `parser:"(@@ '.')*"`
 	Rest        *Operand  `parser:"@@"`
 }
 
 // A Prefix is an action, or the head of a sum or a par.
 type Prefix struct {
-	Pos     lexer.Position
+	Pos     Position
 	Tau     bool      `parser:"  @Tau"`
 	Output  *Output   `parser:"| \"'\" @@"`
 	Input   *Input    `parser:"| @@"`
@@ -169,7 +173,7 @@ type Input struct {
 
 // Variable is `x` or `x: D`.
 type Variable struct {
-	EndPos lexer.Position
+	EndPos Position
 	Name   *Ident `parser:"@@"`
 	Domain *Expr  `parser:"(':' @@)?"`
 }
@@ -182,7 +186,7 @@ type Binder struct {
 
 // An Operand is a conditional, or an atom with its postfix operators.
 type Operand struct {
-	Pos     lexer.Position
+	Pos     Position
 	If      *Expr      `parser:"  'if':Keyword @@ 'then':Keyword"`
 	Then    *Prefixed  `parser:"  @@"`
 	Else    *Prefixed  `parser:"  ('else':Keyword @@)?"`
@@ -195,7 +199,7 @@ type Operand struct {
 
 // Postfix is a restriction, a hiding or a relabelling.
 type Postfix struct {
-	Pos      lexer.Position
+	Pos      Position
 	Restrict *ActionSet  `parser:"  '\\\\' @@"`
 	Hide     *ActionSet  `parser:"| '/' @@"`
 	Relabel  []*Renaming `parser:"| '[' @@ (',' @@)* ']'"`
@@ -216,7 +220,7 @@ type ActionSet struct {
 
 // A Member is a set's name or an action. Its indices and values may be `_`.
 type Member struct {
-	Pos, EndPos lexer.Position
+	Pos, EndPos Position
 	Set         *Name   `parser:"  @@"`
 	Text        *Quoted `parser:"| @@"`
 	Tau         bool    `parser:"| @Tau"`
@@ -226,7 +230,7 @@ type Member struct {
 
 // A Formula is a chain of implications.
 type Formula struct {
-	Pos, EndPos lexer.Position
+	Pos, EndPos Position
 	Parts       []*Disjunction `parser:"@@ ('=>' @@)*"`
 }
 
@@ -242,7 +246,7 @@ type Conjunction struct {
 
 // Modal is an atom behind any number of negations and modalities.
 type Modal struct {
-	Pos, EndPos lexer.Position
+	Pos, EndPos Position
 	Operators   []*Operator `parser:"@@*"`
 	Atom        *Atom       `parser:"@@"`
 }
@@ -258,7 +262,7 @@ type Operator struct {
 
 // An Atom is a formula that no operator splits.
 type Atom struct {
-	Pos        lexer.Position
+	Pos        Position
 	Constant   string      `parser:"  @('tt':Keyword | 'ff':Keyword)"`
 	Val        *Expr       `parser:"| 'val':Keyword '(' @@ ')'"`
 	Group      *Formula    `parser:"| '(' @@ ')'"`
@@ -311,14 +315,14 @@ type Step struct {
 
 // An Expr is operands between binary operators. The resolver applies their precedence.
 type Expr struct {
-	Pos   lexer.Position
+	Pos   Position
 	First *Unary    `parser:"@@"`
 	Rest  []*Binary `parser:"@@*"`
 }
 
 // Binary is an operator with its right operand.
 type Binary struct {
-	Pos   lexer.Position
+	Pos   Position
 	Op    string `parser:"@(Operator | 'or':Keyword | 'and':Keyword | 'in':Keyword)"`
 	Right *Unary `parser:"@@"`
 }
@@ -332,13 +336,13 @@ type Unary struct {
 
 // A Sign is `not` or `-`.
 type Sign struct {
-	Pos lexer.Position
+	Pos Position
 	Op  string `parser:"@('not':Keyword | '-')"`
 }
 
 // A Primary is an expression that no operator splits.
 type Primary struct {
-	Pos    lexer.Position
+	Pos    Position
 	Int    string  `parser:"  @Int"`
 	Name   string  `parser:"| @Ident"`
 	Call   bool    `parser:"  (@'('"`

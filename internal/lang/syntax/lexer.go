@@ -11,25 +11,27 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/parsing"
 )
 
 const (
-	tokenKeyword  lexer.TokenType = -2 - iota
-	tokenName                     // starts in upper case
-	tokenWord                     // a channel
-	tokenIdent                    // a name in data
-	tokenInt                      // digits
-	tokenString                   // with its quotes
-	tokenPunct                    // any other punctuation
-	tokenOperator                 // a binary operator in data
-	tokenAttached                 // a bracket that follows a name without a space
-	tokenCloser                   // the end of a modality
-	tokenTau                      // the silent action
-	tokenEquation                 // the name that an equation defines
+	tokenWord   = parsing.Word   // a channel
+	tokenInt    = parsing.Number // digits
+	tokenString = parsing.String // with its quotes
+	tokenPunct  = parsing.Sign   // punctuation that has no kind of its own
+)
+
+const (
+	tokenKeyword  = parsing.OwnKinds + iota
+	tokenName     // starts in upper case
+	tokenIdent    // a name in data
+	tokenOperator // a binary operator in data
+	tokenAttached // a bracket that follows a name without a space
+	tokenCloser   // the end of a modality
+	tokenTau      // the silent action
+	tokenEquation // the name that an equation defines
+	tokenSupplied // a semicolon that is not in the text
 )
 
 type mode uint8
@@ -71,7 +73,7 @@ type scanner struct {
 	at     int
 	stack  []frame
 	depth  int
-	tokens []lexer.Token
+	tokens []parsing.Token
 
 	statements bool   // the text is a file, not one expression
 	statement  string // the first keyword of the statement; "agent" if it has none
@@ -81,15 +83,15 @@ type scanner struct {
 
 func (l *scanner) top() *frame { return &l.stack[len(l.stack)-1] }
 
-func (l *scanner) previous() lexer.Token {
+func (l *scanner) previous() parsing.Token {
 	if len(l.tokens) == 0 {
-		return lexer.Token{}
+		return parsing.Token{}
 	}
 	return l.tokens[len(l.tokens)-1]
 }
 
-func (l *scanner) emit(kind lexer.TokenType, text string, operand bool) {
-	l.tokens = append(l.tokens, lexer.Token{Type: kind, Value: text, Pos: lexer.Position{Offset: l.at}})
+func (l *scanner) emit(kind parsing.TokenKind, text string, operand bool) {
+	l.tokens = append(l.tokens, parsing.Token{Kind: kind, Text: text, Offset: l.at})
 	l.at += len(text)
 	l.operand = operand
 }
@@ -117,12 +119,9 @@ func (l *scanner) closeOperators() {
 
 // endStatement supplies a semicolon that the text may leave out.
 func (l *scanner) endStatement() {
-	l.tokens = append(l.tokens, lexer.Token{Type: tokenPunct, Value: ";", Pos: lexer.Position{Offset: l.at, Line: supplied}})
+	l.tokens = append(l.tokens, parsing.Token{Kind: tokenSupplied, Text: ";", Offset: l.at})
 	l.startStatement()
 }
-
-// supplied marks, in its line number, a token that is not in the text.
-const supplied = -1
 
 func (l *scanner) startStatement() {
 	l.stack, l.depth, l.operand = append(l.stack[:0], frame{mode: inStatement}), 0, false
@@ -159,7 +158,7 @@ func (l *scanner) scanToken() (bool, error) {
 		}
 	}
 	if l.depth > parsing.MaxNesting {
-		return false, parsing.TooDeep(l.pos(l.previous().Pos.Offset))
+		return false, parsing.TooDeep(l.pos(l.previous().Offset))
 	}
 	return true, nil
 }
@@ -290,12 +289,12 @@ func (l *scanner) takesArguments(bracket string) bool {
 	switch {
 	case m == inData || bracket != "(" && bracket != "[":
 		return false
-	case previous.Type == tokenWord:
+	case previous.Kind == tokenWord:
 		return true
-	case previous.Type == tokenName:
+	case previous.Kind == tokenName:
 		return m == inFormula || m == inProcess && bracket == "("
 	}
-	return bracket == "(" && previous.Type == tokenPunct && previous.Value == "]"
+	return bracket == "(" && previous.Kind == tokenPunct && previous.Text == "]"
 }
 
 // enter changes the mode for punctuation that opens something.
@@ -311,7 +310,7 @@ func (l *scanner) enter(text string, attached bool) {
 	case top.mode == inProcess && (text == "+" || text == "|"), text == ",":
 		l.closeOperators()
 	case !opens || text == "<" && top.mode != inFormula:
-	case top.mode == inData, l.previous().Value == "val" && top.mode == inFormula,
+	case top.mode == inData, l.previous().Text == "val" && top.mode == inFormula,
 		attached && (top.mode != inFormula || text == "["):
 		l.push(inData, closer)
 	case text == "(":

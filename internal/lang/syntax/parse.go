@@ -3,11 +3,8 @@ package syntax
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
-
-	"github.com/alecthomas/participle/v2/lexer"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
@@ -23,7 +20,7 @@ type Unit struct {
 type span struct{ start, end int32 }
 
 // Pos turns a position of the syntax tree into one of the source.
-func (u *Unit) Pos(p lexer.Position) diag.Pos { return diag.Pos{Source: u.Source, Offset: p.Offset} }
+func (u *Unit) Pos(p Position) diag.Pos { return diag.Pos{Source: u.Source, Offset: p.Offset} }
 
 // Text gives the tokens between two offsets on one line, without comments.
 // If replace is not nil, it may change the token at each offset.
@@ -65,7 +62,7 @@ func ParseFile(ctx context.Context, source *diag.Source, opts Options) (*File, *
 	}
 	r, file := newReader(ctx, source, inStatement, opts), &File{}
 	for r.at < len(source.Text) || r.top().mode != inStatement {
-		part, err := parse(r, "a statement", (*parser).file)
+		part, err := parse(r, "a statement", parser.file)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -77,21 +74,21 @@ func ParseFile(ctx context.Context, source *diag.Source, opts Options) (*File, *
 // ParseProcess parses a source that is one process.
 func ParseProcess(ctx context.Context, source *diag.Source, opts Options) (*Process, *Unit, error) {
 	r := newReader(ctx, source, inProcess, opts)
-	tree, err := parse(r, "a process", (*parser).maybeProcess)
+	tree, err := parse(r, "a process", parser.maybeProcess)
 	return tree, r.unit, err
 }
 
 // ParseFormula parses a source that is one formula.
 func ParseFormula(ctx context.Context, source *diag.Source, opts Options) (*Formula, *Unit, error) {
 	r := newReader(ctx, source, inFormula, opts)
-	tree, err := parse(r, "a formula", (*parser).maybeFormula)
+	tree, err := parse(r, "a formula", parser.maybeFormula)
 	return tree, r.unit, err
 }
 
 // ParseExpr parses a source that is one data expression.
 func ParseExpr(ctx context.Context, source *diag.Source) (*Expr, *Unit, error) {
 	r := newReader(ctx, source, inData, Options{})
-	tree, err := parse(r, "an expression", (*parser).maybeExpr)
+	tree, err := parse(r, "an expression", parser.maybeExpr)
 	return tree, r.unit, err
 }
 
@@ -124,30 +121,41 @@ func (r *reader) scan() error {
 			return err
 		}
 		if r.Spent+r.unit.Tokens()+len(r.tokens) > parsing.MaxTokens {
-			return parsing.TooLong(r.pos(r.previous().Pos.Offset))
+			return parsing.TooLong(r.pos(r.previous().Offset))
 		}
 		if err := r.poll.Spend(16); err != nil {
 			return err
 		}
-		if r.statements && r.previous().Value == ";" {
+		if r.statements && r.previous().Text == ";" {
 			break
 		}
 	}
 	for _, t := range r.tokens {
-		if t.Pos.Line != supplied {
-			r.unit.spans = append(r.unit.spans, span{int32(t.Pos.Offset), int32(t.Pos.Offset + len(t.Value))})
+		if t.Kind != tokenSupplied {
+			r.unit.spans = append(r.unit.spans, span{int32(t.Offset), int32(t.End())})
 		}
 	}
 	return nil
 }
 
-func parse[Tree File | Process | Formula | Expr](r *reader, wanted string, whole production[Tree]) (*Tree, error) {
+// parse reads what [reader.scan] gives as one production, which users know as wanted.
+func parse[Tree File | Process | Formula | Expr](r *reader, wanted string, maybe func(parser) *Tree) (*Tree, error) {
 	if err := r.scan(); err != nil {
 		return nil, err
 	}
-	tree, err := descend(r.tokens, len(r.source.Text), r.poll, whole)
-	if mismatch, ok := errors.AsType[*parsing.Mismatch](err); ok {
-		return nil, r.explain(mismatch, wanted)
+	p := parser{parsing.Listed(r.poll, r.source, r.tokens)}
+	p.Explain = r.explain
+	tree := maybe(p)
+	switch {
+	case tree == nil:
+		p.Unexpected(wanted)
+	case r.statements:
+		p.ExpectEnd(wanted)
+	default:
+		p.ExpectEnd("an operator or the end")
 	}
-	return tree, err
+	if p.Err != nil {
+		return nil, p.Err
+	}
+	return tree, nil
 }

@@ -2,11 +2,13 @@ package syntax
 
 import (
 	"errors"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"ccscheck/internal/base/diag"
@@ -15,13 +17,37 @@ import (
 	"ccscheck/models"
 )
 
-var symbols = map[string]lexer.TokenType{
-	"EOF": lexer.EOF, "Keyword": tokenKeyword, "Name": tokenName, "Word": tokenWord, "Ident": tokenIdent, "Int": tokenInt,
-	"String": tokenString, "Punct": tokenPunct, "Operator": tokenOperator, "Attached": tokenAttached, "Closer": tokenCloser,
+// kinds names the kinds of token in the tags.
+var kinds = map[string]parsing.TokenKind{
+	"Keyword": tokenKeyword, "Name": tokenName, "Word": tokenWord, "Ident": tokenIdent, "Int": tokenInt,
+	"String": tokenString, "Operator": tokenOperator, "Attached": tokenAttached, "Closer": tokenCloser,
 	"Tau": tokenTau, "Equation": tokenEquation,
 }
 
-var tagged = &parsing.Grammar[File]{Symbols: symbols}
+// A feed gives participle our tokens.
+type feed struct {
+	tokens []parsing.Token
+	end    int
+}
+
+func (*feed) Symbols() map[string]lexer.TokenType {
+	symbols := map[string]lexer.TokenType{"EOF": lexer.EOF}
+	for name, kind := range kinds {
+		symbols[name] = lexer.TokenType(kind)
+	}
+	return symbols
+}
+
+func (f *feed) Lex(string, io.Reader) (lexer.Lexer, error) { return f, nil }
+
+func (f *feed) Next() (lexer.Token, error) {
+	if len(f.tokens) == 0 {
+		return lexer.EOFToken(lexer.Position{Offset: f.end}), nil
+	}
+	next := f.tokens[0]
+	f.tokens = f.tokens[1:]
+	return lexer.Token{Type: lexer.TokenType(next.Kind), Value: next.Text, Pos: lexer.Position{Offset: next.Offset}}, nil
+}
 
 const rarities = `import "a.ccs"; enum E = {}; fun f() = bag{x for x in [1, -2][0] if not true}; chan a, b: 1..2, {"s", 't'};
 	set S = {tau, "t", 'a[_](1), T}; prop Q[i](A) = nu X[n = 0, m = 1] . <<>>[[a+ | (b.c)*]]X[n, m] => exists i in {} . val(i) or Q({a}, ff);
@@ -36,33 +62,72 @@ func TestParserAgreesWithTheGrammar(t *testing.T) {
 			texts = append(texts, example.Text)
 		}
 	}
+	input := &feed{}
+	twin := participle.MustBuild[File](participle.Lexer(input), participle.UseLookahead(0))
 	dice, refused := random.New(1), 0
 	for _, text := range texts {
-		for r := newReader(t.Context(), &diag.Source{Text: text}, inStatement, Options{}); r.at < len(text); {
+		r := newReader(t.Context(), &diag.Source{Text: text}, inStatement, Options{})
+		for r.at < len(text) {
 			if err := r.scan(); err != nil {
 				t.Fatal(err)
 			}
 			for change := 0; change < 12 && len(r.tokens) > 0; change++ {
-				tokens, at := slices.Clone(r.tokens), dice.IntN(len(r.tokens))
-				if other := tokens[dice.IntN(len(tokens))]; change%2 == 1 && other.Type != tokenEquation && tokens[0].Type != tokenEquation {
-					tokens[at].Type, tokens[at].Value = other.Type, other.Value
-				} else if change > 0 && tokens[0].Type != tokenEquation {
+				tokens := slices.Clone(r.tokens)
+				at, other := dice.IntN(len(tokens)), tokens[dice.IntN(len(tokens))]
+				switch {
+				case change == 0 || tokens[0].Kind == tokenEquation:
+				case change%2 == 1:
+					tokens[at].Kind, tokens[at].Text = other.Kind, other.Text
+				default:
 					tokens = slices.Delete(tokens, at, at+1)
 				}
-				want, wantErr := parsing.Parse[File](t.Context(), tagged, tokens, len(text))
-				got, gotErr := descend(tokens, len(text), r.poll, (*parser).file)
-				if mismatch, ok := errors.AsType[*parsing.Mismatch](wantErr); ok {
+				*input = feed{tokens, len(text)}
+				want, err := twin.ParseString("", "")
+				got, stoppedAt := descend(r, tokens)
+				clearPositions(reflect.ValueOf(got))
+				if unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
 					refused++
-					if own, ok := errors.AsType[*parsing.Mismatch](gotErr); !ok || own.Token != mismatch.Token {
-						t.Fatalf("%v: got %v, want %v", tokens, gotErr, wantErr)
+					if stoppedAt != unexpected.Unexpected.Pos.Offset {
+						t.Fatalf("%v: stopped at %d, want %v", tokens, stoppedAt, err)
 					}
-				} else if (gotErr == nil) != (wantErr == nil) || gotErr == nil && !reflect.DeepEqual(got, want) {
-					t.Fatalf("%v: the trees differ (%v, %v)", tokens, gotErr, wantErr)
+				} else if (stoppedAt < 0) != (err == nil) || err == nil && !reflect.DeepEqual(got, want) {
+					t.Fatalf("%v: the trees differ (stopped at %d, %v)", tokens, stoppedAt, err)
 				}
 			}
 		}
 	}
 	if refused == 0 {
 		t.Error("no change was refused")
+	}
+}
+
+// descend gives the tree of some tokens, and the offset of the one that was refused or -1.
+func descend(r *reader, tokens []parsing.Token) (*File, int) {
+	stoppedAt := -1
+	p := parser{parsing.Listed(r.poll, r.source, tokens)}
+	p.Explain = func(found parsing.Token, wanted string) error {
+		stoppedAt = found.Offset
+		return errors.New(wanted)
+	}
+	tree := p.file()
+	p.ExpectEnd("a statement")
+	return tree, stoppedAt
+}
+
+// clearPositions removes from a tree what participle does not fill in.
+func clearPositions(node reflect.Value) {
+	switch {
+	case node.Type() == reflect.TypeFor[Position]():
+		node.SetZero()
+	case node.Kind() == reflect.Pointer && !node.IsNil():
+		clearPositions(node.Elem())
+	case node.Kind() == reflect.Slice:
+		for _, item := range node.Seq2() {
+			clearPositions(item)
+		}
+	case node.Kind() == reflect.Struct:
+		for i := range node.NumField() {
+			clearPositions(node.Field(i))
+		}
 	}
 }
