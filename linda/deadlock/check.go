@@ -1,6 +1,6 @@
 package deadlock
 
-// Exploring the model, and reading its labels back as Linda's operations.
+// Exploring the model, and telling its actions as Linda's operations.
 
 import (
 	"cmp"
@@ -9,8 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
@@ -31,11 +29,15 @@ func (m *Model) Check(ctx context.Context, opts ccs.ExploreOptions) (Result, err
 	defer space.Close()
 	var l *lts.LTS
 	var dead lts.State
-	for states := 1; err == nil && dead == 0 && (l == nil || !l.Complete()); {
-		if l, err = space.Explore(ctx, states); l == nil {
+	states := 1
+	for err == nil && dead == 0 && (l == nil || !l.Complete()) {
+		l, err = space.Explore(ctx, states)
+		if l == nil {
 			break
 		}
-		result.Size, dead, states = l.Size(), findDeadlock(l), l.Explored()+l.Explored()/4+1
+		result.Size = l.Size()
+		dead = findDeadlock(l)
+		states = l.Explored() + l.Explored()/4 + 1
 	}
 	if l != nil {
 		m.readOutcomes(l, &result)
@@ -81,11 +83,11 @@ func findDeadlock(l *lts.LTS) lts.State {
 
 func isDeadlock(l *lts.LTS, s lts.State) bool {
 	out := l.Out(s)
-	return len(out) == 1 && strings.HasPrefix(l.Labels()[out[0].Label], "'deadlock")
+	return len(out) == 1 && l.Action(out[0].Label).Channel == "deadlock"
 }
 
-// pathTo gives the labels of a shortest path. States are numbered breadth-first, so the first way into each is one.
-func pathTo(l *lts.LTS, end lts.State) (labels []string) {
+// pathTo gives the actions of a shortest path. States are numbered breadth-first, so the first way into each is one.
+func pathTo(l *lts.LTS, end lts.State) (actions []lts.Action) {
 	back := make([]lts.Edge, end+1)
 	for s := range end {
 		for _, e := range l.Out(s) {
@@ -95,10 +97,10 @@ func pathTo(l *lts.LTS, end lts.State) (labels []string) {
 		}
 	}
 	for s := end; s != 0; s = back[s].To {
-		labels = append(labels, l.Labels()[back[s].Label])
+		actions = append(actions, l.Action(back[s].Label))
 	}
-	slices.Reverse(labels)
-	return labels
+	slices.Reverse(actions)
+	return actions
 }
 
 // readOutcomes notes the ways in which paths stopped short.
@@ -110,34 +112,36 @@ func (m *Model) readOutcomes(l *lts.LTS, r *Result) {
 			continue
 		}
 		seen[e.Label] = true
-		switch channel, values := splitLabel(l.Labels()[e.Label]); {
-		case channel == "'bound":
-			cause := Cause(strings.Trim(values[0], "'"))
+		action := l.Action(e.Label)
+		channel, values := action.Channel, action.Values
+		switch {
+		case channel == "bound":
+			cause := Cause(values[0].Text)
 			if !slices.ContainsFunc(r.Cutoffs, func(c Cutoff) bool { return c.Cause == cause }) {
 				r.Cutoffs = append(r.Cutoffs, Cutoff{cause, linda.Place(m.site(values[1]).Place())})
 			}
 		case len(r.Warnings) == mostWarnings:
-		case channel == "'dropped":
+		case channel == "dropped":
 			r.Warnings = append(r.Warnings, diag.Errorf(m.site(values[0]), "an overflow or a division by zero drops a path here"))
-		case channel == "'stuck":
-			r.Warnings = append(r.Warnings, diag.Errorf(m.points[values[0]],
+		case channel == "stuck":
+			r.Warnings = append(r.Warnings, diag.Errorf(m.points[values[0].Text],
 				"an instance can come here, where it may neither go on nor end; that does not count as waiting"))
 		}
 	}
 }
 
 // tell names the instances of a path. Those that have made the same choice are alike, so any of them will do.
-func (m *Model) tell(labels []string) (trace, waiting []Step) {
+func (m *Model) tell(actions []lts.Action) (trace, waiting []Step) {
 	type instance struct {
 		linda.Instance
-		choice string
+		choice lts.Value
 	}
-	_, first := splitLabel(labels[0])
-	live, numbers := []instance{{linda.Instance{Process: m.main, Number: 1}, first[0]}}, map[string]int{m.main: 1}
-	for _, label := range labels[1:] {
-		_, values := splitLabel(label)
-		at := slices.IndexFunc(live, func(i instance) bool { return i.choice == values[0] })
-		step, next := m.step(live[at].Instance, values[0]), items(values[2])
+	live := []instance{{linda.Instance{Process: m.main, Number: 1}, actions[0].Values[0]}}
+	numbers := map[string]int{m.main: 1}
+	for _, action := range actions[1:] {
+		values := action.Values
+		at := slices.IndexFunc(live, func(i instance) bool { return i.choice.Matches(values[0]) })
+		step, next := m.step(live[at].Instance, values[0]), values[2].Items
 		step.Got = m.tuple(values[1])
 		switch step.Event.Kind {
 		case linda.End:
@@ -163,69 +167,39 @@ func (m *Model) tell(labels []string) (trace, waiting []Step) {
 	return trace, waiting
 }
 
-func (m *Model) step(i linda.Instance, offer string) Step {
-	parts := items(offer)
+func (m *Model) step(i linda.Instance, offer lts.Value) Step {
+	parts := offer.Items
 	step := Step{Event: linda.Event{Instance: i, Tuple: m.tuple(parts[1])}, Place: linda.Place(m.site(parts[2]).Place())}
 	for kind, symbol := range kindSymbols {
-		if symbol == parts[0] {
+		if symbol == parts[0].Text {
 			step.Event.Kind = kind
 		}
 	}
 	return step
 }
 
-// The functions below read what the model itself wrote, which cannot be malformed.
+// The functions below read values that the model itself made, which cannot be malformed.
 
-func (m *Model) site(number string) diag.Pos {
-	n, _ := strconv.Atoi(number)
-	return m.sites[n-1]
-}
+func (m *Model) site(number lts.Value) diag.Pos { return m.sites[number.Int-1] }
 
-var unescape = strings.NewReplacer(`\\`, `\`, `\'`, `'`)
-
-func (m *Model) tuple(fields string) (t linda.Tuple) {
-	for _, text := range items(fields) {
-		switch {
-		case text == "formalInt":
-			t = append(t, linda.AnyInt)
-		case text == "formalStr":
-			t = append(t, linda.AnyStr)
-		case text[0] != '\'':
-			n, _ := strconv.ParseInt(text, 10, 64)
-			t = append(t, linda.Int(n))
-		case m.hexStrings:
-			bytes, _ := hex.DecodeString(text[1 : len(text)-1])
-			t = append(t, linda.Str(string(bytes)))
-		default:
-			t = append(t, linda.Str(unescape.Replace(text[1:len(text)-1])))
-		}
+func (m *Model) tuple(fields lts.Value) (t linda.Tuple) {
+	for _, field := range fields.Items {
+		t = append(t, m.field(field))
 	}
 	return t
 }
 
-func splitLabel(label string) (channel string, values []string) {
-	if at := strings.IndexByte(label, '('); at >= 0 {
-		return label[:at], items(label[at:])
+func (m *Model) field(v lts.Value) linda.Field {
+	switch {
+	case v.Kind == lts.KindInt:
+		return linda.Int(v.Int)
+	case v.Kind == lts.KindSymbol && v.Text == "formalInt":
+		return linda.AnyInt
+	case v.Kind == lts.KindSymbol:
+		return linda.AnyStr
+	case m.hexStrings:
+		bytes, _ := hex.DecodeString(v.Text)
+		return linda.Str(string(bytes))
 	}
-	return label, nil
-}
-
-// items gives the texts of the values between a pair of brackets.
-func items(text string) (values []string) {
-	depth, start, quoted := 0, 1, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '\'' || quoted:
-			quoted = quoted != (c == '\'')
-		case c == '(' || c == '[' || c == '{':
-			depth++
-		case depth > 1 && (c == ']' || c == '}'):
-			depth--
-		case depth == 1 && i > start && (c == ',' || i == len(text)-1):
-			values, start = append(values, text[start:i]), i+1
-		}
-	}
-	return values
+	return linda.Str(v.Text)
 }
