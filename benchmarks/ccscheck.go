@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ccscheck/benchmarks/internal/measure"
@@ -51,6 +52,19 @@ func (b *bench) count(ctx context.Context, args []string) (counted, error) {
 	}
 	s, err := parseExplore(result.Stdout)
 	return counted{s, result.Cost}, err
+}
+
+// countBothWays measures an explore command on all cores and with one worker, whose counts must agree.
+func (b *bench) countBothWays(ctx context.Context, args []string) (all, one counted, err error) {
+	all, err = b.count(ctx, args)
+	if err != nil {
+		return all, one, err
+	}
+	one, err = b.count(ctx, slices.Concat(args, []string{"--workers", "1"}))
+	if err == nil && one.size != all.size {
+		err = fmt.Errorf("one worker counts %s, and all count %s", one.size, all.size)
+	}
+	return all, one, err
 }
 
 // sizeOf runs an explore command whose cost does not count.

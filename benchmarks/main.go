@@ -1,4 +1,4 @@
-// Benchmarks measures ccscheck, alone and beside Spin and mCRL2 where they are on the PATH.
+// Benchmarks measures ccscheck, alone and beside Spin, TLC and mCRL2 where they are on the PATH.
 //
 //	go run ./benchmarks                     small sizes
 //	go run ./benchmarks -full               sizes at which the peers take seconds

@@ -16,6 +16,7 @@ func TestRun(t *testing.T) {
 			late:      []model{buffers.at(3), {family{name: "absent", file: "example:absent", agent: "Sys", define: "N=%d"}, 1}},
 			scale:     []scaling{{lindaD("Cap=%d", "N=1").at(1), 2}},
 			largest:   []model{philosophers.at(3)},
+			protocols: []protocol{{"twophase", "N=2", "consistent"}},
 			proofs:    proofs(3),
 			bakeries:  []bakery{{2, 4, "D", true, false, 28}},
 			workloads: lindaWorkloads(400),
@@ -33,6 +34,7 @@ func TestRun(t *testing.T) {
 		"growth-scheduler.csv": "scheduler N=3,36,72,36,24,24,",
 		"growth-scheduler.svg": "scheduler: time to count",
 		"results.md":           "| scheduler N=4 | 96 | 240 | - | - | - |",
+		"protocols.csv":        `"twophase N=2, consistent",`,
 		"prove.csv":            "philosophers Fixed=false N=3,false,",
 		"bakery.csv":           "Simplified=true,false,28,",
 		"late.csv":             "buffers N=3,27,",
@@ -51,7 +53,7 @@ func TestRun(t *testing.T) {
 
 func TestMissingPeersAreNamed(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	absent := map[string]string{"spin": "spin, gcc", "reduce": "ltsconvert", "formulas": "lts2pbes, pbessolve"}
+	absent := map[string]string{"spin": "spin, gcc", "tlc": "tlc", "reduce": "ltsconvert", "formulas": "lts2pbes, pbessolve"}
 	for _, s := range quickPlan().sections() {
 		if programs, ok := absent[s.name]; ok {
 			if got := s.measure(t.Context(), nil); got.skipped != "not on the PATH: "+programs || got.rows != nil {

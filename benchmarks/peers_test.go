@@ -118,3 +118,24 @@ func TestUnfinishedAnswersAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckTLC(t *testing.T) {
+	const report = "Model checking completed. No error has been found.\n  Estimates\n" +
+		"232041 states generated, 70472 distinct states found, 0 states left on queue.\n"
+	for _, c := range []struct {
+		name, output string
+		job          twin
+		want         size
+		agree        bool
+	}{
+		{"the same", report, commitTwin(1), size{70472, 232040}, true},
+		{"with idle steps", report, lamportTwin(4), size{70472, 302512}, true},
+		{"other states", report, commitTwin(1), size{70473, 232040}, false},
+		{"other transitions", report, commitTwin(1), size{70472, 232041}, false},
+		{"an error", strings.Replace(report, "No error", "An error", 1), commitTwin(1), size{70472, 232040}, false},
+	} {
+		if err := c.job.checkTLC(c.output, c.want); (err == nil) != c.agree {
+			t.Errorf("%s: %v", c.name, err)
+		}
+	}
+}

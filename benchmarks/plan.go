@@ -14,6 +14,8 @@ type plan struct {
 
 	growth                 []growth
 	spin                   []model
+	tlc                    []twin
+	protocols              []protocol
 	reductions             []reduction
 	claims                 []claim
 	late                   []model
@@ -39,6 +41,8 @@ func (p plan) sections() []section {
 	}
 	return append(all,
 		sectionOf("spin", spinTable, p.spin),
+		sectionOf("tlc", tlcTable, p.tlc),
+		sectionOf("protocols", protocolTable, p.protocols),
 		sectionOf("reduce", reduceTable, p.reductions),
 		sectionOf("formulas", formulaTable, p.claims),
 		sectionOf("late", lateTable, p.late),
@@ -70,7 +74,9 @@ func quickPlan() plan {
 			familyGrowth(philosophers, 8, 4, 6, 8, 10),
 			familyGrowth(buffers, 10, 4, 6, 8, 10, 12),
 		},
-		spin: []model{scheduler.at(13), philosophers.at(10), buffers.at(11)},
+		spin:      []model{scheduler.at(13), philosophers.at(10), buffers.at(11)},
+		tlc:       []twin{commitTwin(5), lamportTwin(3)},
+		protocols: []protocol{{"german", "N=3", ""}, {"ring", "N=7", ""}, {"twophase", "N=6", ""}},
 		reductions: []reduction{
 			{scheduler.at(10), strong}, {scheduler.at(10), branching}, {scheduler.at(10), weak},
 			{philosophers.at(8), strong}, {philosophers.at(8), branching}, {philosophers.at(6), weak},
@@ -106,7 +112,9 @@ func fullPlan() plan {
 			familyGrowth(philosophers, 10, 4, 6, 8, 10, 12, 14),
 			familyGrowth(buffers, 12, 4, 6, 8, 10, 12, 14, 16),
 		},
-		spin: []model{scheduler.at(17), philosophers.at(13), buffers.at(14)},
+		spin:      []model{scheduler.at(17), philosophers.at(13), buffers.at(14)},
+		tlc:       []twin{commitTwin(7), commitTwin(8), lamportTwin(6)},
+		protocols: largeProtocols(),
 		// ltsconvert's weak reduction of the philosophers grows much faster than their graph.
 		reductions: []reduction{
 			{scheduler.at(15), strong}, {scheduler.at(15), branching}, {scheduler.at(14), weak},

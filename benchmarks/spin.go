@@ -24,15 +24,8 @@ func spinTable(ctx context.Context, b *bench, models []model) table {
 		return t
 	}
 	for _, m := range models {
-		all, err := b.count(ctx, m.explore())
-		var one counted
+		all, one, err := b.countBothWays(ctx, m.explore())
 		var peer measure.Cost
-		if err == nil {
-			one, err = b.count(ctx, m.explore("--workers", "1"))
-		}
-		if err == nil && one.size != all.size {
-			err = fmt.Errorf("one worker counts %s, and all count %s", one.size, all.size)
-		}
 		if err == nil {
 			peer, err = b.spin(ctx, m, all.size)
 		}
