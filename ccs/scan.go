@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
+	"ccscheck/internal/base/limit"
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/network"
 	"ccscheck/lts"
@@ -34,6 +36,7 @@ type Scanner struct {
 	search   *explore.Search
 	monitors []*mucalc.Monitor // nil once decided
 	findings []Finding
+	times    []time.Duration
 	edges    []lts.Edge
 	err      error
 }
@@ -41,7 +44,7 @@ type Scanner struct {
 // Scanner gives a scanner for some formulas, or nil if one of them has no [mucalc.Monitor].
 // Close it to free its memory promptly.
 func (a *Agent) Scanner(formulas []*mucalc.Formula, opts ExploreOptions) *Scanner {
-	s := &Scanner{agent: a, opts: opts, findings: make([]Finding, len(formulas))}
+	s := &Scanner{agent: a, opts: opts, findings: make([]Finding, len(formulas)), times: make([]time.Duration, len(formulas))}
 	for _, f := range formulas {
 		s.monitors = append(s.monitors, mucalc.NewMonitor(f))
 	}
@@ -76,6 +79,9 @@ func (s *Scanner) Find(ctx context.Context, index int) (Finding, error) {
 	return s.findings[index], s.err
 }
 
+// Times gives the time that has gone into each formula so far, apart from the exploration that they share.
+func (s *Scanner) Times() []time.Duration { return slices.Clone(s.times) }
+
 // Close frees what the exploration holds. The findings so far stay valid.
 func (s *Scanner) Close() {
 	for i, m := range s.monitors {
@@ -90,35 +96,28 @@ func (s *Scanner) Close() {
 }
 
 func (s *Scanner) visit(v explore.Visited) {
-	s.edges = slices.Grow(s.edges[:0], len(v.Targets))[:len(v.Targets)]
-	for i, to := range v.Targets {
-		s.edges[i] = lts.Edge{Label: v.Labels[i], To: to}
-	}
 	alphabet := s.network.Alphabet()
-	labels := alphabet.Texts()
-	for _, m := range s.monitors {
+	for i, m := range s.monitors {
 		if m != nil {
+			started := time.Now()
 			m.Learn(alphabet)
-		}
-		var start uint32
-		for i := 0; i < len(v.Ends) && m != nil; i++ {
-			m.Visit(labels, v.First+lts.State(i), s.edges[start:v.Ends[i]])
-			start = v.Ends[i]
+			m.VisitRows(v.First, v.Ends, v.Labels, v.Targets)
+			s.times[i] += time.Since(started)
 		}
 	}
 }
 
 // collect lets the monitors catch up, and takes the verdicts of those that have one.
-func (s *Scanner) collect(ctx context.Context) (err error) {
+func (s *Scanner) collect(ctx context.Context) error {
 	for i, m := range s.monitors {
 		if m == nil {
 			continue
 		}
-		for state, more := m.Again(); more; state, more = m.Again() {
-			if s.edges, err = s.search.Successors(ctx, state, s.edges[:0]); err != nil {
-				return err
-			}
-			m.Visit(s.network.Labels(), state, s.edges)
+		started := time.Now()
+		err := s.visitAgain(ctx, m)
+		s.times[i] += time.Since(started)
+		if err != nil {
+			return err
 		}
 		verdict, state, settledThere := m.Verdict()
 		if verdict == lts.Undecided {
@@ -130,6 +129,24 @@ func (s *Scanner) collect(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// visitAgain shows a monitor the states that have gained a mark since it saw them.
+func (s *Scanner) visitAgain(ctx context.Context, m *mucalc.Monitor) (err error) {
+	poll := limit.NewPoller(ctx)
+	for {
+		state, more := m.Again()
+		if !more {
+			return nil
+		}
+		if s.edges, err = s.search.Successors(ctx, state, s.edges[:0]); err != nil {
+			return err
+		}
+		m.Visit(s.network.Labels(), state, s.edges)
+		if err := poll.Spend(1 + len(s.edges)); err != nil {
+			return err
+		}
+	}
 }
 
 // witness gives a space in which just the states of a shortest path are explored.

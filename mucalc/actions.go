@@ -1,8 +1,10 @@
 package mucalc
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"ccscheck/lts"
 )
@@ -38,6 +40,31 @@ type Pattern struct {
 // HasTau reports whether the silent action is in the set.
 func (a Actions) HasTau() bool {
 	return a.Except != slices.ContainsFunc(a.Patterns, Pattern.isTau)
+}
+
+// appendKey appends a code that two sets share only if they are written alike.
+func (a Actions) appendKey(key []byte) []byte {
+	key = strconv.AppendBool(key, a.Except)
+	for _, p := range a.Patterns {
+		for _, flag := range [...]bool{p.Exact, p.Literal, p.Output, p.Values == nil} {
+			key = strconv.AppendBool(key, flag)
+		}
+		key = appendTexts(appendTexts(key, p.Indices...), p.Values...)
+		structure := ""
+		if p.Action != nil {
+			structure = p.Action.String()
+		}
+		key = appendTexts(key, p.Text, p.Channel, structure)
+	}
+	return key
+}
+
+func appendTexts(key []byte, texts ...string) []byte {
+	key = binary.AppendUvarint(key, uint64(len(texts)))
+	for _, text := range texts {
+		key = append(binary.AppendUvarint(key, uint64(len(text))), text...)
+	}
+	return key
 }
 
 func (p Pattern) isTau() bool { return p.Literal && p.Text == "tau" }

@@ -1,8 +1,9 @@
 package mucalc
 
 import (
-	"fmt"
 	"slices"
+
+	"ccscheck/internal/base/limit"
 )
 
 // A Node is a subformula within one [Builder].
@@ -33,6 +34,7 @@ type node struct {
 	actions  int32  // of a modality
 	priority uint32 // of a fixpoint
 	parts    []Node
+	body     func() (Node, error) // of a fixpoint, while it is deferred
 	// A note stands for its one part. Plain is the first node below it that is not a note.
 	note  func() Note
 	plain Node
@@ -42,12 +44,14 @@ type node struct {
 // Most programs get formulas from package ccs instead.
 type Builder struct {
 	// PreservedBy names a bisimilarity under which the formula's verdict is known not to change.
-	// It starts as "strong", which preserves every formula.
+	// It starts as "strong", which preserves every formula. See [Formula.PreservedBy].
 	PreservedBy string
 
-	nodes   []node
-	actions []Actions
-	index   map[string]int32 // of the action sets
+	nodes    []node
+	actions  []Actions
+	index    map[string]int32 // of the action sets
+	key      []byte
+	deferred []Node
 }
 
 // NewBuilder returns a builder that holds just the constants.
@@ -59,7 +63,7 @@ func NewBuilder() *Builder {
 func (b *Builder) Len() int { return len(b.nodes) }
 
 func (b *Builder) add(n node) Node {
-	b.nodes = append(b.nodes, n)
+	b.nodes = limit.Append(b.nodes, n)
 	return Node(len(b.nodes) - 1)
 }
 
@@ -91,14 +95,11 @@ func (b *Builder) Diamond(actions Actions, body Node) Node {
 }
 
 func (b *Builder) modality(op operator, trivial Node, actions Actions, body Node) Node {
-	key := fmt.Appendf(nil, "%t", actions.Except)
-	for _, p := range actions.Patterns {
-		key = fmt.Appendf(key, "%t%t%q%t%q%q%t%q", p.Exact, p.Literal, p.Text, p.Output, p.Channel, p.Indices, p.Values == nil, p.Values)
-	}
-	index, ok := b.index[string(key)]
+	b.key = actions.appendKey(b.key[:0])
+	index, ok := b.index[string(b.key)]
 	if !ok {
 		index = int32(len(b.actions))
-		b.actions, b.index[string(key)] = append(b.actions, actions), index
+		b.actions, b.index[string(b.key)] = append(b.actions, actions), index
 	}
 	if b.Plain(body) == trivial {
 		return trivial

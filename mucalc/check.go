@@ -36,22 +36,52 @@ type Result struct {
 // If l is not complete, Check solves twice, with the frontier once against the
 // formula and once for it. The verdict is then Undecided unless it holds whatever
 // the frontier does.
+//
+// For a formula that is expanded on demand, the error may be one in an instance that l
+// reaches, or a [TooLargeError].
 func Check(ctx context.Context, l *lts.LTS, f *Formula, opts Options) (Result, error) {
-	g, err := newGame(ctx, l, f)
-	if err != nil {
+	verdict, swept, err := sweepFirst(ctx, l, f, opts)
+	if err != nil || swept && (verdict == lts.Undecided || !slices.Contains(opts.Explain, verdict)) {
+		return Result{Verdict: verdict}, err
+	}
+	result := Result{Verdict: verdict}
+	err = eachGame(ctx, l, f, func(g *game) (bool, error) {
+		defer g.free()
+		if swept {
+			return true, g.addEvidence(ctx, &result)
+		}
+		verdict, solution, err := g.decide(ctx, false)
+		if verdict == lts.Undecided {
+			return false, err
+		}
+		result.Verdict = verdict
+		if opts.Certify {
+			err = g.certify(ctx, solution)
+			result.Certified = err == nil
+		}
+		solution.Free()
+		if err == nil && slices.Contains(opts.Explain, verdict) {
+			err = g.addEvidence(ctx, &result)
+		}
+		return true, err
+	})
+	// A bound may take the evidence or the certificate, but not the verdict.
+	if err != nil && (result.Verdict == lts.Undecided || !limit.Reached(err)) {
 		return Result{}, err
 	}
-	defer g.free()
-	for _, favoured := range []parity.Player{parity.Refuter, parity.Prover} {
-		solution, err := g.solve(ctx, favoured, false)
-		if err != nil {
-			return Result{}, err
-		}
-		if winner := solution.Winner[g.root]; winner != favoured || !g.metFrontier {
-			return g.result(ctx, solution, opts)
-		}
+	return result, nil
+}
+
+// sweepFirst tries to find the verdict without a game, unless one is needed anyway.
+func sweepFirst(ctx context.Context, l *lts.LTS, f *Formula, opts Options) (verdict lts.Verdict, swept bool, err error) {
+	if opts.Certify || f.start != nil {
+		return lts.Undecided, false, nil
 	}
-	return Result{Verdict: lts.Undecided}, nil
+	plan := planSweeps(f)
+	if plan == nil {
+		return lts.Undecided, false, nil
+	}
+	return plan.decide(ctx, l)
 }
 
 func verdictFor(winner parity.Player) lts.Verdict {
@@ -61,22 +91,21 @@ func verdictFor(winner parity.Player) lts.Verdict {
 	return lts.False
 }
 
-// result adds to the verdict of a solution what the options ask for.
-func (g *game) result(ctx context.Context, solution parity.Solution, opts Options) (result Result, err error) {
-	winner := solution.Winner[g.root]
-	result.Verdict = verdictFor(winner)
-	if opts.Certify {
-		err = g.certify(ctx, solution)
-		result.Certified = err == nil
+// addEvidence explains a verdict. A shortest trace may run through any part of the game, so it solves all of it.
+func (g *game) addEvidence(ctx context.Context, result *Result) error {
+	loser := parity.Prover
+	if result.Verdict == lts.True {
+		loser = parity.Refuter
 	}
-	if err == nil && slices.Contains(opts.Explain, result.Verdict) {
-		// A shortest trace may run through any part of the game.
-		if solution, err = g.solve(ctx, winner.Opponent(), true); err == nil {
-			result.Evidence, err = g.explain(ctx, solution)
-		}
+	solution, err := g.solve(ctx, loser, true)
+	if err != nil {
+		return err
 	}
-	if err != nil && !limit.Reached(err) {
-		return Result{}, err
+	defer solution.Free()
+	// On a frontier the game is a little coarser than the sweeps, and may not show the verdict.
+	if solution.Winner[g.root] == loser {
+		return nil
 	}
-	return result, nil
+	result.Evidence, err = g.explain(ctx, solution)
+	return err
 }

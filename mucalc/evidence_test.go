@@ -97,13 +97,13 @@ func TestEvidenceNamesTheConjunctAndItsValues(t *testing.T) {
 }
 
 func TestMonitorAgreesWithTheSolver(t *testing.T) {
-	monitored := 0
+	cases := 0
 	eachCase(t, 3000, func(l *lts.LTS, tree *random.Formula, f *mucalc.Formula) {
 		m := mucalc.NewMonitor(f)
 		if m == nil {
 			return
 		}
-		monitored++
+		cases++
 		want := twinVerdict(l, tree)
 		for s := range lts.State(l.States()) {
 			for next, more := s, true; more; next, more = m.Again() {
@@ -115,8 +115,8 @@ func TestMonitorAgreesWithTheSolver(t *testing.T) {
 		}
 	})
 	for _, text := range []string{"DeadlockFree", "Never({a})", "Possibly(<a>tt and [b]ff)", "[-*.a.(-b)*.a]ff", "Always(<a>tt => [b][a]ff)"} {
-		if mucalc.NewMonitor(parse(t, text)) == nil || monitored < 2000 {
-			t.Errorf("%s has no monitor, or %d random cases are too few", text, monitored)
+		if mucalc.NewMonitor(parse(t, text)) == nil || cases < 2000 {
+			t.Errorf("%s has no monitor, or %d random cases are too few", text, cases)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"ccscheck/internal/base/graph"
-	"ccscheck/lts"
+	"ccscheck/internal/base/limit"
 	"ccscheck/mucalc/internal/parity"
 )
 
@@ -23,12 +23,14 @@ type Formula struct {
 	actions   []Actions
 
 	preservedBy string
+	hasWide     bool
+	hider       *hider
+	// start is set if the formula is expanded on demand. It then has no equations to speak
+	// of, and only the action sets of its first bodies.
+	start func(context.Context) (*Builder, Node, error)
 }
 
-// PreservedBy gives [Builder.PreservedBy].
-func (f *Formula) PreservedBy() string { return f.preservedBy }
-
-// Patterns lists the patterns of the formula's modalities.
+// Patterns lists the patterns of the formula's modalities. If it is expanded on demand, they are those of its first instances.
 func (f *Formula) Patterns() (patterns []Pattern) {
 	for _, set := range f.actions {
 		patterns = append(patterns, set.Patterns...)
@@ -36,30 +38,28 @@ func (f *Formula) Patterns() (patterns []Pattern) {
 	return patterns
 }
 
-// Ignores is [Formula.IgnoresAction] for a label that came as text.
-func (f *Formula) Ignores(label string) bool { return f.IgnoresAction(label, lts.ParseAction(label)) }
-
-// IgnoresAction reports whether no modality tells a label from tau, so that hiding it cannot change the verdict.
-func (f *Formula) IgnoresAction(label string, action lts.Action) bool {
-	matched := make([]bool, len(f.actions))
-	m := newMatcher(func(set int32, _ lts.Label) { matched[set] = true })
-	for i, set := range f.actions {
-		m.addPatterns(int32(i), set.Patterns)
-	}
-	m.match(0, label, &action)
-	for i, set := range f.actions {
-		if member := matched[i] != set.Except; member != set.HasTau() {
-			return false
-		}
-	}
-	return true
-}
-
 type equation struct {
 	parity.Class // the Refuter owns a conjunction
 	operands     []operand
 	// local says that each operand is a step to a constant, so one look at a state decides the equation.
 	local bool
+	// shallow says the same of a boolean combination of local equations.
+	shallow bool
+	// pending marks a fixpoint whose deferred body has not been built.
+	pending bool
+	watch   *watchList // if it is wide
+}
+
+func constantEquation(n Node) equation {
+	e := equation{Class: parity.Class{Owner: parity.Refuter, Priority: parity.Neutral}, local: true, shallow: true}
+	if n == False {
+		e.Owner = parity.Prover
+	}
+	return e
+}
+
+func pendingEquation(priority uint32) equation {
+	return equation{Class: parity.Class{Owner: parity.Refuter, Priority: priority}, pending: true}
 }
 
 // sameState marks an operand without a modality.
@@ -68,7 +68,9 @@ const sameState = -1
 type operand struct {
 	actions  int32
 	equation int32
-	notes    *noteList // on the way to it
+	// lacks, unless 0, says that the owner wins exactly where there is no step in the set lacks-1.
+	lacks int32
+	notes *noteList // on the way to it
 }
 
 // A noteList holds the last note first.
@@ -77,49 +79,113 @@ type noteList struct {
 	before *noteList
 }
 
-// Build gives the formula with this root.
+// Build gives the formula with this root. It builds every deferred body.
 func (b *Builder) Build(ctx context.Context, root Node) (*Formula, error) {
-	m := merger{Builder: b, uses: make([]int32, len(b.nodes)), equationOf: map[Node]int32{}}
-	for _, n := range b.nodes {
-		if n.op == opFixpoint && n.parts == nil {
-			return nil, errors.New("mucalc: a fixpoint has no body")
-		}
-		for _, part := range n.parts {
-			if n.op != opNote {
-				m.uses[b.Plain(part)]++
-			}
+	for ; len(b.deferred) > 0; b.deferred = b.deferred[1:] {
+		if err := b.force(b.deferred[0]); err != nil {
+			return nil, err
 		}
 	}
-	m.equation(True)
-	m.equation(False)
-	f := &Formula{root: m.operand(sameState, noted{node: root}), actions: b.actions, preservedBy: b.PreservedBy}
+	m, err := newMerger(b, root)
+	if err != nil {
+		return nil, err
+	}
+	return m.formula, m.formula.findBlocks(ctx)
+}
+
+// findBlocks gives the equations that depend on each other one block.
+func (f *Formula) findBlocks(ctx context.Context) error {
 	dependencies := graph.Graph{First: []uint32{0}}
-	for i := 0; i < len(m.pending); i++ {
-		e := m.merge(m.pending[i])
+	for _, e := range f.equations {
 		for _, o := range e.operands {
 			dependencies.Targets = append(dependencies.Targets, uint32(o.equation))
 		}
-		f.equations, dependencies.First = append(f.equations, e), append(dependencies.First, uint32(len(dependencies.Targets)))
+		dependencies.First = append(dependencies.First, uint32(len(dependencies.Targets)))
 	}
 	blocks, _, err := dependencies.Components(ctx)
 	for i, block := range blocks {
 		f.equations[i].Block = block
 	}
-	return f, err
+	return err
 }
 
+// A merger turns the nodes of a builder into equations, and keeps up as the builder grows.
 type merger struct {
 	*Builder
-	uses       []int32
+	formula    *Formula
+	surveyor   surveyor
+	uses       []int32 // by node
 	equationOf map[Node]int32
-	pending    []Node // by equation
+	nodeOf     []Node // by equation
+}
+
+func newMerger(b *Builder, root Node) (*merger, error) {
+	f := &Formula{preservedBy: b.PreservedBy, hider: &hider{}}
+	m := &merger{Builder: b, formula: f, surveyor: surveyor{Formula: f, rests: map[int32]rest{}}, equationOf: map[Node]int32{}}
+	m.equation(True)
+	m.equation(False)
+	f.root = m.operand(sameState, noted{node: root})
+	if err := m.countUses(); err != nil {
+		return nil, err
+	}
+	m.mergeNew()
+	return m, nil
+}
+
+// countUses takes in the nodes that are new.
+func (m *merger) countUses() error {
+	counted := len(m.uses)
+	m.uses = lengthen(m.uses, len(m.nodes))
+	for _, n := range m.nodes[counted:] {
+		if n.op == opFixpoint && n.parts == nil && n.body == nil {
+			return errors.New("mucalc: a fixpoint has no body")
+		}
+		for _, part := range n.parts {
+			if n.op != opNote {
+				m.uses[m.Plain(part)]++
+			}
+		}
+	}
+	return nil
+}
+
+// mergeNew makes the equations that have been asked for, and all that they need.
+func (m *merger) mergeNew() {
+	f := m.formula
+	first := len(f.equations)
+	for len(f.equations) < len(m.nodeOf) {
+		f.equations = limit.Append(f.equations, m.merge(m.nodeOf[len(f.equations)]))
+	}
+	f.actions = m.actions
+	for index := first; index < len(f.equations); index++ {
+		m.surveyor.survey(int32(index))
+	}
+}
+
+// fill builds a pending equation. It never counts as local, so that what glances have found stays so.
+func (m *merger) fill(index int32) error {
+	fixpoint := m.nodeOf[index]
+	if err := m.force(fixpoint); err != nil {
+		return err
+	}
+	if err := m.countUses(); err != nil {
+		return err
+	}
+	m.uses[m.Plain(m.nodes[fixpoint].parts[0])]++
+	e := m.merge(fixpoint)
+	e.local = false
+	m.formula.equations[index] = e
+	m.mergeNew()
+	m.surveyor.surveyed[index] = false
+	m.surveyor.survey(index)
+	return nil
 }
 
 func (m *merger) equation(n Node) int32 {
 	e, ok := m.equationOf[n]
 	if !ok {
-		e = int32(len(m.pending))
-		m.pending, m.equationOf[n] = append(m.pending, n), e
+		e = int32(len(m.nodeOf))
+		m.nodeOf, m.equationOf[n] = append(m.nodeOf, n), e
 	}
 	return e
 }
@@ -140,13 +206,15 @@ func (m *merger) strip(n noted) noted {
 
 func (m *merger) operand(actions int32, to noted) operand {
 	to = m.strip(to)
-	return operand{actions, m.equation(to.node), to.notes}
+	return operand{actions: actions, equation: m.equation(to.node), notes: to.notes}
 }
 
 func (m *merger) merge(top Node) equation {
 	e := equation{Class: parity.Class{Owner: parity.Refuter, Priority: parity.Neutral}}
 	body := top
-	if n := m.nodes[top]; n.op == opFixpoint {
+	if n := m.nodes[top]; n.body != nil {
+		return pendingEquation(n.priority)
+	} else if n.op == opFixpoint {
 		e.Priority, body = n.priority, n.parts[0]
 	}
 	junction, modality := opAnd, opBox

@@ -7,10 +7,10 @@ package mucalc
 // so the size is at most the formula's times the LTS's, and often far less.
 
 import (
+	"cmp"
 	"context"
 	"math"
-
-	"github.com/bits-and-blooms/bitset"
+	"slices"
 
 	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
@@ -27,12 +27,32 @@ type game struct {
 	lts     *lts.LTS
 	root    uint32
 	stateOf []lts.State
-	members []bitset.BitSet // by action set
-	indices []vertexIndex   // by equation
+	members *membership
+	indices []vertexIndex // by equation
 	// metFrontier says that some edge leads to the unknown vertex.
 	metFrontier bool
 	arena       *limit.Arena
+
+	// looks holds the latest state with a short row, and the latest with a long one, which is dear to read again.
+	looks [2]look
+	open  []int32
+	steps []lts.Edge
+
+	// For a formula that is expanded on demand, growing builds the equations of formula, and
+	// cut says why some vertices lead only to the unknown one.
+	growing      *merger
+	mostVertices int
+	cut          error
 }
+
+type look struct {
+	glance
+	at    lts.State
+	valid bool
+}
+
+// longRow is the number of steps past which a row is long.
+const longRow = 64
 
 // A vertexIndex maps states to the vertices of one equation. It is a map until it is dense.
 type vertexIndex struct {
@@ -47,47 +67,145 @@ func (x *vertexIndex) get(s lts.State) uint32 {
 	return x.sparse[s]
 }
 
-func newGame(ctx context.Context, l *lts.LTS, f *Formula) (*game, error) {
-	g := &game{
-		formula: f, lts: l, arena: limit.NewArena(ctx),
-		members: make([]bitset.BitSet, len(f.actions)), indices: make([]vertexIndex, len(f.equations)),
-		stateOf: make([]lts.State, unknown+1),
-	}
-	poll := limit.NewPoller(ctx)
-	matcher := newMatcher(func(set int32, label lts.Label) { g.members[set].Set(uint(label)) })
-	for i, set := range f.actions {
-		matcher.addPatterns(int32(i), set.Patterns)
-	}
-	matcher.addLabels(l.Alphabet())
-	for i, set := range f.actions {
-		if set.Except {
-			g.members[i].FlipRange(0, uint(len(l.Labels())))
-		}
-		if err := poll.Spend(len(l.Labels())); err != nil {
+// newGame builds the game. Only one that is expanded on demand heeds mostVertices.
+func newGame(ctx context.Context, l *lts.LTS, f *Formula, mostVertices int) (*game, error) {
+	g := &game{formula: f, lts: l, arena: limit.NewArena(ctx), stateOf: make([]lts.State, unknown+1), mostVertices: mostVertices}
+	if f.start != nil {
+		b, root, err := f.start(ctx)
+		if err != nil {
 			return nil, err
 		}
+		if g.growing, err = newMerger(b, root); err != nil {
+			return nil, err
+		}
+		g.formula = g.growing.formula
 	}
-	for _, e := range f.equations {
+	g.members = newMembership(g.formula.actions)
+	g.members.addLabels(l.Alphabet())
+	for i := range g.looks {
+		g.looks[i].glance = newGlance(g.formula, g.members)
+	}
+	g.indices = make([]vertexIndex, len(g.formula.equations))
+	g.ClassOf = []uint32{uint32(True), uint32(False), unknown: 0}
+	g.First = make([]uint32, unknown+2)
+	g.root = g.vertex(g.formula.root.equation, l.Initial())
+	err := g.addVertices(ctx)
+	if err == nil && g.growing != nil {
+		err = g.formula.findBlocks(ctx)
+	}
+	if err != nil {
+		g.free()
+		return nil, err
+	}
+	for _, e := range g.formula.equations {
 		g.Classes = append(g.Classes, e.Class)
 	}
-	g.Classes = append(g.Classes, f.equations[False].Class)
-	g.ClassOf = []uint32{uint32(True), uint32(False), uint32(len(f.equations))}
-	g.First = make([]uint32, unknown+2)
-	g.root = g.vertex(f.root.equation, l.Initial())
+	g.ClassOf[unknown] = uint32(len(g.Classes))
+	g.Classes = append(g.Classes, g.Classes[False])
+	return g, nil
+}
+
+// addVertices gives each vertex its edges, breadth-first.
+func (g *game) addVertices(ctx context.Context) (err error) {
+	poll := limit.NewPoller(ctx)
 	for v := unknown + 1; v < len(g.ClassOf); v++ {
-		e, s := &f.equations[g.ClassOf[v]], g.stateOf[v]
-		if err := poll.Spend(1 + len(e.operands)*len(l.Out(s))/8); err != nil {
-			return nil, err
-		}
-		for _, o := range e.operands {
-			if err := g.reserve(ctx, len(l.Out(s))+1); err != nil {
-				return nil, err
+		index, s := int32(g.ClassOf[v]), g.stateOf[v]
+		admitted := true
+		if g.growing != nil {
+			if admitted, err = g.admit(v, index); err != nil {
+				return err
 			}
-			g.addEdges(e.Owner, o, s)
+		}
+		e, steps := &g.formula.equations[index], len(g.lts.Out(s))
+		var operands []int32
+		if admitted {
+			operands = g.inPlay(index, s)
+		}
+		if err := g.reserve(ctx, 1); err != nil {
+			return err
+		}
+		// On the frontier, one edge stands for all the quiet operands.
+		if !admitted || e.watch != nil && len(operands) < len(e.operands) && int(s) >= g.lts.Explored() {
+			g.Targets, g.metFrontier = append(g.Targets, unknown), true
+		}
+		for _, i := range operands {
+			if err := g.reserve(ctx, steps+1); err != nil {
+				return err
+			}
+			g.addEdges(e.Owner, &e.operands[i], s)
 		}
 		g.First = append(g.First, uint32(len(g.Targets)))
+		if err := cmp.Or(g.arena.Err(), poll.Spend(1+len(operands)*(1+steps/8))); err != nil {
+			return err
+		}
 	}
-	return g, g.arena.Err()
+	return nil
+}
+
+// inPlay gives the indices of the operands that the game has at a position. They last until the next call.
+func (g *game) inPlay(index int32, s lts.State) []int32 {
+	e := &g.formula.equations[index]
+	explored := int(s) < g.lts.Explored()
+	var operands []int32
+	switch {
+	case e.watch == nil:
+		operands = firstIndices[:len(e.operands)]
+	case !explored:
+		return e.watch.always
+	default:
+		g.open = g.lookAt(s).appendOpen(g.open[:0], e)
+		operands = g.open
+	}
+	if g.growing == nil || !explored {
+		return operands
+	}
+	// An owner who wins at once does not reach the instances behind the other operands.
+	look := g.lookAt(s)
+	if look.winner(index) != e.Owner {
+		return operands
+	}
+	g.open = append(g.open[:0], operands...)
+	return slices.DeleteFunc(g.open, func(i int32) bool { return look.operandWinner(e, &e.operands[i]) != e.Owner })
+}
+
+var firstIndices = [mostNarrow]int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
+
+// lookAt gives a glance at an explored state.
+func (g *game) lookAt(s lts.State) *glance {
+	row := g.lts.Out(s)
+	l := &g.looks[0]
+	if len(row) > longRow {
+		l = &g.looks[1]
+	}
+	if !l.valid || l.at != s {
+		l.turnTo(l.read(row))
+		l.at, l.valid = s, true
+	}
+	return &l.glance
+}
+
+// forgetLooks is for when the formula has grown.
+func (g *game) forgetLooks() {
+	for i := range g.looks {
+		g.looks[i].valid = false
+	}
+}
+
+// stepsIn gives the transitions of a state in an action set. They last until the next call.
+func (g *game) stepsIn(set int32, s lts.State) []lts.Edge {
+	row := g.lts.Out(s)
+	if set >= lowSets && len(row) > 0 {
+		g.steps = g.lookAt(s).appendSteps(g.steps[:0], row, set)
+		return g.steps
+	}
+	steps := slices.Grow(g.steps[:0], len(row))[:len(row)]
+	kept, low := 0, g.members.low
+	for _, e := range row {
+		steps[kept] = e
+		kept += int(low[e.Label] >> (set & 63) & 1)
+	}
+	g.steps = steps
+	return steps[:kept]
 }
 
 // reserve makes room for some more edges and vertices.
@@ -111,21 +229,22 @@ func (g *game) reserve(ctx context.Context, more int) (err error) {
 	return err
 }
 
-func (g *game) addEdges(owner parity.Player, o operand, s lts.State) {
+func (g *game) addEdges(owner parity.Player, o *operand, s lts.State) {
+	explored := int(s) < g.lts.Explored()
 	switch {
 	case o.actions == sameState:
 		// A local equation that the owner would lose at once is no choice at all.
-		if e := &g.formula.equations[o.equation]; !e.local || g.localWinner(e, s) != owner.Opponent() {
+		// The owner always loses a constant.
+		lost := o.equation < constants ||
+			explored && g.formula.equations[o.equation].local && g.lookAt(s).winner(o.equation) != owner
+		if !lost {
 			g.Targets = append(g.Targets, g.vertex(o.equation, s))
 		}
-	case int(s) >= g.lts.Explored():
+	case !explored:
 		g.Targets, g.metFrontier = append(g.Targets, unknown), true
 	default:
-		members, dense := &g.members[o.actions], g.indices[o.equation].dense
-		for _, e := range g.lts.Out(s) {
-			if !members.Test(uint(e.Label)) {
-				continue
-			}
+		dense := g.indices[o.equation].dense
+		for _, e := range g.stepsIn(o.actions, s) {
 			if dense != nil && dense[e.To] != 0 {
 				g.Targets = append(g.Targets, dense[e.To])
 			} else {
@@ -133,29 +252,6 @@ func (g *game) addEdges(owner parity.Player, o operand, s lts.State) {
 			}
 		}
 	}
-}
-
-// localWinner decides a local equation at a state. At the frontier it gives nobody.
-func (g *game) localWinner(e *equation, s lts.State) parity.Player {
-	if int(s) >= g.lts.Explored() && len(e.operands) > 0 {
-		return parity.Nobody
-	}
-	if operand, _ := g.localWin(e, s); operand >= 0 {
-		return e.Owner
-	}
-	return e.Owner.Opponent()
-}
-
-// localWin gives the operand and the step by which the owner wins a local equation, or -1.
-func (g *game) localWin(e *equation, s lts.State) (int, lts.Edge) {
-	for i, o := range e.operands {
-		for _, edge := range g.lts.Out(s) {
-			if g.members[o.actions].Test(uint(edge.Label)) {
-				return i, edge
-			}
-		}
-	}
-	return -1, lts.Edge{}
 }
 
 // sparseShare is the share of the states, as one in this many, at which an index becomes dense.
@@ -198,6 +294,22 @@ func (g *game) solve(ctx context.Context, unknownWinner parity.Player, whole boo
 		return parity.Solve(ctx, g.Game, parity.Everything)
 	}
 	return parity.Solve(ctx, g.Game, g.root)
+}
+
+// decide solves the game with the unknown vertex given to each player in turn, until
+// one of them wins against it. Otherwise the verdict is undecided.
+func (g *game) decide(ctx context.Context, whole bool) (lts.Verdict, parity.Solution, error) {
+	for _, favoured := range []parity.Player{parity.Refuter, parity.Prover} {
+		solution, err := g.solve(ctx, favoured, whole)
+		if err != nil {
+			return lts.Undecided, parity.Solution{}, err
+		}
+		if winner := solution.Winner[g.root]; winner != favoured || !g.metFrontier {
+			return verdictFor(winner), solution, nil
+		}
+		solution.Free()
+	}
+	return lts.Undecided, parity.Solution{}, nil
 }
 
 func (g *game) free() {

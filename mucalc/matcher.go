@@ -74,13 +74,22 @@ func (m *matcher) addLabels(alphabet *lts.Alphabet) {
 	m.alphabet = alphabet
 	for texts := alphabet.Texts(); m.known < len(texts); m.known++ {
 		label := lts.Label(m.known)
-		action := alphabet.Action(label)
-		m.match(label, texts[label], &action)
-		if action.Channel != "" {
-			p := m.port(&action)
-			p.labels = append(p.labels, label)
+		var action lts.Action
+		if len(m.ports) > 0 {
+			action = m.place(label)
 		}
+		m.match(label, texts[label], &action)
 	}
+}
+
+// place files a label under its port. That waits until some pattern has a port, so literals alone need no actions.
+func (m *matcher) place(label lts.Label) lts.Action {
+	action := m.alphabet.Action(label)
+	if action.Channel != "" {
+		p := m.port(&action)
+		p.labels = append(p.labels, label)
+	}
+	return action
 }
 
 // match finds the patterns of one label.
@@ -128,6 +137,11 @@ func (m *matcher) addLiteral(set int32, text string) {
 }
 
 func (m *matcher) addMember(pattern member, exact bool) {
+	if len(m.ports) == 0 {
+		for label := range m.known {
+			m.place(lts.Label(label))
+		}
+	}
 	p, s := m.port(pattern.action), shapeOf(pattern.action, exact)
 	if p.tables == nil {
 		p.tables = map[shape]*shapeTable{}

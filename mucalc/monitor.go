@@ -3,8 +3,9 @@ package mucalc
 // Some formulas need no stored transitions. In a safety formula only the Refuter
 // ever has a real choice, and every cycle is the Prover's; so it fails exactly if a
 // position in which the Prover is stuck can be reached. A reachability formula is
-// the same with the players swapped. The monitor marks each state with the
-// equations that are reached there, one bit each, as the search goes by.
+// the same with the players swapped. The player with the choices is the seeker.
+// The monitor marks each state with the equations that are reached there, one bit
+// each, as the search goes by. Shallow equations are left to a glance, and need none.
 
 import (
 	"math/bits"
@@ -16,218 +17,282 @@ import (
 )
 
 // A Monitor decides a safety or reachability formula from a stream of transitions.
-// It needs 8 bytes for each state, or none for an invariant.
+// For each state it needs a byte for every eight equations that look further than
+// that state's own steps, or nothing for an invariant.
 // States must be numbered from 0, the initial one.
 type Monitor struct {
 	formula *Formula
 	seeker  parity.Player
-	bitOf   []uint64 // by equation; those that are decided where they are used have none
-	marked  []int32  // the equation of each bit
+	marked  []int32 // the equation of each bit
+	judge   *judge
 
-	matcher *matcher
-	excepts uint64   // the action sets that hold what they do not list
-	sets    []uint64 // by label: the action sets that hold it
-	plans   map[situation]*watch
-	recent  [64]*watch // by a hash of the situation
+	// Labels are of one class if the same sets hold them, of those that carry marks.
+	carriers []int32
+	classOf  []uint32 // by label
+	classes  map[string]uint32
+	examples []lts.Label // by class
 
-	// An invariant marks every state alike, and so needs no marks but the first.
+	plans  map[situation]*plan
+	recent [64]*plan // by a hash of the situation
+
+	// An invariant marks every state alike, and so needs no marks.
 	invariant bool
-	marks     []uint64  // by state
+	marks     [][]uint8 // for each eight bits, by state
 	reached   lts.State // no state above it has a mark
 	visited   lts.State
 	again     []lts.State
 	found     bool
 	foundAt   lts.State
+
+	labels  []lts.Label
+	targets []lts.State
 }
 
-// A situation is the equations reached at a state, and the action sets in which it has a step.
-type situation struct{ marks, enabled uint64 }
+// A situation is the equations reached at a state, and those that their owners win there at a glance.
+type situation struct{ marks, wins uint64 }
 
-// A watch is what to do in a situation.
-type watch struct {
+// A plan is what to do in a situation.
+type plan struct {
 	situation
-	found  bool
-	steps  []markStep
-	silent uint64 // the marks that go over a tau
+	found bool
+	steps []operand
+	// passed holds, by class, the marks that go over a step.
+	passed []uint64
 }
 
-// A markStep passes a mark over the steps in some action sets.
-type markStep struct{ sets, mark uint64 }
-
-// NewMonitor gives a monitor for f, or nil if f is not of such a form, or has
-// more than 64 action sets or 64 equations that look further than one step.
+// NewMonitor gives a monitor for f, or nil if f is not of such a form, has more than 64
+// equations that look further than a state's own steps, or is expanded on demand.
 func NewMonitor(f *Formula) *Monitor {
-	m := &Monitor{formula: f, bitOf: make([]uint64, len(f.equations)), plans: map[situation]*watch{}}
-	for _, e := range f.equations {
-		for _, o := range e.operands {
-			if o.equation >= constants && (o.actions != sameState || !f.equations[o.equation].local) {
-				m.giveBit(o.equation)
+	m := &Monitor{formula: f, marked: f.deepEquations(), classes: map[string]uint32{}, plans: map[situation]*plan{}}
+	if m.marked == nil || f.start != nil {
+		return nil
+	}
+	switch {
+	case m.fits(parity.Refuter):
+		m.seeker = parity.Refuter
+	case m.fits(parity.Prover):
+		m.seeker = parity.Prover
+	default:
+		return nil
+	}
+	m.judge = newJudge(f, newMembership(f.actions), m.marked)
+	for _, index := range m.marked {
+		for _, o := range f.equations[index].operands {
+			if o.actions != sameState && o.equation >= constants {
+				m.carriers = append(m.carriers, o.actions)
 			}
 		}
 	}
-	m.giveBit(f.root.equation)
-	if len(m.marked) > 64 || len(f.actions) > 64 {
-		return nil
-	}
-	m.matcher = newMatcher(func(set int32, label lts.Label) {
-		m.sets[label] = m.sets[label]&^(1<<set) | ^m.excepts&(1<<set)
+	m.invariant = len(m.marked) == 1 && slices.ContainsFunc(m.carriers, func(set int32) bool {
+		return f.actions[set].Except && f.actions[set].Patterns == nil
 	})
-	for i, set := range f.actions {
-		m.matcher.addPatterns(int32(i), set.Patterns)
-		if set.Except {
-			m.excepts |= 1 << i
-		}
+	m.marks = make([][]uint8, (len(m.marked)+7)/8)
+	for i := range m.marks {
+		m.marks[i] = make([]uint8, 1)
 	}
-	m.marks = []uint64{m.bitOf[f.root.equation]}
-	for _, m.seeker = range []parity.Player{parity.Refuter, parity.Prover} {
-		if m.fits() {
-			root := f.equations[f.root.equation]
-			m.invariant = len(m.marked) == 1 && root.Owner == m.seeker && slices.ContainsFunc(root.operands, func(o operand) bool {
-				return o.equation == f.root.equation && o.actions != sameState && f.actions[o.actions].Except && f.actions[o.actions].Patterns == nil
-			})
-			return m
-		}
-	}
-	return nil
-}
-
-func (m *Monitor) giveBit(equation int32) {
-	if m.bitOf[equation] == 0 {
-		m.bitOf[equation], m.marked = 1<<len(m.marked), append(m.marked, equation)
-	}
+	m.marks[0][0] = 1 // the root comes first
+	return m
 }
 
 // fits reports whether the seeker has all the choices, and loses every cycle.
-func (m *Monitor) fits() bool {
-	for _, e := range m.formula.equations {
-		if e.local {
-			continue
-		}
-		if e.Priority != parity.Neutral && parity.Favoured(e.Priority) == m.seeker {
+func (m *Monitor) fits(seeker parity.Player) bool {
+	for _, index := range m.marked {
+		e := &m.formula.equations[index]
+		if !e.glanceable() && parity.Favoured(e.Priority) == seeker {
 			return false
 		}
-		open := 0
+		choices := 0
 		for _, o := range e.operands {
-			if o.actions == sameState && !m.formula.equations[o.equation].local {
-				open++
-			} else if o.actions != sameState && o.equation >= constants {
-				open += 2
+			switch {
+			case m.formula.isShallow(&o):
+			case o.actions == sameState:
+				choices++
+			default:
+				choices += 2 // a state may have several such steps
 			}
 		}
-		if e.Owner != m.seeker && open > 1 {
+		if e.Owner != seeker && choices > 1 {
 			return false
 		}
 	}
 	return true
 }
 
+// Learn takes the labels known so far. Each alphabet must extend the one before.
+func (m *Monitor) Learn(alphabet *lts.Alphabet) {
+	m.judge.addLabels(alphabet)
+	for label := lts.Label(len(m.classOf)); int(label) < len(alphabet.Texts()) && !m.invariant; label++ {
+		key := make([]byte, (len(m.carriers)+7)/8)
+		for i, set := range m.carriers {
+			if m.judge.has(set, label) {
+				key[i/8] |= 1 << (i % 8)
+			}
+		}
+		class, known := m.classes[string(key)]
+		if !known {
+			class = uint32(len(m.examples))
+			m.classes[string(key)] = class
+			m.examples = append(m.examples, label)
+		}
+		m.classOf = append(m.classOf, class)
+	}
+}
+
 // Visit takes all the transitions of a state. States must come in ascending order,
 // except those that [Monitor.Again] asks for. Labels holds the texts known so far;
 // those that [Monitor.Learn] has not had are parsed.
 func (m *Monitor) Visit(labels []string, s lts.State, edges []lts.Edge) {
-	if len(labels) > len(m.sets) {
+	if len(labels) > len(m.judge.low) {
 		m.Learn(lts.NewAlphabet(labels, func(label lts.Label) lts.Action { return lts.ParseAction(labels[label]) }))
 	}
-	now := situation{marks: m.marks[0]}
-	if m.visited = max(m.visited, s+1); m.found || s > m.reached {
-		return
-	} else if !m.invariant {
-		now.marks = m.marks[s]
-	}
-	var highest lts.State
+	m.labels, m.targets = m.labels[:0], m.targets[:0]
 	for _, e := range edges {
-		now.enabled, highest = now.enabled|m.sets[e.Label], max(highest, e.To)
+		m.labels, m.targets = append(m.labels, e.Label), append(m.targets, e.To)
 	}
-	place := (now.marks ^ bits.RotateLeft64(now.enabled, 29)) * 0x9e3779b97f4a7c15 >> 58
-	w := m.recent[place]
-	if w == nil || w.situation != now {
-		if w = m.plans[now]; w == nil {
-			w = m.plan(now)
+	m.VisitRows(s, []uint32{uint32(len(edges))}, m.labels, m.targets)
+}
+
+// VisitRows is [Monitor.Visit] for consecutive states, whose labels [Monitor.Learn] must have had.
+// The transitions of state first+i are those from ends[i-1], or from 0, up to ends[i].
+func (m *Monitor) VisitRows(first lts.State, ends []uint32, labels []lts.Label, targets []lts.State) {
+	if m.found || len(ends) == 0 {
+		return
+	}
+	last := first + lts.State(len(ends)-1)
+	highest := last
+	for _, to := range targets {
+		highest = max(highest, to)
+	}
+	if m.invariant {
+		m.visited = max(m.visited, last+1)
+		if first <= m.reached {
+			m.reached = max(m.reached, highest)
+			m.checkRows(first, ends, labels)
 		}
-		m.recent[place] = w
+		return
 	}
-	if w.found {
+	for i, marks := range m.marks {
+		if missing := int(highest) + 1 - len(marks); missing > 0 {
+			m.marks[i] = limit.Append(marks, make([]uint8, missing)...)
+		}
+	}
+	var start uint32
+	for i := 0; i < len(ends) && !m.found; i++ {
+		m.visited = max(m.visited, first+lts.State(i+1))
+		m.markFrom(first+lts.State(i), labels[start:ends[i]], targets[start:ends[i]])
+		start = ends[i]
+	}
+}
+
+// checkRows looks for a state in which an invariant is settled.
+func (m *Monitor) checkRows(first lts.State, ends []uint32, labels []lts.Label) {
+	var start uint32
+	for i, end := range ends {
+		if m.wins(labels[start:end]) != 0 {
+			m.found, m.foundAt = true, first+lts.State(i)
+			return
+		}
+		start = end
+	}
+}
+
+func (m *Monitor) wins(labels []lts.Label) uint64 {
+	var low uint64
+	sets := m.judge.low
+	for _, label := range labels {
+		low |= sets[label]
+	}
+	return m.judge.wins(low, labels)
+}
+
+// markFrom passes the marks of a state over its steps.
+func (m *Monitor) markFrom(s lts.State, labels []lts.Label, targets []lts.State) {
+	var now situation
+	for i, marks := range m.marks {
+		now.marks |= uint64(marks[s]) << (8 * i)
+	}
+	if now.marks == 0 {
+		return
+	}
+	now.wins = m.wins(labels)
+	p := m.planFor(now)
+	if p.found {
 		m.found, m.foundAt = true, s
 		return
 	}
-	if m.invariant {
-		m.reached = max(m.reached, highest)
-		return
-	}
-	for int(highest) >= len(m.marks) {
-		m.marks = limit.Append(m.marks, 0)
-	}
-	label, passed := lts.Tau, w.silent
-	for _, e := range edges {
-		if e.Label != label {
-			label, passed = e.Label, w.passedBy(m.sets[e.Label])
-		}
-		if fresh := passed &^ m.marks[e.To]; fresh != 0 {
-			if m.marks[e.To], m.reached = m.marks[e.To]|fresh, max(m.reached, e.To); e.To < m.visited {
-				m.again = append(m.again, e.To)
+	passed, classOf := p.passed, m.classOf
+	for i, marks := range m.marks {
+		for at, to := range targets {
+			fresh := uint8(passed[classOf[labels[at]]]>>(8*i&63)) &^ marks[to]
+			if fresh == 0 {
+				continue
+			}
+			marks[to] |= fresh
+			m.reached = max(m.reached, to)
+			if to < m.visited {
+				m.again = append(m.again, to)
 			}
 		}
 	}
 }
 
-// passedBy gives the marks that go over a step in some action sets.
-func (w *watch) passedBy(sets uint64) (marks uint64) {
-	for _, step := range w.steps {
-		if sets&step.sets != 0 {
-			marks |= step.mark
+func (m *Monitor) planFor(now situation) *plan {
+	place := (now.marks ^ bits.RotateLeft64(now.wins, 29)) * spread >> 58
+	p := m.recent[place]
+	if p == nil || p.situation != now {
+		if p = m.plans[now]; p == nil {
+			p = m.plan(now)
 		}
+		m.recent[place] = p
 	}
-	return marks
+	for len(p.passed) < len(m.examples) {
+		var marks uint64
+		for _, step := range p.steps {
+			if m.judge.has(step.actions, m.examples[len(p.passed)]) {
+				marks |= m.bitOf(step.equation)
+			}
+		}
+		p.passed = append(p.passed, marks)
+	}
+	return p
 }
 
-// Learn takes the labels known so far. Each alphabet must extend the one before.
-func (m *Monitor) Learn(alphabet *lts.Alphabet) {
-	for len(m.sets) < len(alphabet.Texts()) {
-		m.sets = append(m.sets, m.excepts)
-	}
-	m.matcher.addLabels(alphabet)
-}
+func (m *Monitor) bitOf(equation int32) uint64 { return 1 << slices.Index(m.marked, equation) }
+
+// mostPlans bounds the plans that are kept, since each state may have a situation of its own.
+const mostPlans = 1 << 14
 
 // plan follows the operands that stay in the state.
-func (m *Monitor) plan(now situation) *watch {
-	w := &watch{situation: now}
-	for todo, done := now.marks, uint64(0); todo != 0; todo &^= done {
+func (m *Monitor) plan(now situation) *plan {
+	p := &plan{situation: now}
+	var done uint64
+	for todo := now.marks; todo != 0; todo &^= done {
 		bit := bits.TrailingZeros64(todo)
 		done |= 1 << bit
 		e := &m.formula.equations[m.marked[bit]]
-		var next uint64
-		var steps []markStep
-		ownerWins, open := false, false
+		if now.wins>>bit&1 == 1 {
+			p.found = p.found || e.Owner == m.seeker
+			continue
+		}
+		stuck := true
 		for _, o := range e.operands {
-			switch to := &m.formula.equations[o.equation]; {
-			case o.actions != sameState && o.equation < constants:
-				ownerWins = ownerWins || now.enabled>>o.actions&1 == 1
-			case o.actions != sameState:
-				steps, open = append(steps, markStep{1 << o.actions, m.bitOf[o.equation]}), true
-			case to.local:
-				ownerWins = ownerWins || now.winner(to) == e.Owner
+			switch {
+			case m.formula.isShallow(&o):
+				continue
+			case o.actions == sameState:
+				todo |= m.bitOf(o.equation)
 			default:
-				next, open = next|m.bitOf[o.equation], true
+				p.steps = append(p.steps, o)
 			}
+			stuck = false
 		}
-		if e.Owner == m.seeker && ownerWins || e.Owner != m.seeker && !ownerWins && !open {
-			w.found = true
-		} else if !ownerWins {
-			todo, w.steps = todo|next, append(w.steps, steps...)
-		}
+		p.found = p.found || stuck && e.Owner != m.seeker
 	}
-	m.plans[now], w.silent = w, w.passedBy(m.sets[lts.Tau])
-	return w
-}
-
-// winner decides a local equation.
-func (s situation) winner(e *equation) parity.Player {
-	for _, o := range e.operands {
-		if s.enabled>>o.actions&1 == 1 {
-			return e.Owner
-		}
+	if len(m.plans) == mostPlans {
+		clear(m.plans)
 	}
-	return e.Owner.Opponent()
+	m.plans[now] = p
+	return p
 }
 
 // Again gives a state that has been visited and must be visited once more, if there is one.

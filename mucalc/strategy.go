@@ -8,6 +8,7 @@ package mucalc
 
 import (
 	"context"
+	"sync"
 
 	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
@@ -23,6 +24,8 @@ type Equation struct {
 	Fixpoint bool
 	Priority uint32
 	Operands []Operand
+	// Pending marks a fixpoint whose body has not been expanded. It has no operands, and is neither tt nor ff.
+	Pending bool
 }
 
 // An Operand indexes an equation.
@@ -35,7 +38,8 @@ type Operand struct {
 	Note func() Note
 }
 
-// Equations gives the parts of f, and the one that is all of it.
+// Equations gives the parts of f, and the one that is all of it. If f is expanded
+// on demand, that one is pending: see [Strategy.Formula].
 func (f *Formula) Equations() (equations []Equation, root Operand) {
 	export := func(o operand) Operand {
 		exported := Operand{Equation: int(o.equation)}
@@ -49,7 +53,7 @@ func (f *Formula) Equations() (equations []Equation, root Operand) {
 	}
 	equations = make([]Equation, len(f.equations))
 	for i, e := range f.equations {
-		equations[i] = Equation{Disjunction: e.Owner == parity.Prover, Fixpoint: e.Priority != parity.Neutral, Priority: e.Priority}
+		equations[i] = Equation{Disjunction: e.Owner == parity.Prover, Fixpoint: e.Priority != parity.Neutral, Priority: e.Priority, Pending: e.pending}
 		for _, o := range e.operands {
 			equations[i].Operands = append(equations[i].Operands, export(o))
 		}
@@ -57,36 +61,44 @@ func (f *Formula) Equations() (equations []Equation, root Operand) {
 	return equations, export(f.root)
 }
 
-// A Strategy is how the winner plays the game of a formula, on pairs of a state and one of
-// [Formula.Equations]. The prover moves in disjunctions, and the refuter in conjunctions.
+// A Strategy is how the winner plays the game of a formula, on pairs of a state and one of the
+// equations of [Strategy.Formula]. The prover moves in disjunctions, and the refuter in conjunctions.
 type Strategy struct {
 	game     *game
 	solution parity.Solution
 	verdict  lts.Verdict
+	// scratch guards the scratch space of the game.
+	scratch sync.Mutex
 }
 
 // Solve is like [Check], and keeps the winner's strategy.
 func Solve(ctx context.Context, l *lts.LTS, f *Formula) (*Strategy, error) {
-	g, err := newGame(ctx, l, f)
+	strategy := &Strategy{}
+	err := eachGame(ctx, l, f, func(g *game) (bool, error) {
+		verdict, solution, err := g.decide(ctx, true)
+		if verdict == lts.Undecided {
+			g.free()
+			return false, err
+		}
+		strategy = &Strategy{game: g, solution: solution, verdict: verdict}
+		return true, g.hasten(ctx, solution)
+	})
 	if err != nil {
 		return nil, err
 	}
-	for _, favoured := range []parity.Player{parity.Refuter, parity.Prover} {
-		solution, err := g.solve(ctx, favoured, true)
-		if err != nil {
-			return nil, err
-		}
-		if winner := solution.Winner[g.root]; winner != favoured || !g.metFrontier {
-			if err := g.hasten(ctx, solution); err != nil {
-				return nil, err
-			}
-			g.arena = nil // it holds ctx
-			return &Strategy{g, solution, verdictFor(winner)}, nil
+	if g := strategy.game; g != nil {
+		// Both hold ctx.
+		g.arena = nil
+		if g.growing != nil {
+			g.growing.Builder = nil
 		}
 	}
-	g.free()
-	return &Strategy{}, nil
+	return strategy, nil
 }
+
+// Formula gives the formula that was solved or, if that is expanded on demand, as
+// much of it as the system reaches. No play that follows the strategy needs more.
+func (s *Strategy) Formula() *Formula { return s.game.formula }
 
 // Verdict says who wins: the prover if it is true, and the refuter if it is false.
 // If it is undecided, the other methods must not be called.
@@ -94,9 +106,9 @@ func (s *Strategy) Verdict() lts.Verdict { return s.verdict }
 
 // Steps gives the transitions of a state that the modality of an operand allows.
 func (s *Strategy) Steps(state lts.State, equation, operand int) (steps []lts.Edge) {
-	members := &s.game.members[s.game.formula.equations[equation].operands[operand].actions]
+	set := s.game.formula.equations[equation].operands[operand].actions
 	for _, e := range s.game.lts.Out(state) {
-		if members.Test(uint(e.Label)) {
+		if s.game.members.has(set, e.Label) {
 			steps = append(steps, e)
 		}
 	}
@@ -107,12 +119,9 @@ func (s *Strategy) Steps(state lts.State, equation, operand int) (steps []lts.Ed
 // where the winner must move in a play that has followed it from the start. The loser of such a
 // play never has to move beyond a frontier, and loses on each cycle.
 func (s *Strategy) Choose(state lts.State, equation int) (operand int, step lts.Edge) {
-	if e := &s.game.formula.equations[equation]; e.local {
-		return s.game.localWin(e, state)
-	}
-	v, _ := s.game.find(int32(equation), state)
-	m, _ := s.game.chosen(s.solution, v)
-	return m.index, m.edge
+	s.scratch.Lock()
+	defer s.scratch.Unlock()
+	return s.game.choose(s.solution, int32(equation), state)
 }
 
 // hasten changes the strategy of a whole solution so that plays end sooner.

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"ccscheck/ccs"
@@ -39,11 +40,21 @@ func (r *runner) check(ctx context.Context, i int, o *Outcome) error {
 			return err
 		}
 	}
-	if scanner := r.scanner(ctx, i); scanner != nil {
-		finding, err := scanner.Find(ctx, slices.Index(r.about[c.Left.Agent], i))
-		return cmp.Or(err, r.useFinding(ctx, c, f, finding, o))
+	if !r.isScanned(i) {
+		if !r.mayScan(c, f) {
+			return r.checkStored(ctx, c, f, o)
+		}
+		if r.willStore(ctx, i) {
+			err := r.checkStored(ctx, c, f, o)
+			if o.Verdict != lts.Undecided || !errors.Is(err, lts.ErrMaxMemory) {
+				return err
+			}
+			r.close(c.Left.Agent)
+		}
+		r.startScan(ctx, i)
 	}
-	return r.checkStored(ctx, c, f, o)
+	finding, err := r.find(ctx, i)
+	return cmp.Or(err, r.useFinding(ctx, c, f, finding, o))
 }
 
 func (r *runner) checkStored(ctx context.Context, c Claim, f *mucalc.Formula, o *Outcome) error {
@@ -75,29 +86,6 @@ func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.L
 		}
 	}
 	return err
-}
-
-// scanner gives what decides all the claims about an agent without storing transitions, if none needs them.
-func (r *runner) scanner(ctx context.Context, i int) *ccs.Scanner {
-	agent := r.claims[i].Left.Agent
-	// Expanding formulas ahead holds them all in memory, so it is done for a few only.
-	const mostScanned = 200
-	if agent == nil || r.about[agent][0] != i || len(r.about[agent]) > mostScanned || r.opts.Certify || r.opts.ExplainPassed {
-		return r.scanners[agent]
-	}
-	var formulas []*mucalc.Formula
-	for _, other := range r.about[agent] {
-		if r.claims[other].Formula == nil {
-			return nil
-		}
-		f, err := r.formula(ctx, other)
-		if err != nil {
-			return nil
-		}
-		formulas = append(formulas, f)
-	}
-	r.scanners[agent] = agent.Scanner(formulas, r.opts.Explore)
-	return r.scanners[agent]
 }
 
 // storedForEvidence is the size up to which it is cheap to explore again for the best evidence.

@@ -90,8 +90,10 @@ type runner struct {
 	about    map[*ccs.Agent][]int
 	spaces   map[*ccs.Agent]*ccs.Space
 	formulas map[int]expansion
-	scanners map[*ccs.Agent]*ccs.Scanner
+	scans    map[*ccs.Agent]*scan
 	warned   map[string]bool
+	// moved holds, by claim, the time spent on it in other turns, less that spent on others in its own.
+	moved map[int]time.Duration
 }
 
 type expansion struct {
@@ -104,37 +106,20 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Out
 	return func(yield func(Claim, Outcome) bool) {
 		r := runner{
 			opts: opts, claims: claims, about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
-			formulas: map[int]expansion{}, scanners: map[*ccs.Agent]*ccs.Scanner{}, warned: map[string]bool{},
+			formulas: map[int]expansion{}, scans: map[*ccs.Agent]*scan{}, warned: map[string]bool{}, moved: map[int]time.Duration{},
 		}
 		for i, c := range claims {
 			for _, agent := range c.agents() {
 				r.about[agent] = append(r.about[agent], i)
 			}
 		}
+		defer r.closeAll()
 		for i, c := range claims {
-			outcome := r.run(ctx, i)
-			delete(r.formulas, i)
-			for _, agent := range c.agents() {
-				if about := r.about[agent]; about[len(about)-1] == i {
-					r.close(agent)
-				}
-			}
-			if !yield(c, outcome) {
+			if !yield(c, r.turn(ctx, i)) {
 				return
 			}
 		}
 	}
-}
-
-func (r *runner) close(agent *ccs.Agent) {
-	if space := r.spaces[agent]; space != nil {
-		space.Close()
-	}
-	if scanner := r.scanners[agent]; scanner != nil {
-		scanner.Close()
-	}
-	delete(r.spaces, agent)
-	delete(r.scanners, agent)
 }
 
 func (c Claim) agents() (agents []*ccs.Agent) {

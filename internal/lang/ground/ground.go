@@ -4,14 +4,18 @@
 // arguments are closures, so nothing is captured. A fixpoint with data becomes one
 // fixpoint for each instance that is needed. Everything is expanded on demand and
 // from left to right, and an operand that decides its connective ends the expansion.
+//
+// The body of an instance is deferred, so that a check can build just those that its system
+// reaches. Inside one, a part that cannot be evaluated becomes a deferred body too, which gives the error.
 package ground
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/internal/lang/program"
 	"ccscheck/internal/lang/value"
 	"ccscheck/mucalc"
@@ -25,12 +29,14 @@ type grounder struct {
 	machine *program.Machine
 	values  value.Table
 	// pos is the latest place in the user's own text, for a refusal.
-	pos         diag.Pos
-	noted       bool
-	notes       int
-	sensitivity sensitivity
-	pending     []instance
-	closed      map[closedUse]mucalc.Node
+	pos   diag.Pos
+	noted bool
+	notes int
+	// pending holds the fixpoints without data that have no body yet.
+	pending []instance
+	// instances counts the deferred bodies that have been asked for, and weight their data.
+	instances, weight int
+	closed            map[closedUse]mucalc.Node
 }
 
 // A scope is everything that a subformula's meaning depends on.
@@ -42,8 +48,8 @@ type scope struct {
 	negated  bool
 	// quantified holds the values of the quantifiers around, for notes.
 	quantified *quantified
-	// predefined is the prop of the prelude that the user's text called, while the text is the prelude's.
-	predefined string
+	// predefined says that the text is the prelude's.
+	predefined bool
 }
 
 // A binding is one evaluation of a binder, with the instances that it has so far.
@@ -85,16 +91,14 @@ func WithoutNotes(ctx context.Context, p *program.Property) (*mucalc.Formula, er
 }
 
 func formula(ctx context.Context, p *program.Property, noted bool) (*mucalc.Formula, error) {
-	g := grounder{noted: noted, Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx), pos: p.Pos, closed: map[closedUse]mucalc.Node{}}
-	root, err := g.expand(p.Body, scope{env: make(program.Env, p.Slots)})
-	for i := 0; i < len(g.pending) && err == nil; i++ {
-		err = g.define(g.pending[i])
-	}
-	if err != nil {
-		return nil, err
-	}
-	g.PreservedBy = g.sensitivity.String()
-	return g.Build(ctx, root)
+	return mucalc.OnDemand(ctx, func(ctx context.Context) (*mucalc.Builder, mucalc.Node, error) {
+		g := &grounder{noted: noted, Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx), pos: p.Pos, closed: map[closedUse]mucalc.Node{}}
+		root, err := g.finish(g.expand(p.Body, scope{env: make(program.Env, p.Slots)}))
+		if tooLarge, ok := errors.AsType[*mucalc.TooLargeError](err); ok {
+			err = tooLarge.Err
+		}
+		return g.Builder, root, err
+	})
 }
 
 func constant(holds bool) mucalc.Node {
@@ -106,9 +110,21 @@ func constant(holds bool) mucalc.Node {
 
 func (g *grounder) expand(formula program.Formula, s scope) (mucalc.Node, error) {
 	if g.Len()-g.notes > MaxNodes {
-		return 0, diag.Errorf(g.pos, "the formula expands past the limit of 1,000,000 operators; "+
-			"if a fixpoint counts, bound it with a condition on its left, as in val(n < 9) and X[n + 1]")
+		return 0, g.tooLarge("the formula expands past the limit of 1,000,000 operators")
 	}
+	n, fault := g.expandForm(formula, s)
+	if fault == nil || g.instances == 0 || limit.Reached(fault) {
+		return n, fault
+	}
+	if _, tooLarge := errors.AsType[*mucalc.TooLargeError](fault); tooLarge {
+		return n, fault
+	}
+	n = g.Fixpoint(true, innermost)
+	g.Defer(n, func() (mucalc.Node, error) { return 0, fault })
+	return n, nil
+}
+
+func (g *grounder) expandForm(formula program.Formula, s scope) (mucalc.Node, error) {
 	if err := g.machine.Enter(g.pos); err != nil {
 		return 0, err
 	}
@@ -176,7 +192,7 @@ func (g *grounder) join(and bool, parts ...mucalc.Node) mucalc.Node {
 
 func (g *grounder) junction(f *program.Junction, s scope) (mucalc.Node, error) {
 	c := gatherer{and: f.And != s.negated}
-	c.noted = c.and && s.predefined == ""
+	c.noted = c.and && !s.predefined
 	for _, part := range f.Parts {
 		if open, err := c.add(g, part, s); err != nil {
 			return 0, err
@@ -206,22 +222,60 @@ func (g *grounder) instance(b *binding, args []program.Expr, env program.Env) (m
 	}
 	key := string(g.values.Append(nil, values))
 	n, ok := b.instances[key]
-	if !ok {
-		n = g.Fixpoint(b.fixpoint.Greatest != b.outside.negated, b.outside.depth)
-		b.instances[key], g.pending = n, append(g.pending, instance{b, values, n})
+	if ok {
+		return n, nil
+	}
+	n = g.Fixpoint(b.fixpoint.Greatest != b.outside.negated, b.outside.depth)
+	b.instances[key] = n
+	i := instance{b, values, n}
+	if len(values) == 0 {
+		g.pending = append(g.pending, i)
+	} else {
+		g.Defer(n, func() (mucalc.Node, error) { return g.deferredBody(i) })
 	}
 	return n, nil
 }
 
-func (g *grounder) define(i instance) error {
+// The instances after the first freeInstances may hold maxWeight elements or bytes of data in all.
+// Without that, a list that grows for ever would fill the memory long before [MaxNodes].
+const freeInstances, maxWeight = 1000, 32_000_000
+
+func (g *grounder) deferredBody(i instance) (mucalc.Node, error) {
+	g.instances++
+	if g.instances > freeInstances {
+		for _, v := range i.values {
+			g.weight += v.Weight()
+		}
+	}
+	if g.weight > maxWeight {
+		return 0, g.tooLarge("the formula's instances hold more than the limit of 32,000,000 elements")
+	}
+	return g.finish(g.body(i))
+}
+
+// finish defines the pending fixpoints that an expansion has left.
+func (g *grounder) finish(n mucalc.Node, err error) (mucalc.Node, error) {
+	for ; len(g.pending) > 0 && err == nil; g.pending = g.pending[1:] {
+		var body mucalc.Node
+		i := g.pending[0]
+		body, err = g.body(i)
+		g.Define(i.node, body)
+	}
+	return n, err
+}
+
+func (g *grounder) tooLarge(problem string) error {
+	const advice = "if a fixpoint counts what the model does not bound, bound it with a condition on its left, as in val(n < 9) and X[n + 1]"
+	return &mucalc.TooLargeError{Err: diag.Errorf(g.pos, "%s; %s", problem, advice)}
+}
+
+func (g *grounder) body(i instance) (mucalc.Node, error) {
 	s := i.binding.outside
 	s.env, s.bindings, s.depth = slices.Clone(s.env), i.binding, s.depth+1
 	for at, slot := range i.binding.fixpoint.Params {
 		s.env[slot] = i.values[at]
 	}
-	body, err := g.expand(i.binding.fixpoint.Body, s)
-	g.Define(i.node, body)
-	return err
+	return g.expand(i.binding.fixpoint.Body, s)
 }
 
 func (g *grounder) use(f *program.Use, s scope) (mucalc.Node, error) {
@@ -229,10 +283,7 @@ func (g *grounder) use(f *program.Use, s scope) (mucalc.Node, error) {
 	if err != nil {
 		return 0, err
 	}
-	inner := scope{env: env, depth: s.depth, negated: s.negated}
-	if f.Prop.Predefined {
-		inner.predefined = cmp.Or(s.predefined, f.Prop.Name)
-	}
+	inner := scope{env: env, depth: s.depth, negated: s.negated, predefined: f.Prop.Predefined}
 	if len(f.Args) > 0 {
 		s.env = slices.Clone(s.env)
 		for _, arg := range f.Args {
@@ -242,8 +293,10 @@ func (g *grounder) use(f *program.Use, s scope) (mucalc.Node, error) {
 	}
 	key := closedUse{f.Prop, string(g.values.Append(nil, env[:len(f.Data)])), s.negated}
 	n, ok := g.closed[key]
-	if !ok {
-		n, err = g.expand(f.Prop.Body, inner)
+	if ok {
+		return n, nil
+	}
+	if n, err = g.expand(f.Prop.Body, inner); err == nil {
 		g.closed[key] = n
 	}
 	return n, err
@@ -251,10 +304,12 @@ func (g *grounder) use(f *program.Use, s scope) (mucalc.Node, error) {
 
 func (g *grounder) param(arg *argument, negated bool) (n mucalc.Node, err error) {
 	n, ok := arg.expanded[negated]
-	if !ok {
-		s := arg.scope
-		s.negated = negated
-		n, err = g.expand(arg.Formula, s)
+	if ok {
+		return n, nil
+	}
+	s := arg.scope
+	s.negated = negated
+	if n, err = g.expand(arg.Formula, s); err == nil {
 		arg.expanded[negated] = n
 	}
 	return n, err

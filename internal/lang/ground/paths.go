@@ -76,9 +76,6 @@ func (w *walk) step(p *program.Step, then mucalc.Node) (mucalc.Node, error) {
 	for _, p := range patterns {
 		actions.Patterns = append(actions.Patterns, pattern(p))
 	}
-	if !w.weak {
-		w.sensitivity = max(w.sensitivity, sensitivityOf(w.scope.predefined, actions))
-	}
 	if err := w.machine.Spend(8 * len(patterns)); err != nil || !w.weak {
 		return w.once(actions, then), err
 	}

@@ -27,8 +27,8 @@ type formulaGame struct {
 	strategy *mucalc.Strategy
 }
 
-func newFormulaGame(p *play, f *mucalc.Formula, strategy *mucalc.Strategy) *formulaGame {
-	return &formulaGame{p, newPrinter(f), strategy}
+func newFormulaGame(p *play, strategy *mucalc.Strategy) *formulaGame {
+	return &formulaGame{p, newPrinter(strategy.Formula()), strategy}
 }
 
 func (g *formulaGame) userProves() bool { return g.strategy.Verdict() == lts.False }

@@ -46,7 +46,7 @@ func New(ctx context.Context, claim ccs.Claim, opts ccs.ExploreOptions) (Game, e
 		if claim.Right == nil {
 			strategy, err := mucalc.Solve(ctx, p.processes[0].LTS, formula)
 			if err == nil && strategy.Verdict() != lts.Undecided {
-				p.referee = newFormulaGame(p, formula, strategy)
+				p.referee = newFormulaGame(p, strategy)
 			}
 			return p.referee != nil, err
 		}

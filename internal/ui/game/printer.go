@@ -147,6 +147,9 @@ func (w *writer) body(equation int) {
 	if e.Disjunction {
 		empty, between = "ff", " or "
 	}
+	if e.Pending {
+		empty = "…"
+	}
 	if len(e.Operands) == 0 {
 		w.write(empty)
 	}

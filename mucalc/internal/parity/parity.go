@@ -64,6 +64,12 @@ type Solution struct {
 	Strategy []uint32
 }
 
+// Free hands the memory of s back.
+func (s Solution) Free() {
+	limit.Free(s.Winner)
+	limit.Free(s.Strategy)
+}
+
 type solver struct {
 	Game
 	Solution
