@@ -218,3 +218,15 @@ func TestTheCheckerTakesTheShortWay(t *testing.T) {
 		}
 	}
 }
+
+func TestAGameHasTheInstancesThatTheModelReaches(t *testing.T) {
+	g := gameOf(t, "P = up.down.P; check P |= nu X[n = 0] . [up]X[n + 1] and [down](val(n > 0) and X[n - 1]);")
+	want := []string{"X1 = nu X1 . [up]X2 and [down]ff", "X2 = nu X2 . [up]X3 and [down]X1", "X3 = nu X3 . …"}
+	turn := turnAfter(t, g, 0, 0, 1, 0)
+	for i, line := range turn.Legend {
+		turn.Legend[i], _, _ = strings.Cut(line, "   (from")
+	}
+	if !turn.Over || !slices.Equal(turn.Legend, want) {
+		t.Errorf("got %+v", turn)
+	}
+}
