@@ -95,17 +95,32 @@ func (r *fileReader) importFile(from program.File, name string) (program.File, e
 	if err := cmp.Or(err, refuseNonModel(name)); err != nil {
 		return program.File{}, err
 	}
-	if isThreads(name) {
-		return program.File{}, errors.New("a program of threads cannot be imported")
-	}
 	id := r.identity(name)
 	file, known := r.imported[id]
 	if known {
 		return file, nil
 	}
-	if file, err = r.read(name); err == nil {
-		file, err = r.translate(file)
+	file, err = r.readImport(name)
+	if err != nil {
+		return file, err
 	}
+	file.Identity = id
 	r.imported[id] = file
-	return file, err
+	return file, nil
+}
+
+func (r *fileReader) readImport(name string) (program.File, error) {
+	file, err := r.read(name)
+	if err != nil {
+		return program.File{}, err
+	}
+	refusal := formatOf(file.Source).unimportable
+	if refusal != "" {
+		return program.File{}, errors.New(refusal)
+	}
+	translated, err := r.translate(file, Options{})
+	if err != nil {
+		return program.File{}, err
+	}
+	return translated.Translation().File, nil
 }

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/front"
 	"ccscheck/internal/front/caal"
 	"ccscheck/internal/front/cwb"
 	"ccscheck/internal/front/mcf"
+	"ccscheck/internal/front/svl/translate"
 	"ccscheck/internal/lang/ground"
 	"ccscheck/internal/lang/program"
 	"ccscheck/mucalc"
@@ -32,23 +34,45 @@ func refuseNonModel(name string) error {
 	return nil
 }
 
-// translate gives a file in the modelling language.
-func (r *fileReader) translate(file program.File) (translated program.File, err error) {
-	source := file.Source
-	switch kind := extension(source.Name); {
-	case isThreads(source.Name):
-		return file, nil
+// A format is a kind of model, with the front end that reads it.
+type format struct {
+	translate front.Translator
+	// unimportable, if set, says why no other model can import such a file.
+	unimportable string
+}
+
+func formatOf(source *diag.Source) format {
+	kind := extension(source.Name)
+	switch {
+	case kind == ".svl":
+		return format{translate.Read, "a program of threads cannot be imported"}
 	case kind == ".cwb":
-		translated, err = cwb.ReadScript(r.ctx, file, r.readNear)
+		return format{translate: readScript}
 	case kind == ".caal" || kind != ".ccs" && strings.HasPrefix(strings.TrimSpace(source.Text), "{"):
-		translated, err = caal.Read(r.ctx, source)
+		return format{translate: plainly(caal.Read)}
 	case cwb.IsNewCentury(source.Text):
-		translated, err = cwb.ReadNewCentury(r.ctx, source)
-	default:
-		return file, nil
+		return format{translate: plainly(cwb.ReadNewCentury)}
 	}
-	translated.Identity = file.Identity
-	return translated, err
+	return format{translate: front.Native}
+}
+
+// plainly makes a front end of a reader that keeps the names of its file.
+func plainly(read func(context.Context, *diag.Source) (program.File, error)) front.Translator {
+	return func(ctx context.Context, file program.File, opts front.Options) (front.Model, error) {
+		translated, err := read(ctx, file.Source)
+		return front.Plain(translated, opts), err
+	}
+}
+
+func readScript(ctx context.Context, file program.File, opts front.Options) (front.Model, error) {
+	translated, err := cwb.ReadScript(ctx, file, opts.ReadNear)
+	return front.Plain(translated, opts), err
+}
+
+// translate hands a file to its front end.
+func (r *fileReader) translate(file program.File, opts Options) (front.Model, error) {
+	given := front.Options{Constants: opts.Constants, Spare: opts.SpareConstants, ReadNear: r.readNear}
+	return formatOf(file.Source).translate(r.ctx, file, given)
 }
 
 // Warnings tells what was skipped in another tool's file, or read in a way that

@@ -17,7 +17,7 @@ import (
 	"ccscheck/bisim"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/source"
-	"ccscheck/internal/lang/ground"
+	"ccscheck/internal/front"
 	"ccscheck/internal/lang/program"
 	"ccscheck/mucalc"
 )
@@ -87,26 +87,24 @@ func Parse(ctx context.Context, name, text string, opts Options) (*Model, error)
 }
 
 func (r *fileReader) load(file program.File, opts Options) (*Model, error) {
-	m := &Model{sources: r.sources, agents: map[int]*Agent{}}
-	file, err := r.translate(file)
-	if err == nil && isThreads(file.Source.Name) {
-		if m.threads, err = translateThreads(r.ctx, file, opts); err == nil {
-			file.Source, opts.Constants = m.threads.Source, nil
-		}
-	}
+	translated, err := r.translate(file, opts)
 	if err != nil {
 		return nil, err
 	}
-	r.imported[file.Identity] = file
-	m.program, err = program.Load(r.ctx, file, program.Options{
-		Import: r.importFile, Constants: opts.Constants, SpareConstants: opts.SpareConstants,
+	m := &Model{sources: r.sources, voice: voice{translated}, agents: map[int]*Agent{}}
+	translation := translated.Translation()
+	translation.Identity = file.Identity
+	r.imported[file.Identity] = translation.File
+	m.program, err = program.Load(r.ctx, translation.File, program.Options{
+		Import: r.importFile, Constants: translation.Constants, SpareConstants: opts.SpareConstants,
 		Relation: func(name string, refines bool) error {
 			return bisim.Options{By: bisim.Relation(name), Refines: refines}.Validate()
 		},
 	})
-	if err == nil && m.threads != nil {
-		m.idle, err = m.Agent(r.ctx, "0")
+	if err != nil {
+		return nil, err
 	}
+	m.idle, err = m.Agent(r.ctx, "0")
 	if err != nil {
 		return nil, err
 	}
@@ -115,14 +113,6 @@ func (r *fileReader) load(file program.File, opts Options) (*Model, error) {
 
 // Constants gives the names of the model's constants, sorted.
 func (m *Model) Constants() []string { return m.program.Constants() }
-
-// Agents gives the names of the agents that have no parameters, sorted. Of a program of threads it gives only Main.
-func (m *Model) Agents() []string {
-	if m.threads != nil {
-		return []string{"Main"}
-	}
-	return m.program.Agents()
-}
 
 // Sources gives the text of the model's file and of each that it imports, by the name that positions use.
 func (m *Model) Sources() map[string]string { return maps.Clone(m.sources) }
@@ -162,72 +152,7 @@ func ParseFormula(ctx context.Context, text string) (*mucalc.Formula, error) {
 }
 
 func emptyModel(ctx context.Context) (*Model, error) {
-	p, err := program.Load(ctx, program.File{Source: &diag.Source{}}, program.Options{OpenSymbols: true})
-	return &Model{program: p}, err
-}
-
-// A Claim is a `check` or a `refute` statement.
-type Claim struct {
-	// Title is the claim's title or, without one, its text.
-	Title string
-	// Expected is true for `check` and false for `refute`.
-	Expected bool
-	Left     *Agent
-	// Right is nil if Left must satisfy [Claim.Formula]. Otherwise the two must be related as Comparison says.
-	Right      *Agent
-	Comparison bisim.Options
-
-	formula *program.Property
-	fault   error
-	// A generated formula has no parts that its author could know. A claim with decide has none at all.
-	generated bool
-	decide    func(context.Context) (*mucalc.Formula, error)
-	// labels, if not nil, gives all that the formula of a program of threads may name.
-	labels func() []string
-}
-
-// Claims gives the claims of the model's own file, in source order.
-func (m *Model) Claims() []Claim {
-	claims := make([]Claim, len(m.program.Claims))
-	for i, c := range m.program.Claims {
-		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Left), formula: c.Formula, fault: c.Fault}
-		if c.Right != nil {
-			claims[i].Right = m.agent(c.Right)
-			claims[i].Comparison = bisim.Options{By: bisim.Relation(c.Relation), Refines: c.Refines}
-		}
-	}
-	if m.threads != nil {
-		return m.threadClaims(claims)
-	}
-	return claims
-}
-
-// Formula expands the formula of the claim. It gives nil for a claim that compares two agents.
-//
-// A property of a CAAL project that cannot be read does not spoil the rest. It is
-// a claim about the agent 0, and this method gives its error.
-func (c Claim) Formula(ctx context.Context) (*mucalc.Formula, error) {
-	switch {
-	case c.decide != nil:
-		return c.decide(ctx)
-	case c.formula == nil:
-		return nil, c.fault
-	case c.generated:
-		return ground.WithoutNotes(ctx, c.formula)
-	case c.labels != nil:
-		return c.formulaWithinLabels(ctx)
-	}
-	return ground.Formula(ctx, c.formula)
-}
-
-// formulaWithinLabels refuses an action that no thread has in its code. A misspelt signal would pass Never.
-func (c Claim) formulaWithinLabels(ctx context.Context) (*mucalc.Formula, error) {
-	f, err := ground.Formula(ctx, c.formula)
-	if err != nil {
-		return nil, err
-	}
-	if strangers := ActionWarnings(f, append(c.labels(), "tau"), true, nil); len(strangers) > 0 {
-		return nil, strangers[0]
-	}
-	return f, nil
+	file := program.File{Source: &diag.Source{}}
+	p, err := program.Load(ctx, file, program.Options{OpenSymbols: true})
+	return &Model{program: p, voice: voice{front.Plain(file, front.Options{})}}, err
 }

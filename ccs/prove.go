@@ -127,6 +127,7 @@ func offering(store *term.Store, network *counting.Network, terms []*term.Term, 
 	}
 	var states []int
 	var offered []string
+	wanted := lts.ParseAction(strings.TrimSpace(opts.Action))
 	for s, t := range terms {
 		if network.States[s].Component != component {
 			continue
@@ -138,7 +139,8 @@ func offering(store *term.Store, network *counting.Network, terms []*term.Term, 
 		found := false
 		for _, m := range moves {
 			if m.Direction != program.Silent {
-				offered, found = append(offered, m.Label(nil)), found || startsAction(bare(m.Label(nil)), bare(opts.Action))
+				offered = append(offered, m.Label(nil))
+				found = found || covers(wanted, m.Action(nil))
 			}
 		}
 		if found {
@@ -151,8 +153,13 @@ func offering(store *term.Store, network *counting.Network, terms []*term.Term, 
 	return states, nil
 }
 
-// startsAction reports whether an action is a label, perhaps without its values and its last indices.
-func startsAction(label, action string) bool {
-	open, indexed := strings.CutSuffix(action, "]")
-	return label == action || strings.HasPrefix(label, action+"(") || strings.HasPrefix(label, action+"[") || indexed && strings.HasPrefix(label, open+",")
+// covers reports whether an action is the wanted one, which may lack its values and its last indices.
+func covers(wanted, action lts.Action) bool {
+	if wanted.Direction != action.Direction || wanted.Channel != action.Channel || len(wanted.Indices) > len(action.Indices) {
+		return false
+	}
+	if wanted.Values == nil {
+		return slices.EqualFunc(wanted.Indices, action.Indices[:len(wanted.Indices)], lts.Value.Matches)
+	}
+	return slices.EqualFunc(wanted.Indices, action.Indices, lts.Value.Matches) && slices.EqualFunc(wanted.Values, action.Values, lts.Value.Matches)
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 )
 
 // A cast is what a narrator knows of the components at some point of its story.
@@ -67,12 +66,10 @@ var errNoPath = errors.New("ccs: the moves are not a path from the initial state
 
 // rewind forgets all but the first steps, and the components that started after them.
 func (n *narrator) rewind(steps int, to cast) {
-	for _, name := range slices.Backward(n.Components[to.named:]) {
-		if n.copies[name] == 0 { // a later copy, which has a number after its name
-			name = name[:strings.LastIndex(name, " #")]
-		}
+	for _, name := range n.bases[to.named:] {
 		n.copies[name]--
 	}
+	n.bases = n.bases[:to.named]
 	n.Story = Story{Components: n.Components[:to.named], Steps: n.Steps[:steps]}
 	n.lanes = append(n.lanes[:0], to.lanes...)
 }

@@ -7,7 +7,6 @@ import (
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/engine/term"
-	"ccscheck/internal/lang/program"
 	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
 )
@@ -20,7 +19,11 @@ type Story struct {
 	// End is the state where the path ends, as a process expression, and Running lists its components.
 	End     string
 	Running []Running
+	// Facts is nil unless End is in the terms of a file that was translated. Then it is End in pieces, such as one for each thread.
+	Facts []string
 	// Threads says that the model is a program of threads. All texts are then in its terms, and each step has a Deed.
+	//
+	// Deprecated: Look at Facts, and at each step's Deed.
 	Threads bool
 }
 
@@ -57,20 +60,15 @@ func (s Step) text() string {
 	return s.Label + " (" + s.Hidden + ")"
 }
 
-// cast gives a party its role in the step.
-func (s *Step) cast(p term.Party, component int, known positions) {
-	if known[p.Pos] == "" {
-		known[p.Pos] = p.Pos.Place().String()
-	}
-	if party := (&Party{component, p.Action, known[p.Pos]}); p.Direction == program.Input {
-		s.Receiver = party
-	} else {
-		s.Sender = party
-	}
-}
-
 // positions remembers the text of each position, which takes a scan of its file to find.
 type positions map[diag.Pos]string
+
+func (known positions) text(pos diag.Pos) string {
+	if known[pos] == "" {
+		known[pos] = pos.Place().String()
+	}
+	return known[pos]
+}
 
 // choices numbers the targets of one state, for each label, in the order of its moves.
 type choices map[string]map[*term.Term]int
@@ -93,6 +91,7 @@ type narrator struct {
 	store     *term.Store
 	lanes     []int // by component of the current state
 	copies    map[string]int
+	bases     []string // by component of the story: its name without the number of a copy
 	positions positions
 }
 
@@ -129,7 +128,8 @@ func (s *Space) Tell(ctx context.Context, path []lts.Edge) (*Story, error) {
 }
 
 func (n *narrator) end(state *term.Term) *Story {
-	n.End, n.Threads = n.state(state), n.threads != nil
+	described := n.describe(state)
+	n.End, n.Facts, n.Threads = described.Text, described.Facts, described.Facts != nil
 	for i, component := range term.Components(state) {
 		n.Running = append(n.Running, Running{n.lanes[i], n.component(component).State})
 	}
@@ -140,7 +140,9 @@ func (n *narrator) end(state *term.Term) *Story {
 func (n *narrator) start(components []*term.Term) (lanes []int) {
 	for _, component := range components {
 		name := diag.Shorten(n.component(component).Name, 48)
-		if n.copies[name]++; n.copies[name] > 1 {
+		n.bases = append(n.bases, name)
+		n.copies[name]++
+		if n.copies[name] > 1 {
 			name = fmt.Sprintf("%s #%d", name, n.copies[name])
 		}
 		lanes, n.Components = append(lanes, len(n.Components)), append(n.Components, name)
@@ -179,10 +181,7 @@ func (n *narrator) add(step Step, from *term.Term, m *term.Move, values []value.
 		return err
 	}
 	step.Hidden = hidden
-	for _, p := range parties {
-		step.cast(p, n.lanes[p.Component], n.positions)
-	}
-	n.retell(&step, from, parties)
+	n.cast(&step, from, parties, func(process int) int { return n.lanes[process] }, n.positions)
 	n.Steps = append(n.Steps, step)
 	// A component that forks or finishes gives way to its parts. The right one goes first, so the left keeps its place.
 	slices.SortFunc(parties, func(a, b term.Party) int { return b.Component - a.Component })

@@ -104,10 +104,7 @@ func (w *Walker) complete(m *Move, choices choices) error {
 		return err
 	}
 	m.To, m.Hidden, m.Choice = w.number(target), hidden, choices.of(m.Label, target)
-	for _, p := range parties {
-		m.cast(p, p.Component, w.positions)
-	}
-	w.retell(&m.Step, m.from, parties)
+	w.cast(&m.Step, m.from, parties, func(process int) int { return process }, w.positions)
 	return w.store.Spend(1)
 }
 

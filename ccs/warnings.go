@@ -18,12 +18,12 @@ const maxWarnings = 5
 // Warnings points at the restricted channels of a that have no partner. It passes
 // over a member of a named set whose channel has both directions elsewhere in the model.
 func (a *Agent) Warnings() (warnings []*Error) {
-	if a.threads != nil {
-		return nil
-	}
 	_, loners := program.SortOf(a.body)
 	told := map[diag.Pos]bool{}
 	for _, l := range loners {
+		if a.front.Generated(l.Pos) {
+			continue
+		}
 		in, out := program.End{Channel: l.Channel}, program.End{Channel: l.Channel, Output: true}
 		if ends := a.program.Ends(); told[l.Pos] || len(warnings) == maxWarnings || l.Declared && ends[in] && ends[out] {
 			continue
@@ -87,7 +87,7 @@ func AlphabetWarnings(f *mucalc.Formula, alphabet *lts.Alphabet, complete bool, 
 		p, ok := patterns[i].Origin.(program.Pattern)
 		end, name := program.End{Channel: p.Channel, Output: p.Output}, program.ActionText(p.Output, p.Channel, nil, nil)
 		known := complete && (done[name] || !possible[end]) || !p.Literal && possible != nil && !possible[end]
-		if !ok || agent != nil && agent.threads != nil && p.Pos.Source == agent.threads.Source && agent.threads.Generated(p.Pos.Offset) {
+		if !ok || agent != nil && agent.front.Generated(p.Pos) {
 			continue
 		}
 		if !known || passed[p.Pos] || p.Declared && elsewhere[end] || len(warnings) == maxWarnings {

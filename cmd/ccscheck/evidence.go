@@ -30,7 +30,7 @@ const (
 func (a *app) showDetails(indent string, c verify.Claim, o verify.Outcome, opts verify.Options, withChart bool) {
 	defer a.showWarnings(o.Warnings)
 	decided := o.Verdict != lts.Undecided
-	if decided && opts.Certify && !o.Certified {
+	if decided && opts.Certify && !o.Certified && c.Decide == nil {
 		a.warnf("ccscheck: warning: a bound was reached before the verdict could be certified")
 	}
 	if a.flags.json {
@@ -42,11 +42,13 @@ func (a *app) showDetails(indent string, c verify.Claim, o verify.Outcome, opts 
 	}
 	lines = append(lines, o.Caveats...)
 	switch {
+	case o.Decision != nil:
+		lines = append(lines, fmt.Sprintf("%s: %s  (%s)", o.Verdict, o.Decision.Reason, o.Decision.Position))
 	case o.Path != nil:
-		if lines = append(lines, pathLines(o.Path, o.Verdict, c.Left.IsThreads())...); withChart && len(o.Path.Trace)+len(o.Path.Loop) > 0 {
+		if lines = append(lines, pathLines(o.Path, o.Verdict)...); withChart && len(o.Path.Trace)+len(o.Path.Loop) > 0 {
 			lines = append(lines, strings.Split(strings.TrimRight(chartOf("", o.Path).Text(), "\n"), "\n")...)
 		}
-	case o.Difference != nil && o.Difference.Trace != nil && c.Left.IsThreads():
+	case o.Difference != nil && o.Difference.Trace != nil && c.Left.Agent != nil && c.Left.Agent.Phrase("tau") != "":
 		lines = append(lines, phrasedLines(c.Left.Agent, o.Difference)...)
 	case o.Difference != nil:
 		lines = append(lines, differenceLines(o.Difference)...)
@@ -82,11 +84,11 @@ func differenceLines(e *bisim.Evidence) []string {
 	}
 }
 
-func pathLines(p *verify.Path, verdict lts.Verdict, threads bool) (lines []string) {
+func pathLines(p *verify.Path, verdict lts.Verdict) (lines []string) {
 	for _, note := range p.Notes {
 		lines = append(lines, fmt.Sprintf("%s: %s%s  (%s)", verdict, diag.Shorten(note.Text, shownWidth), valuesText(note.Values), note.Position))
 	}
-	if threads && p.LoopStory != nil {
+	if p.LoopStory != nil && p.LoopStory.Facts != nil {
 		return append(lines, runLines(p)...)
 	}
 	if len(p.Trace) > 0 {
@@ -177,7 +179,7 @@ func partiesText(story *ccs.Story, step ccs.Step) string {
 
 // stateLines gives a short state as one expression, and a long one by its components.
 func stateLines(where string, story *ccs.Story) []string {
-	if story.Threads {
+	if story.Facts != nil {
 		return append([]string{where + ":"}, strings.Split("  "+strings.ReplaceAll(diag.Shorten(story.End, 40*shownWidth), "; ", "\n  "), "\n")...)
 	}
 	if len(story.Running) < 2 || len(story.End) <= shownWidth/2 {

@@ -73,6 +73,9 @@ func newEvidenceReport(o verify.Outcome) *evidenceReport {
 	if d := o.Difference; d != nil {
 		return &evidenceReport{Formula: d.Formula, Reversed: d.Reversed, Trace: d.Trace, Refusal: d.Refusal, Diverges: d.Diverges}
 	}
+	if d := o.Decision; d != nil {
+		return &evidenceReport{Trace: []string{}, Conjuncts: []conjunctReport{{Text: d.Reason, Position: d.Position}}}
+	}
 	p := o.Path
 	if p == nil {
 		return nil

@@ -138,7 +138,7 @@ func (a *app) showProof(r proveReport, path *verify.Path, flags proveFlags) {
 		a.printf("%s: there is no deadlock%s", a.paint(green, "proved"), which)
 	default:
 		a.printf("%s: there is a deadlock%s", a.paint(red, "refuted"), which)
-		for _, line := range pathLines(path, lts.False, path.Story.Threads) {
+		for _, line := range pathLines(path, lts.False) {
 			a.printf("  %s", diag.Printable(line))
 		}
 	}

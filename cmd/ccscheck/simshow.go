@@ -124,7 +124,7 @@ func (s *simulator) showAfter(ctx context.Context, earlier int) error {
 }
 
 func (s *simulator) showMoves(story *ccs.Story, moves []ccs.Move, from int) {
-	if len(moves) == 0 && story.Threads {
+	if len(moves) == 0 && !s.agent.CanDeadlock() {
 		s.say("no move is left")
 		return
 	} else if len(moves) == 0 {

@@ -8,48 +8,56 @@ import (
 	"ccscheck/lts"
 )
 
-// marks says which labels are marks, and is nil if none is.
-func marks(s Subject, labels []string) (marked []bool) {
-	for i, label := range labels {
-		if s.Agent != nil && s.Agent.Caveat(label) != "" {
-			if marked == nil {
-				marked = make([]bool, len(labels))
-			}
-			marked[i] = true
-		}
+// caveats gives the caveat of each label, and is nil if none is a mark.
+func caveats(s Subject, alphabet *lts.Alphabet) (texts []string) {
+	if s.Agent == nil {
+		return nil
 	}
-	return marked
+	for i := range alphabet.Texts() {
+		caveat := s.Agent.CaveatOf(alphabet.Action(lts.Label(i)))
+		if caveat == "" {
+			continue
+		}
+		if texts == nil {
+			texts = make([]string, len(alphabet.Texts()))
+		}
+		texts[i] = caveat
+	}
+	return texts
 }
 
-func (o *Outcome) addCaveatsOf(s Subject, labels []string) {
-	for i, marked := range marks(s, labels) {
-		if marked {
-			o.Caveats = append(o.Caveats, s.Agent.Caveat(labels[i]))
-		}
+func (o *Outcome) addCaveat(text string) {
+	at, known := slices.BinarySearch(o.Caveats, text)
+	if text != "" && !known {
+		o.Caveats = slices.Insert(o.Caveats, at, text)
 	}
-	slices.Sort(o.Caveats)
-	o.Caveats = slices.Compact(o.Caveats)
+}
+
+// addCaveatsOf takes every label as met.
+func (o *Outcome) addCaveatsOf(s Subject, alphabet *lts.Alphabet) {
+	for _, text := range caveats(s, alphabet) {
+		o.addCaveat(text)
+	}
 }
 
 // addCaveats looks at the transitions, since an LTS may have labels that none of them has.
 func (o *Outcome) addCaveats(s Subject, l *lts.LTS) {
-	unseen := marks(s, l.Labels())
+	unseen := caveats(s, l.Alphabet())
 	if unseen == nil {
 		return
 	}
-	var seen []string
 	for _, e := range l.Rows().Edges {
-		if unseen[e.Label] {
-			unseen[e.Label], seen = false, append(seen, l.Labels()[e.Label])
+		if unseen[e.Label] != "" {
+			o.addCaveat(unseen[e.Label])
+			unseen[e.Label] = ""
 		}
 	}
-	o.addCaveatsOf(s, seen)
 }
 
 // withoutMarks makes the marks silent.
 func withoutMarks(s Subject, l *lts.LTS) (*lts.LTS, error) {
-	marked := marks(s, l.Labels())
-	if marked == nil {
+	marks := caveats(s, l.Alphabet())
+	if marks == nil {
 		return l, nil
 	}
 	rows := lts.Rows{Labels: l.Labels(), Initial: l.Initial(), States: l.States(), First: []uint32{0}}
@@ -57,7 +65,7 @@ func withoutMarks(s Subject, l *lts.LTS) (*lts.LTS, error) {
 		start, out := len(rows.Edges), l.Out(state)
 		for _, e := range out {
 			silent := lts.Edge{Label: lts.Tau, To: e.To}
-			if !marked[e.Label] {
+			if marks[e.Label] == "" {
 				rows.Edges = append(rows.Edges, e)
 			} else if !slices.Contains(out, silent) && !slices.Contains(rows.Edges[start:], silent) {
 				rows.Edges = append(rows.Edges, silent)

@@ -93,7 +93,7 @@ const storedForEvidence = 100_000
 
 func (r *runner) useFinding(ctx context.Context, c Claim, f *mucalc.Formula, found ccs.Finding, o *Outcome) (err error) {
 	if found.Alphabet != nil {
-		o.addCaveatsOf(c.Left, found.Labels)
+		o.addCaveatsOf(c.Left, found.Alphabet)
 		r.warn(o, ccs.AlphabetWarnings(f, found.Alphabet, found.Complete, c.Left.Agent))
 	}
 	if slices.Contains(r.explained(c), found.Verdict) {

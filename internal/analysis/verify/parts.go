@@ -52,7 +52,7 @@ func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o
 	}
 	var l *lts.LTS
 	hide := func(label string, action lts.Action) bool {
-		return f.IgnoresAction(label, action) && c.Left.Agent.Caveat(label) == ""
+		return f.IgnoresAction(label, action) && c.Left.Agent.CaveatOf(action) == ""
 	}
 	l, o.Method, err = ByParts(ctx, c.Left, ccs.MinimiseOptions{ExploreOptions: r.opts.Explore, By: bisim.Relation(f.PreservedBy()), HideAction: hide})
 	if l == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 	"time"
 
 	"ccscheck/bisim"
@@ -20,22 +21,28 @@ type Subject struct {
 	Stored *lts.LTS
 }
 
-// IsThreads reports whether s is an agent of a program of threads.
-func (s Subject) IsThreads() bool { return s.Agent != nil && s.Agent.IsThreads() }
+// hasOwnLabels reports whether the labels of s are those that its author wrote.
+func (s Subject) hasOwnLabels() bool { return s.Agent == nil || s.Agent.PhraseOf(lts.Action{}) == "" }
 
 // A Claim says that Left satisfies a formula or, if Formula is nil, that it is related to Right.
+// A claim with Decide is about no subject.
 type Claim struct {
 	Title       string
 	Expected    bool
 	Left, Right Subject
 	Formula     func(context.Context) (*mucalc.Formula, error)
 	Comparison  bisim.Options
+	Decide      func(context.Context, ccs.ExploreOptions) (ccs.Decision, error)
 }
 
 // Claims gives the claims of a model.
 func Claims(model *ccs.Model) []Claim {
 	var claims []Claim
 	for _, c := range model.Claims() {
+		if c.Decide != nil {
+			claims = append(claims, Claim{Title: c.Title, Expected: c.Expected, Decide: c.Decide})
+			continue
+		}
 		claim := Claim{Title: c.Title, Expected: c.Expected, Left: Subject{Agent: c.Left}, Right: Subject{Agent: c.Right}, Comparison: c.Comparison}
 		if c.Right == nil {
 			claim.Formula = c.Formula
@@ -56,7 +63,8 @@ type Outcome struct {
 	Warnings    []*ccs.Error
 	// Caveats says how threads were stopped in the states that the verdict rests on.
 	Caveats []string
-	// A formula's verdict has a Path, and a relation's a Difference.
+	// A formula's verdict has a Path, a relation's a Difference, and any other a Decision.
+	Decision   *ccs.Decision
 	Path       *Path
 	Difference *bisim.Evidence
 	Certified  bool
@@ -139,9 +147,13 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 		}
 	}
 	err := ctx.Err()
-	if err == nil && c.Formula != nil {
+	switch {
+	case err != nil:
+	case c.Decide != nil:
+		err = r.decide(ctx, c, &o)
+	case c.Formula != nil:
 		err = r.check(ctx, i, &o)
-	} else if err == nil {
+	default:
 		err = r.compare(ctx, c, &o)
 	}
 	switch {
@@ -149,14 +161,23 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 		if o.Fault = err; err != nil {
 			o.Verdict = lts.Undecided
 		}
-		if fault, ok := errors.AsType[*ccs.Error](err); ok && c.Left.IsThreads() {
-			fault.Trace = nil // its labels are all tau
+		if fault, ok := errors.AsType[*ccs.Error](err); ok && !c.Left.hasOwnLabels() {
+			fault.Trace = nil
 		}
 	case o.Verdict == lts.Undecided:
 		o.Stop = err
 	}
 	o.Time = time.Since(started)
 	return o
+}
+
+func (r *runner) decide(ctx context.Context, c Claim, o *Outcome) error {
+	decision, err := c.Decide(ctx, r.opts.Explore)
+	o.Verdict = decision.Verdict
+	if slices.Contains(r.explained(c), o.Verdict) {
+		o.Decision = &decision
+	}
+	return err
 }
 
 // warn adds the warnings that have not been given before.

@@ -20,8 +20,10 @@ func Decode(r io.Reader) io.Reader {
 type Source struct {
 	Name string
 	Text string
-	// Reword, if not nil, puts the message of an error in a translation into the terms of the original.
-	Reword func(message string) string
+	// Runaway, if set, is what a translation has [RunawayErrorf] say, in the terms of the original.
+	Runaway string
+	// MadeUp lists the names of a translation that its original lacks. No error suggests one.
+	MadeUp []string
 
 	marks []mark // of a [Translation]
 }

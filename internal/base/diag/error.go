@@ -18,11 +18,15 @@ type Error struct {
 
 // Errorf makes an error at pos.
 func Errorf(pos Pos, format string, args ...any) *Error {
-	message := fmt.Sprintf(format, args...)
-	if pos.Source != nil && pos.Source.Reword != nil {
-		message = pos.Source.Reword(message)
+	return &Error{Place: pos.Place(), Message: fmt.Sprintf(format, args...)}
+}
+
+// RunawayErrorf is [Errorf] for a recursion that takes no step and does not end, or not soon enough.
+func RunawayErrorf(pos Pos, format string, args ...any) *Error {
+	if pos.Source != nil && pos.Source.Runaway != "" {
+		return Errorf(pos, "%s", pos.Source.Runaway)
 	}
-	return &Error{Place: pos.Place(), Message: message}
+	return Errorf(pos, format, args...)
 }
 
 // Also adds a related place and returns e.

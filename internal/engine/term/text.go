@@ -21,14 +21,11 @@ func (t *Term) String() string {
 }
 
 // Call gives the agent and the arguments of the first call that unfolded to t, if one did.
-func (t *Term) Call() (agent string, args []string) {
+func (t *Term) Call() (agent string, args []value.Value) {
 	if t.call == nil {
 		return "", nil
 	}
-	for _, arg := range t.call.args {
-		args = append(args, arg.String())
-	}
-	return t.call.written.Agent.Name, args
+	return t.call.written.Agent.Name, t.call.args
 }
 
 // write writes t where the loosest operator that needs no parentheses is the given one.
@@ -86,6 +83,9 @@ type Party struct {
 	Action    string
 	Direction program.Direction
 	Pos       diag.Pos
+	// Move is the move of that prefix, and Received what it gets if it is an input.
+	Move     *Move
+	Received []value.Value
 	// After is what the component becomes.
 	After *Term
 }
@@ -100,6 +100,7 @@ func (s *Store) Parties(t *Term, m *Move, received []value.Value) (parties []Par
 		}
 		if m.inner == nil {
 			party.Action, party.Direction, party.Pos = m.Label(values), m.Direction, m.Pos()
+			party.Move, party.Received = m, values
 			parties = append(parties, party)
 			return
 		}

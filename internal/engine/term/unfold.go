@@ -127,7 +127,7 @@ func (s *Store) unfoldCall(p *program.Call, env program.Env) (*Term, error) {
 	case s.calls[key] == unfolding:
 		return nil, s.unguarded(c)
 	case len(s.unfolded) >= program.MaxCalls:
-		return nil, diag.Errorf(p.Pos, "unguarded recursion: %s is past the limit of 100,000 calls before any prefix", diag.Shorten(c.String(), 60))
+		return nil, diag.RunawayErrorf(p.Pos, "unguarded recursion: %s is past the limit of 100,000 calls before any prefix", diag.Shorten(c.String(), 60))
 	}
 	s.calls[key], s.unfolded = unfolding, append(s.unfolded, c)
 	t, err := s.deeper(p.Pos, p.Agent.Body.Proc, inner)
@@ -155,7 +155,7 @@ func (s *Store) unguarded(c *call) error {
 		}
 		cycle = append(cycle, diag.Shorten(step.String(), 60))
 	}
-	return diag.Errorf(c.written.Pos, "unguarded recursion: %s -> %s, with no prefix in between", strings.Join(cycle, " -> "), cycle[0])
+	return diag.RunawayErrorf(c.written.Pos, "unguarded recursion: %s -> %s, with no prefix in between", strings.Join(cycle, " -> "), cycle[0])
 }
 
 func (s *Store) unfoldPrefix(p *program.Prefix, env program.Env) (*Term, error) {

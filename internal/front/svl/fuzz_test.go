@@ -10,8 +10,10 @@ import (
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/front"
 	"ccscheck/internal/front/svl"
 	"ccscheck/internal/front/svl/translate"
+	"ccscheck/internal/lang/program"
 	"ccscheck/models"
 )
 
@@ -39,7 +41,7 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := svl.Load(t.Context(), &diag.Source{Name: "t.svl", Text: text}, svl.Options{})
 		if err == nil {
-			_, err = translate.File(t.Context(), file)
+			_, err = translate.Read(t.Context(), program.File{Source: file.Source}, front.Options{})
 		}
 		if err != nil {
 			if fault, ok := errors.AsType[*diag.Error](err); !ok || fault.Line == 0 {

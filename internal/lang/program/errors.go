@@ -45,11 +45,12 @@ func (w *walker) errorf(at syntax.Position, format string, args ...any) Expr {
 	return Expr{}
 }
 
-func (p *Program) suggest(name string, known iter.Seq[string]) string {
-	if p.full() {
+func (w *walker) suggest(name string, known iter.Seq[string]) string {
+	if w.full() {
 		return ""
 	}
-	return diag.Suggest(name, known)
+	madeUp := func(other string) bool { return slices.Contains(w.unit.Source.MadeUp, other) }
+	return diag.Suggest(name, slices.Values(slices.DeleteFunc(slices.Collect(known), madeUp)))
 }
 
 func (p *Program) twice(kind, name string, first, second diag.Pos) {

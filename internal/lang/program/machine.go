@@ -47,7 +47,7 @@ func NewMachine(ctx context.Context) *Machine { return &Machine{Poller: limit.Ne
 // Enter counts one more level of recursion. Unless it fails, Leave must follow.
 func (m *Machine) Enter(pos diag.Pos) error {
 	if m.depth >= maxDepth {
-		return diag.Errorf(pos, "evaluation is nested deeper than the limit of 500,000 operations; is there a recursion that never ends?")
+		return diag.RunawayErrorf(pos, "evaluation is nested deeper than the limit of 500,000 operations; is there a recursion that never ends?")
 	}
 	if err := m.Spend(1); err != nil {
 		return err

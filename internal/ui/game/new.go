@@ -26,6 +26,9 @@ const (
 // Playable reports whether a claim has a game: it is a formula, or an equivalence by strong or weak.
 func Playable(claim ccs.Claim) bool {
 	by := relation(claim)
+	if claim.Decide != nil {
+		return false
+	}
 	return claim.Right == nil || by == bisim.Strong || by == bisim.Weak
 }
 

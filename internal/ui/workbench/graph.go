@@ -20,8 +20,8 @@ const mostStates, mostMoves, mostComponents = 1000, 200, 200
 
 // A graph has a walker or a quotient.
 type graph struct {
-	walker  *ccs.Walker
-	threads bool
+	walker      *ccs.Walker
+	canDeadlock bool
 
 	space    *ccs.Space
 	quotient *lts.LTS
@@ -63,7 +63,7 @@ func (s *Server) openGraph(ctx context.Context, r graphRequest, a *answer[opened
 	if err != nil {
 		return err
 	}
-	g, opened := &graph{threads: agent.IsThreads()}, openedGraph{}
+	g, opened := &graph{canDeadlock: agent.CanDeadlock()}, openedGraph{}
 	if r.Quotient == "" {
 		g.walker, err = agent.Walker(ctx)
 	} else {
@@ -148,7 +148,7 @@ func (s *Server) states(ctx context.Context, r statesRequest) ([]state, error) {
 				return nil, fmt.Errorf("the graph has no state %d", number)
 			}
 			last := &states[len(states)-1]
-			last.Deadlock = len(last.Moves) == 0 && last.Fault == "" && !g.threads
+			last.Deadlock = len(last.Moves) == 0 && last.Fault == "" && g.canDeadlock
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}

@@ -90,7 +90,7 @@ func (s *Server) outline(ctx context.Context, d document) (outline, error) {
 		o.Problems = append(o.Problems, problem{w.File, w.Line, w.Column, w.Message, true})
 	}
 	for _, c := range model.Claims() {
-		o.Claims = append(o.Claims, claimOutline{c.Title, c.Expected, c.Left.String(), c.Right == nil, game.Playable(c)})
+		o.Claims = append(o.Claims, claimOutline{c.Title, c.Expected, c.Left.String(), c.Right == nil && c.Decide == nil, game.Playable(c)})
 	}
 	o.Agents, o.Imports = append(o.Agents, model.Agents()...), model.Sources()
 	o.Imported = digest(o.Imports)

@@ -18,7 +18,11 @@ func (t *translator) claim(c *svl.Claim, declared *svl.Program) {
 		t.out.Put(c.Pos, "// ", strings.Join(strings.Fields(c.Title), " "), ": this claim is decided without a model.\n")
 		return
 	}
-	t.out.Put(c.Pos, map[bool]string{true: "check ", false: "refute "}[c.Expected], quoted(c.Title), ": ")
+	verb := "refute "
+	if c.Expected {
+		verb = "check "
+	}
+	t.out.Put(c.Pos, verb, quoted(c.Title), ": ")
 	switch c.Kind {
 	case svl.Assertions:
 		t.out.Add(t.systemOf(c.Program, safety).name, " |= Never({error})")
@@ -85,17 +89,17 @@ func actions(sightings ...svl.Sighting) string {
 	return strings.Join(members, ", ")
 }
 
-// Labels gives the labels of some signals in a state space. Those of a stopped thread lack their reason.
-func Labels(sightings []svl.Sighting) (labels []string) {
+// labels gives the labels of some signals in a state space. Those of a stopped thread lack their reason.
+func labels(sightings []svl.Sighting) (all []string) {
 	for _, s := range sightings {
 		if len(s.From) == 0 {
-			labels = append(labels, s.Signal)
+			all = append(all, s.Signal)
 		}
 		for _, i := range s.From {
-			labels = append(labels, s.Signal+"["+strings.ReplaceAll(identity(i), " ", "")+"]")
+			all = append(all, s.Signal+"["+strings.ReplaceAll(identity(i), " ", "")+"]")
 		}
 	}
-	return labels
+	return all
 }
 
 // leadsTo excuses the runs that have an overflow.

@@ -25,6 +25,7 @@ func (s *system) fragment(code *svl.Stmt, context *svl.Context) {
 	f.halt("ended")
 
 	c := surroundings{s.newBuilder("context", nil, context.Pos), context, s.temporary("", nil), map[int][2]*svl.Variable{}}
+	c.routine.announces = true
 	c.set(c.phase, number(beforeStart))
 	mayStart := compose(svl.Equal, ref(c.phase), number(beforeStart))
 	writes := map[svl.Cell]int{}

@@ -66,6 +66,8 @@ type routine struct {
 	thread *svl.Thread // nil unless it is one
 	start  *node
 	posts  bool // a signal to the memory
+	// announces says that it names each of its accesses in a visible action, which is then the step that counts.
+	announces bool
 }
 
 func (r *routine) params() []*svl.Variable {

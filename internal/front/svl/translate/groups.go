@@ -6,16 +6,39 @@ import (
 	"errors"
 	"slices"
 
+	"ccscheck/internal/front"
 	"ccscheck/internal/front/svl"
 )
 
-// Groups lists, for the system that an agent belongs to, the sets of components to compose and minimise, in order.
-// First each thread takes in its variables, and then the groups of the file follow, from the innermost.
-func (m *Model) Groups(agent string) (groups [][]string) {
-	if m.places[agent] == nil || m.places[agent].system.purpose == refinement {
+func (m *model) Groups(s front.State) (groups [][]int) {
+	processes := s.Processes()
+	if len(processes) == 0 {
 		return nil
 	}
-	p := m.places[agent].system.program
+	first := m.places[processes[0].Agent()]
+	if first == nil || first.system.purpose == refinement {
+		return nil
+	}
+	places := map[string]int{}
+	for i, p := range processes {
+		places[m.Component(p).Name] = i
+	}
+	for _, names := range groupsOf(first.system.program) {
+		var group []int
+		for _, name := range names {
+			at, present := places[name]
+			if present {
+				group = append(group, at)
+			}
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+// groupsOf names the sets of components to compose and minimise, in order.
+// First each thread takes in its variables, and then the groups of the file follow, from the innermost.
+func groupsOf(p *svl.Program) (groups [][]string) {
 	placed := map[svl.Cell]bool{}
 	var declared [][]string
 	var members func(g svl.Group) []string

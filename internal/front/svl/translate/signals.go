@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"ccscheck/internal/base/diag"
 	"ccscheck/internal/front/svl"
 )
 
@@ -126,17 +125,4 @@ func (t *translator) writePostings() {
 		t.out.Add(fmt.Sprintf("\n  + if posted[n] == %d then %s%s.Memory(system, cells, most, false, writers, vs, who, update(posted, n, -1))", at+1, p.signal, indices))
 	}
 	t.out.Add(";\n")
-}
-
-// Poster gives the position of a signal if the call of an agent waits for the memory to give it, and otherwise false.
-func (m *Model) Poster(agent string, args []string, label string) (diag.Pos, bool) {
-	p := m.places[agent]
-	if p == nil || p.posted == "" {
-		return diag.Pos{}, false
-	}
-	own := p.posted
-	if p.thread != nil {
-		own += "[" + strings.Join(append([]string{p.thread.Text}, args[:len(p.params())]...), ",") + "]"
-	}
-	return p.pos, own == label
 }

@@ -21,21 +21,8 @@ var memoryText string
 // A translation may have maxNodes nodes, and maxText bytes. That is within what a model may have.
 const maxNodes, maxText = 400_000, 2 << 20
 
-// A Model is a file in CCS.
-type Model struct {
-	// Source maps its positions to those of the file.
-	Source *diag.Source
-	// Claims has the file's claims. Source has the same, but for those of the kind Reduces.
-	Claims []*svl.Claim
-
-	places  map[string]*place
-	systems map[string]*system
-	// formulas holds the spans of Source that the user wrote.
-	formulas [][2]int
-}
-
 type translator struct {
-	result *Model
+	result *model
 	out    *diag.Translation
 	top    diag.Pos
 	poll   *limit.Poller
@@ -52,15 +39,18 @@ type translator struct {
 	// readFrom has the variable that each temporary holds a value of.
 	readFrom map[*svl.Variable]string
 	postings []posting
+	// madeUp lists the names that a formula can see, and that the user did not write.
+	madeUp []string
 }
 
-// File translates a file. The agent Main is its program, with the constants as they are declared or given.
-func File(ctx context.Context, f *svl.File) (*Model, error) {
+// translateFile translates a file. The agent Main is its program, with the constants as they are declared or given.
+func translateFile(ctx context.Context, f *svl.File) (*model, error) {
 	t := &translator{
-		result: &Model{Claims: f.Claims, places: map[string]*place{}, systems: map[string]*system{}},
+		result: &model{claims: f.Claims, places: map[string]*place{}, systems: map[string]*system{}},
 		out:    new(diag.Translation), top: diag.Pos{Source: f.Source}, poll: limit.NewPoller(ctx),
 		counts: map[purpose]int{}, prefixes: map[string]bool{}, names: map[*svl.Variable]string{},
 		taken: map[string]int{"min": 1, "max": 1, "update": 1}, order: map[*svl.Variable]int{}, readFrom: map[*svl.Variable]string{},
+		madeUp: []string{"Inner#"},
 	}
 	t.declarations(f.Program)
 	t.systemOf(f.Program, behaviour)
@@ -77,8 +67,10 @@ func File(ctx context.Context, f *svl.File) (*Model, error) {
 	}
 	t.writePostings()
 	t.out.Put(t.top, "\n", memoryText)
-	t.result.Source = t.out.Source(f.Source.Name)
-	t.result.Source.Reword = reword
+	source := t.out.Source(f.Source.Name)
+	source.Runaway = "a loop here goes round for ever, or many thousands of times, without a read, a write or a signal"
+	source.MadeUp = t.madeUp
+	t.result.source = source
 	return t.result, nil
 }
 
@@ -94,7 +86,9 @@ func (t *translator) declarations(p *svl.Program) {
 		symbols = append(symbols, text(thread.Text))
 	}
 	if symbols != nil {
-		t.out.Put(p.Threads[0].Pos, "enum ", t.fresh("Threads"), " = {", t.exprs(symbols), "};\n")
+		name := t.fresh("Threads")
+		t.madeUp = append(t.madeUp, name)
+		t.out.Put(p.Threads[0].Pos, "enum ", name, " = {", t.exprs(symbols), "};\n")
 	}
 }
 

@@ -1,0 +1,83 @@
+package ccs
+
+import (
+	"context"
+
+	"ccscheck/bisim"
+	"ccscheck/internal/front"
+	"ccscheck/internal/lang/ground"
+	"ccscheck/internal/lang/program"
+	"ccscheck/mucalc"
+)
+
+// A Claim is a `check` or a `refute` statement. Package verify decides claims of every kind.
+type Claim struct {
+	// Title is the claim's title or, without one, its text.
+	Title string
+	// Expected is true for `check` and false for `refute`.
+	Expected bool
+	Left     *Agent
+	// Right is nil if Left must satisfy [Claim.Formula]. Otherwise the two must be related as Comparison says.
+	Right      *Agent
+	Comparison bisim.Options
+	// Decide is not nil for a claim that is about no agent, such as `reduces`, and gives its verdict. Left is then the agent 0.
+	Decide func(context.Context, ExploreOptions) (Decision, error)
+
+	formula *program.Property
+	fault   error
+	written front.Claim
+}
+
+// Claims gives the claims of the model's own file, in source order.
+func (m *Model) Claims() []Claim {
+	written := m.front.Claims(len(m.program.Claims))
+	claims := make([]Claim, len(written))
+	for i, w := range written {
+		if w.Decide != nil {
+			claims[i] = Claim{Title: w.Title, Expected: w.Expected, Left: m.idle, Decide: decider(w.Decide)}
+			continue
+		}
+		c := m.program.Claims[w.Index]
+		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Left), formula: c.Formula, fault: c.Fault, written: w}
+		if c.Right != nil {
+			claims[i].Right = m.agent(c.Right)
+			claims[i].Comparison = bisim.Options{By: bisim.Relation(c.Relation), Refines: c.Refines}
+		}
+	}
+	return claims
+}
+
+// Formula expands the formula of the claim. It gives nil for a claim that compares two agents.
+// For one that has Decide, it decides the claim without a bound on states, and gives tt or ff.
+//
+// A property of a CAAL project that cannot be read does not spoil the rest. It is
+// a claim about the agent 0, and this method gives its error.
+func (c Claim) Formula(ctx context.Context) (*mucalc.Formula, error) {
+	switch {
+	case c.Decide != nil:
+		decision, err := c.Decide(ctx, ExploreOptions{})
+		if err != nil {
+			return nil, err
+		}
+		return decision.formula(ctx)
+	case c.formula == nil:
+		return nil, c.fault
+	case c.written.Generated:
+		return ground.WithoutNotes(ctx, c.formula)
+	case c.written.Labels != nil:
+		return c.formulaWithinLabels(ctx)
+	}
+	return ground.Formula(ctx, c.formula)
+}
+
+// formulaWithinLabels refuses an action that no thread has in its code. A misspelt signal would pass Never.
+func (c Claim) formulaWithinLabels(ctx context.Context) (*mucalc.Formula, error) {
+	f, err := ground.Formula(ctx, c.formula)
+	if err != nil {
+		return nil, err
+	}
+	if strangers := ActionWarnings(f, append(c.written.Labels(), "tau"), true, nil); len(strangers) > 0 {
+		return nil, strangers[0]
+	}
+	return f, nil
+}

@@ -1,0 +1,94 @@
+package translate
+
+// The model's states, in the program's terms.
+
+import (
+	"strconv"
+	"strings"
+
+	"ccscheck/internal/front"
+	"ccscheck/lts"
+)
+
+// State gives a fact for each thread, and then one for all the variables.
+func (m *model) State(s front.State) front.Description {
+	facts := []string{}
+	var variables []string
+	for _, p := range s.Processes() {
+		c := m.Component(p)
+		switch {
+		case m.places[p.Agent()] != nil:
+			facts = append(facts, c.Name+" "+c.State)
+		case c.State == "":
+		case p.Agent() == "Cell" || p.Agent() == "Dirty":
+			variables = append(variables, c.Name+" = "+c.State)
+		default:
+			variables = append(variables, c.State)
+		}
+	}
+	if variables != nil {
+		facts = append(facts, strings.Join(variables, ", "))
+	}
+	return front.Description{Text: strings.Join(facts, "; "), Facts: facts}
+}
+
+// Component knows the places of routines, and the agents of memory.ccs by the order of their parameters.
+func (m *model) Component(p front.Process) front.Component {
+	agent, args := p.Agent(), p.Args()
+	switch {
+	case m.places[agent] != nil:
+		return m.places[agent].component(args)
+	case agent == "Cell":
+		return front.Component{Name: cellName(args[0]), State: args[1].String()}
+	case agent == "Dirty":
+		return front.Component{Name: cellName(args[0]), State: valueText(args[4], args[3].Int != 0)}
+	case agent == "Delay":
+		return front.Component{Name: "delay " + args[0].String()}
+	case agent == "Memory" && m.systems[args[0].Text] != nil:
+		return front.Component{Name: "memory", State: m.systems[args[0].Text].memoryText(args[4].Items, args[5].Items)}
+	}
+	text := p.String()
+	return front.Component{Name: text, State: text}
+}
+
+// memoryText lists the cells of the one process that holds them all.
+func (s *system) memoryText(writers, values []lts.Value) string {
+	var cells []string
+	for _, v := range s.variables {
+		for _, c := range v.Cells() {
+			at := len(cells)
+			if at < len(writers) && at < len(values) {
+				cells = append(cells, c.String()+" = "+valueText(values[at], writers[at].Int != 0))
+			}
+		}
+	}
+	return strings.Join(cells, ", ")
+}
+
+func valueText(value lts.Value, beingWritten bool) string {
+	if beingWritten {
+		return "being written"
+	}
+	return value.String()
+}
+
+func (p *place) component(args []lts.Value) front.Component {
+	c := front.Component{Name: p.name, State: p.where}
+	params := len(p.params())
+	if params > 0 {
+		c.Name += "(" + joinValues(args[:params]) + ")"
+	}
+	if c.State != "ended" {
+		c.State = strings.TrimSpace(c.State + " on line " + strconv.Itoa(p.pos.Place().Line))
+	}
+	for i, v := range p.variables {
+		value := args[params+i].String()
+		from, temporary := p.system.readFrom[v]
+		if !temporary {
+			c.State += ", " + v.Text + " = " + value
+		} else if from != "" {
+			c.State += ", has read " + value + " from " + from
+		}
+	}
+	return c
+}
