@@ -8,6 +8,9 @@ import (
 // large is the size from which an array is weighed against the bound and put on huge pages.
 const large = 1 << 20
 
+// pieceBytes is how much of an array is resident twice while it moves.
+const pieceBytes = 4 << 20
+
 // Make allocates n zeroed elements if they fit under the memory bound.
 // T must hold no pointers.
 func Make[T any](ctx context.Context, n int) ([]T, error) {
@@ -26,7 +29,7 @@ func Grow[T any](ctx context.Context, s []T, extra int) ([]T, error) {
 	}
 	// Move piece by piece, so that both copies are never resident at once.
 	bigger = bigger[:len(s)]
-	piece := max(1, 16*large/int(unsafe.Sizeof(s[0])))
+	piece := max(1, pieceBytes/int(unsafe.Sizeof(s[0])))
 	for at := 0; at < len(s); at += piece {
 		part := s[at:min(at+piece, len(s))]
 		copy(bigger[at:], part)
@@ -52,10 +55,9 @@ func allocate[T any](ctx context.Context, n, capacity int) ([]T, error) {
 	if err := reserve(ctx, uint64(capacity)*size, uint64(n)*size); err != nil {
 		return nil, err
 	}
-	s := make([]T, n, capacity)
-	Free(s[n:]) // the runtime writes zeros over pages that it reuses
-	preferHugePages(bytesOf(s))
-	return s, nil
+	b := zeroPages(capacity * int(size))
+	preferHugePages(b)
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), capacity)[:n], nil
 }
 
 func bytesOf[T any](s []T) []byte {

@@ -63,7 +63,7 @@ var defaultMemory = sync.OnceValue(func() uint64 {
 })
 
 // measureEvery spaces the measurements of memory, which cost some microseconds each.
-const measureEvery = 4 * time.Millisecond
+const measureEvery = 2 * time.Millisecond
 
 var (
 	started      = time.Now()
@@ -94,6 +94,7 @@ func Reserve(ctx context.Context, bytes uint64) error {
 // reserve asks for some address space, of which a part is written at once.
 func reserve(ctx context.Context, mapped, written uint64) error {
 	bound := Memory(ctx)
+	bound -= headroom(bound)
 	if mapped >= AddressesLeft() {
 		debug.FreeOSMemory()
 		return ErrAddresses
@@ -108,6 +109,10 @@ func reserve(ctx context.Context, mapped, written uint64) error {
 	}
 	return ErrMemory
 }
+
+// headroom is kept free under a bound, for what is written between two measurements: a
+// piece of an array that moves, a huge page at the end of each that grows, and small objects.
+func headroom(bound uint64) uint64 { return min(bound/4, 16<<20+bound/32) }
 
 // runtimeMemory is what the Go runtime holds and has not handed back.
 func runtimeMemory() uint64 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -56,6 +57,21 @@ func wholePages(b []byte) []byte {
 	}
 	b = b[skip:]
 	return b[:len(b)&^(pageSize-1)]
+}
+
+// zeroPages gives a large array of zeros that is not resident until it is written. With make, the
+// runtime would write zeros over all the pages that it reuses, and so could pass the bound by the
+// whole capacity. A strings.Builder gets its array unwritten, and the kernel zeroes what it takes back.
+func zeroPages(size int) []byte {
+	var owner strings.Builder
+	rounded := (size + pageSize - 1) &^ (pageSize - 1)
+	owner.Grow(rounded)
+	owner.WriteByte(0)
+	b := unsafe.Slice(unsafe.StringData(owner.String()), rounded)
+	if unix.Madvise(b, unix.MADV_DONTNEED) != nil {
+		clear(b)
+	}
+	return b[:size]
 }
 
 // Both calls are advice: if the kernel declines, only speed or footprint suffers.
