@@ -8,8 +8,10 @@ package bisim
 // points", 1998), so only the pairs that matter are built: at worst all of them.
 
 import (
+	"cmp"
 	"math"
 
+	"ccscheck/internal/base/limit"
 	"ccscheck/internal/solve/certify"
 	"ccscheck/lts"
 )
@@ -70,11 +72,21 @@ func (g *game) run(goal pair) (bool, error) {
 		if len(g.attacks) > math.MaxInt32/4 {
 			return false, lts.ErrCapacity
 		}
-		if err := g.spend(1); err != nil {
+		if err := cmp.Or(g.spend(1), g.makeRoom()); err != nil {
 			return false, err
 		}
 	}
 	return true, nil
+}
+
+// makeRoom grows the large arrays within the memory bound, before append would do so past it.
+func (g *game) makeRoom() (err error) {
+	ctx := g.poll.Context()
+	if g.positions, err = limit.Extend(ctx, g.positions, len(g.positions)/16); err != nil {
+		return err
+	}
+	g.attacks, err = limit.Extend(ctx, g.attacks, len(g.attacks)/16)
+	return err
 }
 
 func (g *game) number(p pair) int32 {

@@ -8,9 +8,11 @@ package bisim
 // breadth-first by trace length. There can be exponentially many sets.
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
+	"ccscheck/internal/base/limit"
 	"ccscheck/internal/solve/certify"
 	"ccscheck/lts"
 )
@@ -77,7 +79,7 @@ func (t *traceSearch) run(goal pair) (*badTrace, error) {
 				if bad := check(i); bad != nil {
 					return bad, nil
 				}
-				if err := t.spend(1); err != nil {
+				if err := cmp.Or(t.spend(1), t.makeRoom()); err != nil {
 					return nil, err
 				}
 			}
@@ -85,6 +87,12 @@ func (t *traceSearch) run(goal pair) (*badTrace, error) {
 		start = end
 	}
 	return nil, nil
+}
+
+// makeRoom grows the nodes within the memory bound, before append would do so past it.
+func (t *traceSearch) makeRoom() (err error) {
+	t.nodes, err = limit.Extend(t.poll.Context(), t.nodes, len(t.nodes)/16)
+	return err
 }
 
 func (t *traceSearch) add(n traceNode) {

@@ -112,7 +112,7 @@ func (g *game) addVertices(ctx context.Context) (err error) {
 		index, s := int32(g.ClassOf[v]), g.stateOf[v]
 		admitted := true
 		if g.growing != nil {
-			if admitted, err = g.admit(v, index); err != nil {
+			if admitted, err = g.admit(ctx, v, index); err != nil {
 				return err
 			}
 		}
@@ -168,8 +168,6 @@ func (g *game) inPlay(index int32, s lts.State) []int32 {
 	return slices.DeleteFunc(g.open, func(i int32) bool { return look.operandWinner(e, &e.operands[i]) != e.Owner })
 }
 
-var firstIndices = [mostNarrow]int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
-
 // lookAt gives a glance at an explored state.
 func (g *game) lookAt(s lts.State) *glance {
 	row := g.lts.Out(s)
@@ -209,10 +207,14 @@ func (g *game) stepsIn(set int32, s lts.State) []lts.Edge {
 }
 
 // reserve makes room for some more edges and vertices.
-func (g *game) reserve(ctx context.Context, more int) (err error) {
+func (g *game) reserve(ctx context.Context, more int) error {
 	if len(g.Targets)+more <= cap(g.Targets) && len(g.ClassOf)+more <= cap(g.ClassOf) {
 		return nil
 	}
+	return g.grow(ctx, more)
+}
+
+func (g *game) grow(ctx context.Context, more int) (err error) {
 	if uint64(max(len(g.Targets), len(g.ClassOf))+more) >= math.MaxUint32/2 {
 		return limit.ErrCapacity
 	}

@@ -4,12 +4,6 @@ package mucalc
 // operands that stay in the state, and stops at fixpoints and at steps that lead to more
 // than a constant. A shallow equation has neither, so a glance always decides it.
 //
-// A quantifier makes a wide equation, such as the conjunction of <a[i]>tt => <b[i]>tt for
-// 10,000 values of i. Few of its operands matter in any one state. An operand is quiet if
-// the owner loses it at rest, that is in a state none of whose steps any set names. It stays
-// lost until one of a few sets is stirred, here a[i], and is filed under those, much as a SAT
-// solver files a clause under a watched literal. So a state costs what its own steps stir.
-//
 // Whatever a formula can say of one state is decided here, and the game, the sweeps and
 // the monitor all ask for it in this way.
 
@@ -20,120 +14,6 @@ import (
 	"ccscheck/mucalc/internal/parity"
 )
 
-const (
-	// An equation with more operands than this is wide.
-	mostNarrow = 16
-	// An operand that would be filed under more sets than this does not count as quiet.
-	mostWatched = 64
-)
-
-// A watchList sorts the operands of a wide equation, by their indices.
-type watchList struct {
-	always []int32
-	quiet  map[int32][]int32 // by set
-}
-
-// glanceable reports whether a glance goes into e. No cycle consists of such equations alone.
-func (e *equation) glanceable() bool { return e.local || e.Priority == parity.Neutral }
-
-// A surveyor works out, once for each equation, what glances need to know of it.
-type surveyor struct {
-	*Formula
-	surveyed []bool
-	rests    map[int32]rest
-}
-
-// A rest says who wins an equation, if anybody, as long as none of some sets is stirred.
-type rest struct {
-	winner parity.Player
-	sets   []int32
-}
-
-func (s *surveyor) survey(index int32) {
-	s.surveyed = lengthen(s.surveyed, len(s.equations))
-	if s.surveyed[index] {
-		return
-	}
-	s.surveyed[index] = true
-	e := &s.equations[index]
-	e.shallow = e.glanceable()
-	for i := range e.operands {
-		o := &e.operands[i]
-		to := &s.equations[o.equation]
-		if o.actions == sameState && to.glanceable() {
-			s.survey(o.equation)
-		}
-		if o.actions == sameState && to.local && len(to.operands) == 1 && to.Owner != e.Owner {
-			o.lacks = to.operands[0].actions + 1
-		}
-		e.shallow = e.shallow && s.isShallow(o)
-	}
-	if len(e.operands) > mostNarrow {
-		e.watch, s.hasWide = s.watchList(e), true
-	}
-}
-
-// isShallow reports whether a glance always decides an operand.
-func (f *Formula) isShallow(o *operand) bool {
-	return o.equation < constants || o.actions == sameState && f.equations[o.equation].shallow
-}
-
-func (s *surveyor) watchList(e *equation) *watchList {
-	list := &watchList{quiet: map[int32][]int32{}}
-	for i := range e.operands {
-		r := s.operandAtRest(e, &e.operands[i])
-		if r.winner != e.Owner.Opponent() {
-			list.always = append(list.always, int32(i))
-			continue
-		}
-		for _, set := range r.sets {
-			list.quiet[set] = append(list.quiet[set], int32(i))
-		}
-	}
-	return list
-}
-
-func (s *surveyor) operandAtRest(e *equation, o *operand) rest {
-	switch {
-	case o.actions == sameState && s.equations[o.equation].glanceable():
-		r, known := s.rests[o.equation]
-		if !known {
-			r = s.atRest(&s.equations[o.equation])
-			s.rests[o.equation] = r
-		}
-		return r
-	case o.actions == sameState:
-		return rest{}
-	case !s.actions[o.actions].Except:
-		return rest{e.Owner.Opponent(), []int32{o.actions}}
-	case o.equation < constants:
-		return rest{e.Owner, []int32{o.actions}}
-	default:
-		return rest{}
-	}
-}
-
-// atRest needs one operand to stay won for the owner to win, and all to stay lost for the opponent.
-func (s *surveyor) atRest(e *equation) rest {
-	var won rest
-	lost := rest{winner: e.Owner.Opponent()}
-	for i := range e.operands {
-		r := s.operandAtRest(e, &e.operands[i])
-		if r.winner == e.Owner && (won.winner == parity.Nobody || len(r.sets) < len(won.sets)) {
-			won = r
-		}
-		if r.winner == lost.winner && len(lost.sets)+len(r.sets) <= mostWatched {
-			lost.sets = append(lost.sets, r.sets...)
-		} else {
-			lost = rest{}
-		}
-	}
-	if won.winner != parity.Nobody {
-		return won
-	}
-	return lost
-}
-
 // A glance looks at one state at a time.
 type glance struct {
 	view
@@ -142,6 +22,8 @@ type glance struct {
 	memo   []uint64
 	look   uint64
 	labels []lts.Label
+	// stack holds the stirred operands of the wide equations that are being decided.
+	stack []int32
 }
 
 func newGlance(f *Formula, members *membership) glance {
@@ -177,7 +59,7 @@ func (g *glance) winner(index int32) parity.Player {
 	e := &g.formula.equations[index]
 	var found parity.Player
 	if e.watch == nil {
-		found = g.narrowWinner(e)
+		found = g.bestOf(e, firstIndices[:len(e.operands)])
 	} else {
 		found = g.wideWinner(e)
 	}
@@ -185,17 +67,26 @@ func (g *glance) winner(index int32) parity.Player {
 	return found
 }
 
-func (g *glance) narrowWinner(e *equation) parity.Player {
+func (g *glance) wideWinner(e *equation) parity.Player {
+	always := g.bestOf(e, e.watch.always)
+	if always == e.Owner {
+		return always
+	}
+	below := len(g.stack)
+	g.stack = e.watch.appendStirred(g.stack, &g.view)
+	stirred := g.bestOf(e, g.stack[below:])
+	g.stack = g.stack[:below]
+	if stirred == e.Owner.Opponent() {
+		return always
+	}
+	return stirred
+}
+
+// bestOf gives the winner of an equation if it had only some of its operands.
+func (g *glance) bestOf(e *equation, operands []int32) parity.Player {
 	winner := e.Owner.Opponent()
-	for i := range e.operands {
-		o := &e.operands[i]
-		if o.lacks != 0 {
-			if !hasBit(g.enabled, o.lacks-1) {
-				return e.Owner
-			}
-			continue
-		}
-		switch g.operandWinner(e, o) {
+	for _, i := range operands {
+		switch g.operandWinner(e, &e.operands[i]) {
 		case e.Owner:
 			return e.Owner
 		case parity.Nobody:
@@ -205,32 +96,12 @@ func (g *glance) narrowWinner(e *equation) parity.Player {
 	return winner
 }
 
-func (g *glance) wideWinner(e *equation) parity.Player {
-	winner := e.Owner.Opponent()
-	ownerWins := func(operands []int32) bool {
-		for _, i := range operands {
-			switch g.operandWinner(e, &e.operands[i]) {
-			case e.Owner:
-				return true
-			case parity.Nobody:
-				winner = parity.Nobody
-			}
-		}
-		return false
-	}
-	if ownerWins(e.watch.always) {
-		return e.Owner
-	}
-	for _, set := range g.stirred {
-		if ownerWins(e.watch.quiet[set]) {
-			return e.Owner
-		}
-	}
-	return winner
-}
-
 func (g *glance) operandWinner(e *equation, o *operand) parity.Player {
 	switch {
+	case o.lacks != 0 && hasBit(g.enabled, o.lacks-1):
+		return e.Owner.Opponent()
+	case o.lacks != 0:
+		return e.Owner
 	case o.actions == sameState && g.formula.equations[o.equation].glanceable():
 		return g.winner(o.equation)
 	case o.actions == sameState:
@@ -247,9 +118,7 @@ func (g *glance) operandWinner(e *equation, o *operand) parity.Player {
 // appendOpen appends, in order, the operands of a wide equation that its owner is not seen to lose.
 func (g *glance) appendOpen(open []int32, e *equation) []int32 {
 	open = append(open, e.watch.always...)
-	for _, set := range g.stirred {
-		open = append(open, e.watch.quiet[set]...)
-	}
+	open = e.watch.appendStirred(open, &g.view)
 	open = slices.DeleteFunc(open, func(i int32) bool { return g.operandWinner(e, &e.operands[i]) == e.Owner.Opponent() })
 	slices.Sort(open)
 	return slices.Compact(open)

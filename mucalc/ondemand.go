@@ -125,7 +125,7 @@ func eachGame(ctx context.Context, l *lts.LTS, f *Formula, decide func(*game) (b
 }
 
 // admit reports whether a vertex of an equation may have its edges, and builds the equation if it is pending.
-func (g *game) admit(v int, index int32) (bool, error) {
+func (g *game) admit(ctx context.Context, v int, index int32) (bool, error) {
 	e := &g.formula.equations[index]
 	switch {
 	case e.shallow:
@@ -140,7 +140,10 @@ func (g *game) admit(v int, index int32) (bool, error) {
 	case int(g.stateOf[v]) >= g.lts.Explored():
 		return false, nil // the state's steps may show that the instance is not reached
 	}
-	err := g.growing.fill(index)
+	err := g.makeRoom(ctx)
+	if err == nil {
+		err = g.growing.fill(index)
+	}
 	if _, tooLarge := errors.AsType[*TooLargeError](err); tooLarge {
 		g.cut = err
 		return false, nil
@@ -149,4 +152,14 @@ func (g *game) admit(v int, index int32) (bool, error) {
 	g.indices = lengthen(g.indices, len(g.formula.equations))
 	g.forgetLooks()
 	return err == nil, err
+}
+
+// makeRoom grows the large arrays of a formula within the memory bound, before append would do so past it.
+func (g *game) makeRoom(ctx context.Context) (err error) {
+	b, f := g.growing.Builder, g.formula
+	if b.nodes, err = limit.Extend(ctx, b.nodes, len(b.nodes)/16); err != nil {
+		return err
+	}
+	f.equations, err = limit.Extend(ctx, f.equations, len(f.equations)/16)
+	return err
 }

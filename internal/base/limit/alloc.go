@@ -107,8 +107,24 @@ func (a *Arena) Free() {
 	a.arrays = nil
 }
 
+// Extend is [Grow] for a T that may hold pointers. The old array stays until it is
+// collected, and the runtime may write all of the new one, so both must fit.
+func Extend[T any](ctx context.Context, s []T, extra int) ([]T, error) {
+	if len(s)+extra <= cap(s) {
+		return s, nil
+	}
+	capacity := len(s) + max(extra, len(s)/2, 16)
+	if size := uint64(capacity) * uint64(unsafe.Sizeof(s[0])); size >= large {
+		if err := Reserve(ctx, size); err != nil {
+			return s, err
+		}
+	}
+	return append(make([]T, 0, capacity), s...), nil
+}
+
 // Append is append that doubles. The built-in grows a long slice by a quarter,
 // and so writes five times its size in fresh pages. T may hold pointers.
+// It does not heed the bound, so an array that may be a large share of it needs [Grow] or [Extend].
 func Append[T any](s []T, items ...T) []T {
 	if len(s)+len(items) > cap(s) && cap(s) > 1<<10 {
 		bigger := make([]T, len(s), 2*len(s)+len(items))

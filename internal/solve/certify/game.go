@@ -55,6 +55,12 @@ func (g Game) Check(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if positions, err = limit.Grow(ctx, positions, len(next)); err != nil {
+			return err
+		}
+		if plays.next, err = limit.Extend(ctx, plays.next, 1); err != nil {
+			return err
+		}
 		targets := make([]int32, len(next))
 		for j, p := range next {
 			if _, ok := numbers[p]; !ok {
@@ -109,15 +115,25 @@ type plays struct {
 
 // checkCycles looks, for each priority of the loser, for a cycle through it that has no lower one.
 func (p *plays) checkCycles(poll *limit.Poller, evenWins bool) error {
+	const bytesEach = 48 // of a position, in previous and in the arrays of one search for components
+	if err := limit.Reserve(poll.Context(), bytesEach*uint64(len(p.next))); err != nil {
+		return err
+	}
 	p.previous = make([][]int32, len(p.next))
 	for v, targets := range p.next {
 		for _, to := range targets {
 			p.previous[to] = append(p.previous[to], int32(v))
 		}
+		if err := poll.Spend(1 + len(targets)); err != nil {
+			return err
+		}
 	}
 	for _, priority := range slices.Compact(slices.Sorted(slices.Values(p.priority))) {
 		if (priority%2 == 0) == evenWins {
 			continue
+		}
+		if err := limit.Reserve(poll.Context(), bytesEach/2*uint64(len(p.next))); err != nil {
+			return err
 		}
 		component := p.components(priority)
 		for v, targets := range p.next {
@@ -135,7 +151,7 @@ func (p *plays) checkCycles(poll *limit.Poller, evenWins bool) error {
 // components names the strongly connected components among the positions of at
 // least some priority, by Kosaraju's two passes. The other positions get 0.
 func (p *plays) components(least uint32) []int32 {
-	var finished []int32
+	finished := make([]int32, 0, len(p.next))
 	progress := make([]int, len(p.next)) // one more than the edges followed
 	for start := range int32(len(p.next)) {
 		for stack := []int32{start}; len(stack) > 0; {

@@ -5,6 +5,7 @@ package certify
 // within the class, and silent steps within the class need no answer.
 
 import (
+	"context"
 	"slices"
 
 	"ccscheck/internal/base/limit"
@@ -26,11 +27,21 @@ type step struct {
 // A system lists the steps of each state.
 type system [][]step
 
-func sideBySide(sides ...*lts.LTS) (both system) {
+func sideBySide(ctx context.Context, sides ...*lts.LTS) (system, error) {
+	// The steps, and the arrays by state here and in quotient, are made with no other look at the limits.
+	const stepBytes, stateBytes = 32, 112
+	var states, steps int
+	for _, l := range sides {
+		states, steps = states+l.States(), steps+l.Transitions()
+	}
+	if err := limit.Reserve(ctx, stepBytes*uint64(steps)+stateBytes*uint64(states)); err != nil {
+		return nil, err
+	}
+	both := make(system, 0, states)
 	for _, l := range sides {
 		offset := lts.State(len(both))
 		for s := range lts.State(l.States()) {
-			var steps []step
+			steps := make([]step, 0, len(l.Out(s)))
 			for _, e := range l.Out(s) {
 				steps = append(steps, step{l.Labels()[e.Label], offset + e.To})
 			}
@@ -40,7 +51,7 @@ func sideBySide(sides ...*lts.LTS) (both system) {
 			both = append(both, steps)
 		}
 	}
-	return both
+	return both, nil
 }
 
 // quotient checks a partition and gives the system of its classes. If divergence
@@ -71,6 +82,9 @@ func (y system) quotient(poll *limit.Poller, class []uint32, branching, divergen
 					}
 					sources[lifted] = append(sources[lifted], s)
 				}
+			}
+			if err := poll.Spend(1 + len(y[s])); err != nil {
+				return nil, err
 			}
 		}
 		for lifted, stack := range sources {

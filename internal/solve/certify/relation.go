@@ -55,7 +55,10 @@ func (r Relation) Check(ctx context.Context) (err error) {
 		return reject("a side that has to be matched is not fully explored")
 	}
 	c := checker{Relation: r, poll: limit.NewPoller(ctx), weak: !is("strong", "simulation", "ready-simulation", "trace")}
-	both := sideBySide(r.Left, r.Right)
+	both, err := sideBySide(ctx, r.Left, r.Right)
+	if err != nil {
+		return err
+	}
 	if c.classes, err = both.quotient(c.poll, r.Class, c.weak, is("div-branching", "failures", "failures-divergences")); err != nil {
 		return err
 	}
