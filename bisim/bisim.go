@@ -42,12 +42,13 @@ type Evidence struct {
 	// Formula holds of the left side and not of the right, and sees only what the
 	// relation sees. For a bisimilarity it has the least depth of modalities.
 	Formula string
-	// Reversed says that the left side refines the right by a preorder, and only the
-	// other direction fails. Formula is then the negation of that direction's.
+	// Reversed says that it is the right side that can do what the other cannot. That is so if the left side
+	// refines the right by a preorder and only the other direction fails, and Formula is then the negation
+	// of that direction's. It is also so if Formula says only that Trace cannot happen.
 	Reversed bool
-	// For the relations on traces, Trace is not nil. It is a shortest trace of the left
-	// side, or of the right if Reversed, that the other lacks; or after which it can
-	// refuse all of Refusal, if that is not nil, or diverge, and the other cannot.
+	// Trace is not nil for the relations on traces, and for any other if Formula is about one trace alone.
+	// It is a trace of the left side, or of the right if Reversed, that the other lacks; or after which it can
+	// refuse all of Refusal, if that is not nil, or diverge, and the other cannot. For the relations on traces it is a shortest one.
 	Trace    []string
 	Refusal  []string
 	Diverges bool

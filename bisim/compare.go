@@ -177,6 +177,10 @@ func (c *comparison) explain() (*Evidence, error) {
 			return nil, err
 		}
 		evidence.Formula = w.print(d.write(w, f))
+		evidence.Trace = d.traceOf(f)
+		if evidence.Trace != nil {
+			evidence.Reversed = c.reversed != f.negated
+		}
 	}
 	if c.reversed {
 		evidence.Formula = "not " + evidence.Formula

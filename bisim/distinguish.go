@@ -136,6 +136,27 @@ func (d *distinguisher) holds(f literal, s lts.State) lts.Verdict {
 	return verdict
 }
 
+// traceOf gives the labels of a formula that says only that a trace can happen, or that it cannot. Otherwise it gives nil.
+func (d *distinguisher) traceOf(f literal) []string {
+	trace := []string{}
+	for step := f.diamond; ; step = step.end[0].diamond {
+		if step.middle != nil || len(step.end) > 1 || len(step.end) == 1 && step.end[0].negated {
+			return nil
+		}
+		switch {
+		case step.label == rooted:
+			trace = append(trace, d.Labels[lts.Tau])
+		case step.label == diverges:
+			return nil
+		case step.label != lts.Tau || d.strong():
+			trace = append(trace, d.Labels[step.label])
+		}
+		if step.end == nil {
+			return trace
+		}
+	}
+}
+
 // write gives the text of a formula, with negations pushed inwards.
 func (d *distinguisher) write(w *writer, f literal) *text {
 	if t := d.texts[f]; t != nil {

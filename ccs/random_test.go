@@ -12,6 +12,7 @@ import (
 	"ccscheck/bisim"
 	"ccscheck/ccs"
 	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/evidence"
 	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
@@ -114,11 +115,11 @@ func TestNoOptionChangesAVerdict(t *testing.T) {
 				if undecided := opts.Explore.MaxStates > 0 && o.Verdict == lts.Undecided && o.Stop != nil; o.Verdict != want[i] && !undecided || opts.Certify && !o.Certified {
 					t.Fatalf("seed %d, %+v: %s gave %+v, want %v\n%s", seed, opts, c.Title, o, want[i], text)
 				}
-				if opts.ExplainFailed && o.Verdict == lts.False && o.Path == nil && o.Difference == nil {
+				if opts.ExplainFailed && o.Verdict == lts.False && o.Evidence == nil {
 					t.Fatalf("seed %d, %+v: %s has no evidence\n%s", seed, opts, c.Title, text)
 				}
-				if o.Path != nil {
-					checkReplays(t, whole, o.Path)
+				if o.Evidence != nil && o.Evidence.Difference == nil {
+					checkReplays(t, whole, o.Evidence.Run)
 				}
 				i++
 			}
@@ -152,22 +153,22 @@ func directVerdict(t *testing.T, c ccs.Claim, whole *lts.LTS) lts.Verdict {
 }
 
 // checkReplays follows the labels of a path, with its loop twice, on the whole LTS.
-func checkReplays(t *testing.T, whole *lts.LTS, p *verify.Path) {
+func checkReplays(t *testing.T, whole *lts.LTS, p *evidence.Run) {
 	t.Helper()
 	current := []lts.State{whole.Initial()}
-	for _, step := range slices.Concat(p.Trace, p.Loop, p.Loop) {
+	for _, step := range slices.Concat(p.Steps, p.Round()) {
 		var next []lts.State
 		for _, s := range current {
 			for _, e := range whole.Out(s) {
-				if whole.Labels()[e.Label] == p.Labels[step.Label] {
+				if whole.Labels()[e.Label] == step.Label {
 					next = append(next, e.To)
 				}
 			}
 		}
 		current = slices.Compact(slices.Sorted(slices.Values(next)))
 	}
-	if len(current) == 0 || p.LoopStory == nil || len(p.LoopStory.Steps) != len(p.Trace)+len(p.Loop) {
-		t.Fatalf("the path %+v does not replay, or has no story", p.Evidence)
+	if len(current) == 0 || p.End == nil {
+		t.Fatalf("the path %+v does not replay, or has no story", p)
 	}
 }
 

@@ -124,7 +124,11 @@ func (w *Walker) Follow(ctx context.Context, steps []Step) (path []Move, err err
 			}
 		}
 		if best == nil || step.Hidden != "" && best.Hidden != step.Hidden {
-			return path, fmt.Errorf("step %d, %s, is not a move of %s", i+1, step.text(), diag.Shorten(w.Text(at), 200))
+			story, err := w.Tell(ctx, path)
+			if err != nil {
+				return path, err
+			}
+			return path, fmt.Errorf("step %d, %s, is not a move of %s", i+1, step.text(), diag.Shorten(story.End, 200))
 		}
 		path, at = append(path, *best), best.To
 	}

@@ -51,8 +51,8 @@ func decide(t *testing.T, name, claim string, settings ...string) (outcome verif
 
 // counterexample gives the steps of a failure, each after its thread.
 func counterexample(o verify.Outcome) (steps []string) {
-	for _, step := range o.Path.Story.Steps {
-		if step.Deed.IsStep() {
+	for _, step := range o.Evidence.Run.Stem() {
+		if step.Number > 0 {
 			steps = append(steps, step.Deed.Thread+": "+step.Deed.Text)
 		}
 	}

@@ -1,42 +1,46 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"ccscheck/bisim"
-	"ccscheck/internal/analysis/verify"
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/ui/console"
 	"ccscheck/lts"
+	"ccscheck/verify"
 )
 
 // compareAll is bisim --all. A relation that does not hold is an answer, and no failure.
-func (a *app) compareAll(ctx context.Context, sides []string, pair verify.Claim, opts verify.Options) error {
+func (a *app) compareAll(ctx context.Context, sides []string, left, right verify.Subject, opts verify.Options) error {
 	var claims []verify.Claim
 	for _, by := range bisim.Relations() {
 		comparison := bisim.Options{By: by, Refines: by.IsPreorder()}
-		if claims = append(claims, verify.Claim{Left: pair.Left, Right: pair.Right, Comparison: comparison}); by.IsPreorder() {
-			claims = append(claims, verify.Claim{Left: pair.Right, Right: pair.Left, Comparison: comparison})
+		claims = append(claims, verify.Related(string(by), left, right, comparison))
+		if by.IsPreorder() {
+			claims = append(claims, verify.Related(string(by), right, left, comparison))
 		}
 	}
-	opts.ExplainFailed = false
+	opts.Explain = verify.ExplainNone
 	verdicts := map[bisim.Relation][]lts.Verdict{}
 	var stop error
 	var report allReport
-	for claim, outcome := range verify.Run(ctx, claims, opts) {
-		if a.showWarnings(outcome.Warnings); outcome.Fault != nil {
-			return outcome.Fault
+	for result := range verify.Run(ctx, claims, opts) {
+		a.ShowWarnings(result.Warnings)
+		if result.Fault != nil {
+			return result.Fault
 		}
-		if verdicts[claim.Comparison.By] = append(verdicts[claim.Comparison.By], outcome.Verdict); outcome.Stop != nil {
-			stop = outcome.Stop
-		}
-		if outcome.Certified {
+		by := bisim.Relation(result.Title)
+		verdicts[by] = append(verdicts[by], result.Verdict)
+		stop = cmp.Or(result.Stop, stop)
+		if result.Certified {
 			report.Certified++
 		}
 	}
 	if !a.flags.json {
-		a.printf("P is %s, and Q is %s\n", diag.Printable(sides[0]), diag.Printable(sides[1]))
-		a.printf("%s", a.paint(faint, fmt.Sprintf("%-20s  %-9s  %-9s  %s", "relation", "P ~ Q", "P <= Q", "Q <= P")))
+		a.Printf("P is %s, and Q is %s\n", diag.Printable(sides[0]), diag.Printable(sides[1]))
+		a.Printf("%s", a.Paint(console.Faint, fmt.Sprintf("%-20s  %-9s  %-9s  %s", "relation", "P ~ Q", "P <= Q", "Q <= P")))
 	}
 	for _, by := range bisim.Relations() {
 		row, both := verdicts[by], bothOf(verdicts[by])
@@ -45,15 +49,15 @@ func (a *app) compareAll(ctx context.Context, sides []string, pair verify.Claim,
 			entry.Directions, line = []*bool{holds(row[0]), holds(row[1])}, fmt.Sprintf("%-20s  %-9s  %-9s  %s", by, both, row[0], row[1])
 		}
 		if report.Relations = append(report.Relations, entry); !a.flags.json {
-			a.printf("%s", line)
+			a.Printf("%s", line)
 		}
 	}
 	if a.flags.json {
-		if err := printJSON(a.console, report); err != nil {
+		if err := console.PrintJSON(a.Console, report); err != nil {
 			return err
 		}
 	} else if opts.Certify {
-		a.printf("\n%d of %d verdicts certified", report.Certified, len(claims))
+		a.Printf("\n%d of %d verdicts certified", report.Certified, len(claims))
 	}
 	return stop
 }

@@ -8,10 +8,11 @@ import (
 
 	"ccscheck/bisim"
 	"ccscheck/ccs"
-	"ccscheck/internal/analysis/verify"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/ui/console"
 	"ccscheck/lts"
+	"ccscheck/verify"
 )
 
 type bisimFlags struct {
@@ -47,8 +48,8 @@ failures-divergences. Without --refines, a preorder must hold in both directions
 }
 
 func (a *app) bisim(ctx context.Context, args []string, flags bisimFlags) error {
-	claim := verify.Claim{Expected: true, Comparison: bisim.Options{By: bisim.Relation(flags.by), Refines: flags.refines}}
-	if err := claim.Comparison.Validate(); err != nil {
+	by := bisim.Options{By: bisim.Relation(flags.by), Refines: flags.refines}
+	if err := by.Validate(); err != nil {
 		return usageError{err}
 	}
 	withModel := len(args) == 3 && !isStored(args[0])
@@ -56,17 +57,17 @@ func (a *app) bisim(ctx context.Context, args []string, flags bisimFlags) error 
 		return usageError{errors.New("bisim needs a model and two agents, or two .aut files")}
 	}
 	sides, opts := args[len(args)-2:], a.verifyOptions(flags.certify)
-	var err error
-	if claim.Left, claim.Right, err = a.readSides(ctx, args); limit.Reached(err) && !flags.all {
-		return a.showComparison(sides, claim, verify.Outcome{Stop: err}, opts)
-	} else if err != nil {
+	left, right, err := a.readSides(ctx, args)
+	switch {
+	case limit.Reached(err) && !flags.all:
+		return a.showComparison(sides, by, verify.Result{Stop: err})
+	case err != nil:
 		return err
+	case flags.all:
+		return a.compareAll(ctx, sides, left, right, opts)
 	}
-	if flags.all {
-		return a.compareAll(ctx, sides, claim, opts)
-	}
-	for claim, outcome := range verify.Run(ctx, []verify.Claim{claim}, opts) {
-		err = a.showComparison(sides, claim, outcome, opts)
+	for result := range verify.Run(ctx, []verify.Claim{verify.Related("", left, right, by)}, opts) {
+		err = a.showComparison(sides, by, result)
 	}
 	return err
 }
@@ -85,32 +86,32 @@ func (a *app) readSides(ctx context.Context, args []string) (left, right verify.
 	return left, right, err
 }
 
-func (a *app) showComparison(sides []string, c verify.Claim, o verify.Outcome, opts verify.Options) error {
-	s := statusOf(c, o)
+func (a *app) showComparison(sides []string, by bisim.Options, r verify.Result) error {
+	s := statuses[r.Status()]
 	a.note(s)
-	defer a.showDetails("  ", c, o, opts, false)
+	defer a.showDetails("  ", r, false)
 	if a.flags.json {
-		if o.Stop != nil {
-			a.fail(o.Stop)
+		if r.Stop != nil {
+			a.fail(r.Stop)
 		}
-		return errors.Join(o.Fault, printJSON(a.console, bisimReport{c.Comparison.By, c.Comparison.Refines, newOutcomeReport(o)}))
+		return errors.Join(r.Fault, console.PrintJSON(a.Console, bisimReport{by.By, by.Refines, r.Record()}))
 	}
-	if o.Fault != nil {
-		return o.Fault
+	if r.Fault != nil {
+		return r.Fault
 	}
 	sign := "~"
-	if c.Comparison.Refines {
+	if by.Refines {
 		sign = "<="
 	}
 	left, right := diag.Printable(sides[0]), diag.Printable(sides[1])
-	a.printf("%s %s %s by %s: %s", left, sign, right, c.Comparison.By, a.paint(results[s].colour, o.Verdict.String()))
-	if o.Verdict == lts.Undecided {
-		a.printf("  %s", a.flags.explain(o.Stop))
+	a.Printf("%s %s %s by %s: %s", left, sign, right, by.By, a.Paint(results[s].colour, r.Verdict.String()))
+	if r.Verdict == lts.Undecided {
+		a.Printf("  %s", a.flags.explain(r.Stop))
 		return nil
 	}
-	a.printf("  %s: %s\n  %s: %s", left, sizeText(o.Sizes[0]), right, sizeText(o.Sizes[1]))
-	if o.Certified {
-		a.printf("  certified")
+	a.Printf("  %s: %s\n  %s: %s", left, console.Size(r.Left), right, console.Size(r.Right))
+	if r.Certified {
+		a.Printf("  certified")
 	}
 	return nil
 }

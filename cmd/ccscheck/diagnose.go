@@ -16,6 +16,7 @@ import (
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/base/source"
+	"ccscheck/internal/ui/console"
 )
 
 type diagnoseFlags struct {
@@ -106,13 +107,13 @@ func (a *app) diagnose(ctx context.Context, args []string, f diagnoseFlags) erro
 	}
 	stop := cmp.Or(err, q.Stop)
 	a.note(map[diagnose.Answer]status{diagnose.Yes: passed, diagnose.No: failed, diagnose.Undecided: undecided}[report.Diagnosable])
-	if report.Bound = bound(stop); !a.flags.json {
+	if report.Bound = limit.Name(stop); !a.flags.json {
 		a.showDiagnosis(report)
-	} else if err := printJSON(a.console, report); err != nil {
+	} else if err := console.PrintJSON(a.Console, report); err != nil {
 		return err
 	}
 	if stop != nil {
-		a.warnf("ccscheck: undecided: %s", a.flags.explain(stop))
+		a.Warnf("ccscheck: undecided: %s", a.flags.explain(stop))
 	}
 	if f.output == "" {
 		return nil
@@ -148,7 +149,7 @@ func (a *app) loadDefinition(ctx context.Context, args []string, f diagnoseFlags
 		}
 	}
 	if _, silent := automaton.Find("tau"); silent {
-		a.warnf("ccscheck: warning: tau is taken as an internal action, which the debugger sees")
+		a.Warnf("ccscheck: warning: tau is taken as an internal action, which the debugger sees")
 	}
 	return ioa.Definition{Name: automaton.Name, System: ioa.Alone(automaton)}, nil
 }
@@ -162,7 +163,7 @@ func (a *app) agentAutomaton(ctx context.Context, file, process string) (*ioa.Au
 	if err != nil {
 		return nil, err
 	}
-	a.showWarnings(agent.Warnings())
+	a.ShowWarnings(agent.Warnings())
 	return ioa.FromAgent(ctx, agent, a.flags.maxStates)
 }
 
@@ -214,7 +215,7 @@ func (a *app) diagnoseSystem(ctx context.Context, q *diagnose.Inquiry, s *ioa.Sy
 func (a *app) writeDiagnosis(ctx context.Context, q *diagnose.Inquiry, s *ioa.System, f diagnoseFlags, r *diagnoseReport) (err error) {
 	refuse := func(s status, reason string) error {
 		a.note(s)
-		a.warnf("ccscheck: %s was not written: %s", f.output, reason)
+		a.Warnf("ccscheck: %s was not written: %s", f.output, reason)
 		return nil
 	}
 	if r.Repair != nil && r.Repair.System != nil {

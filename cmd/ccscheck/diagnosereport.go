@@ -11,6 +11,8 @@ import (
 	"ccscheck/internal/analysis/diagnose"
 	"ccscheck/internal/analysis/diagnose/ioa"
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/words"
+	"ccscheck/internal/ui/console"
 )
 
 func wordText(word []string) string {
@@ -30,8 +32,8 @@ func choose(answer diagnose.Answer, yes, no string) string {
 }
 
 func (a *app) showDiagnosis(r *diagnoseReport) {
-	tint := map[diagnose.Answer]colour{diagnose.Yes: green, diagnose.No: red, diagnose.Undecided: yellow}[r.Diagnosable]
-	a.printf("%s: %s", diag.Printable(r.Name), a.paint(tint, choose(r.Diagnosable, "diagnosable", "not diagnosable")))
+	tint := map[diagnose.Answer]console.Colour{diagnose.Yes: console.Green, diagnose.No: console.Red, diagnose.Undecided: console.Yellow}[r.Diagnosable]
+	a.Printf("%s: %s", diag.Printable(r.Name), a.Paint(tint, choose(r.Diagnosable, "diagnosable", "not diagnosable")))
 	if r.Automaton != nil {
 		a.showAnalysis(r.Automaton)
 	}
@@ -46,7 +48,7 @@ func (a *app) showDiagnosis(r *diagnoseReport) {
 	}
 }
 
-func (a *app) showAnswer(question, answer string) { a.printf("%-17s %s", question+":", answer) }
+func (a *app) showAnswer(question, answer string) { a.Printf("%-17s %s", question+":", answer) }
 
 // showStates prints a text for each of some states.
 func (a *app) showStates(rows [][2]string) {
@@ -55,7 +57,7 @@ func (a *app) showStates(rows [][2]string) {
 		width = max(width, min(widestTitle, utf8.RuneCountInString(ioa.Spell(row[0]))))
 	}
 	for _, row := range rows {
-		a.printf("  %-*s  %s", width, ioa.Spell(row[0]), row[1])
+		a.Printf("  %-*s  %s", width, ioa.Spell(row[0]), row[1])
 	}
 }
 
@@ -86,23 +88,23 @@ func (a *app) showRepair(r *diagnose.Repair) {
 	if r.System == nil {
 		return
 	}
-	text := "renames " + count(len(r.Renamings), "transition")
+	text := "renames " + words.Count(len(r.Renamings), "transition")
 	if r.Unchecked > 0 {
 		text += fmt.Sprintf(", of which %d may not be needed", r.Unchecked)
 	}
 	a.showAnswer("fast-convert", text)
 	for _, n := range r.Renamings {
-		a.printf("  in %s, %s becomes %s", ioa.Spell(n.Component), wordText([]string{n.From, n.Action, n.To}), wordText([]string{n.From, n.Name, n.To}))
+		a.Printf("  in %s, %s becomes %s", ioa.Spell(n.Component), wordText([]string{n.From, n.Action, n.To}), wordText([]string{n.From, n.Name, n.To}))
 	}
 }
 
 func (a *app) showSupervision(s *diagnose.Supervision) {
 	text := choose(s.Guaranteed, "", "none guarantees identification")
 	if s.Rank != nil {
-		text = "identifies every state within " + count(*s.Rank, "step")
+		text = "identifies every state within " + words.Count(*s.Rank, "step")
 	}
 	a.showAnswer("debugger", text)
-	if text = count(s.TreeNodes, "node"); s.TreeNodes == 0 {
+	if text = words.Count(s.TreeNodes, "node"); s.TreeNodes == 0 {
 		text = "undecided"
 	} else if !s.TreeComplete {
 		text = "at least " + text
@@ -111,14 +113,14 @@ func (a *app) showSupervision(s *diagnose.Supervision) {
 }
 
 func (a *app) showExperiments(e *diagnose.Experiments) {
-	var words []string
+	var shown []string
 	for _, word := range e.Preset.Words {
-		words = append(words, wordText(word))
+		shown = append(shown, wordText(word))
 	}
 	if e.Preset.More {
-		words = append(words, "…")
+		shown = append(shown, "…")
 	}
-	a.showAnswer("shortest preset", choose(e.Preset.Exists, strings.Join(words, ", "), "none"))
+	a.showAnswer("shortest preset", choose(e.Preset.Exists, strings.Join(shown, ", "), "none"))
 	text := choose(e.Adaptive.Exists, "undecided, but there is an experiment", "none")
 	if e.Adaptive.Depth != nil {
 		text = fmt.Sprint(*e.Adaptive.Depth)

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/base/words"
+	"ccscheck/internal/ui/console"
 	"ccscheck/models"
 )
 
@@ -48,16 +50,16 @@ func (a *app) examples(args []string) error {
 	}
 	switch {
 	case a.flags.json:
-		return printJSON(a.console, report)
+		return console.PrintJSON(a.Console, report)
 	case len(args) == 1:
-		a.printf("copied %s to %s", count(len(texts), "model"), args[0])
+		a.Printf("copied %s to %s", words.Count(len(texts), "model"), args[0])
 	default:
 		width := 0
 		for _, example := range report.Examples {
 			width = max(width, len(example.Name))
 		}
 		for _, example := range report.Examples {
-			a.printf("%-*s  %s", width, example.Name, example.Summary)
+			a.Printf("%-*s  %s", width, example.Name, example.Summary)
 		}
 	}
 	return nil

@@ -16,7 +16,9 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/base/words"
 	"ccscheck/internal/draw"
+	"ccscheck/internal/ui/console"
 	"ccscheck/lts"
 )
 
@@ -72,22 +74,22 @@ func (a *app) explore(ctx context.Context, args []string, flags exploreFlags) er
 		size = stopped.Seen
 	}
 	if a.flags.json {
-		return errors.Join(err, printJSON(a.console, exploreReport{size.States, size.Transitions, size.Deadlocks, err == nil, bound(err), method}))
+		return errors.Join(err, console.PrintJSON(a.Console, exploreReport{size.States, size.Transitions, size.Deadlocks, err == nil, limit.Name(err), method}))
 	}
-	counts := fmt.Sprintf("%s, %s, %s", count(size.States, "state"), count(size.Transitions, "transition"), count(size.Deadlocks, "deadlock"))
+	counts := fmt.Sprintf("%s, %s, %s", words.Count(size.States, "state"), words.Count(size.Transitions, "transition"), words.Count(size.Deadlocks, "deadlock"))
 	switch {
 	case err != nil:
-		a.printf("%s: %s so far", a.paint(yellow, "undecided"), counts)
+		a.Printf("%s: %s so far", a.Paint(console.Yellow, "undecided"), counts)
 	case flags.reduce != "":
-		a.printf("%s, reduced by %s", counts, flags.reduce)
+		a.Printf("%s, reduced by %s", counts, flags.reduce)
 	default:
-		a.printf("%s", counts)
+		a.Printf("%s", counts)
 	}
 	if method != "" {
-		a.printf("%s", diag.Printable(method))
+		a.Printf("%s", diag.Printable(method))
 	}
 	if err != nil && flags.output != "" {
-		a.warnf("ccscheck: %s was not written", flags.output)
+		a.Warnf("ccscheck: %s was not written", flags.output)
 	}
 	return err
 }
@@ -105,14 +107,14 @@ func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags,
 		return size, err
 	}
 	if subject.Agent != nil {
-		a.showWarnings(subject.Agent.Warnings())
+		a.ShowWarnings(subject.Agent.Warnings())
 	}
 	var l *lts.LTS
 	if a.flags.compositional && flags.reduce == "" {
 		*method = "explored directly: minimising parts would change the counts; add --reduce"
 	} else if a.flags.compositional {
 		opts := ccs.MinimiseOptions{ExploreOptions: a.exploreOptions(), By: verify.Preserving(bisim.Relation(flags.reduce))}
-		if l, *method, err = verify.ByParts(ctx, subject, opts); err != nil {
+		if l, *method, err = verify.ByParts(ctx, verify.Subject(subject), opts); err != nil {
 			return size, err
 		}
 	}
@@ -134,7 +136,7 @@ func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags,
 		return l.Size(), nil
 	}
 	if isStored(flags.output) && slices.Contains(l.Labels(), "i") {
-		a.warnf("ccscheck: warning: the label i is silent in .aut files by default; read %s with --tau tau to keep it visible", flags.output)
+		a.Warnf("ccscheck: warning: the label i is silent in .aut files by default; read %s with --tau tau to keep it visible", flags.output)
 	}
 	return l.Size(), outfile.Write(flags.output, func(w io.Writer) error { return writers[extension(flags.output)](l, ctx, w) })
 }

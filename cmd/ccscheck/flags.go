@@ -14,6 +14,7 @@ import (
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/ui/console"
 	"ccscheck/lts"
 )
 
@@ -60,7 +61,7 @@ func (a *app) command(run func(ctx context.Context, args []string) error) func(*
 			ctx, cancel = context.WithTimeout(ctx, a.flags.timeout)
 			defer cancel()
 		}
-		defer a.clearProgress()
+		defer a.ClearProgress()
 		defer context.AfterFunc(ctx, func() { a.flags.abandon(ctx.Err()) })()
 		return run(ctx, args)
 	}
@@ -96,34 +97,16 @@ func (f *sharedFlags) parse() (err error) {
 }
 
 func (a *app) exploreOptions() ccs.ExploreOptions {
-	return ccs.ExploreOptions{Workers: a.flags.workers, MaxStates: a.flags.maxStates, Progress: a.progress}
-}
-
-// bound gives the name that JSON has for the bound behind err.
-func bound(err error) string {
-	switch {
-	case err == nil:
-		return ""
-	case errors.Is(err, lts.ErrMaxStates):
-		return "max-states"
-	case errors.Is(err, lts.ErrMaxMemory):
-		return "max-memory"
-	case errors.Is(err, context.DeadlineExceeded):
-		return "timeout"
-	case errors.Is(err, context.Canceled):
-		return "interrupt"
-	default:
-		return "capacity"
-	}
+	return ccs.ExploreOptions{Workers: a.flags.workers, MaxStates: a.flags.maxStates, Progress: a.Progress}
 }
 
 // explain says which bound stopped the work, how far it got, and which flag to raise.
 func (f *sharedFlags) explain(err error) string {
 	reached := ""
 	if stopped, ok := errors.AsType[*lts.StoppedError](err); ok && stopped.Seen.States > 0 {
-		reached = " after " + sizeText(stopped.Seen)
+		reached = " after " + console.Size(stopped.Seen)
 	}
-	switch bound(err) {
+	switch limit.Name(err) {
 	case "max-states":
 		return fmt.Sprintf("stopped%s; raise --max-states (now %d)", reached, f.maxStates)
 	case "max-memory":

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/analysis/verify"
 	"ccscheck/lts"
 	"ccscheck/models"
+	"ccscheck/verify"
 )
 
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
@@ -37,7 +37,7 @@ func fullName(name string) string {
 func (a *app) loadModel(ctx context.Context, name string, oneOfMany bool) (*ccs.Model, error) {
 	model, err := ccs.Load(ctx, name, ccs.Options{Constants: a.flags.constants, SpareConstants: oneOfMany})
 	if err == nil {
-		a.showWarnings(model.Warnings())
+		a.ShowWarnings(model.Warnings())
 	}
 	return model, err
 }

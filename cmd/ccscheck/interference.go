@@ -15,8 +15,10 @@ import (
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/base/source"
+	"ccscheck/internal/base/words"
 	"ccscheck/internal/front/svl"
 	"ccscheck/internal/front/svl/interference"
+	"ccscheck/internal/ui/console"
 )
 
 type interferenceFlags struct {
@@ -51,7 +53,7 @@ func (a *app) interference(ctx context.Context, args []string, flags interferenc
 	}
 	result, err := a.reduceProgram(ctx, args[0], flags.delays)
 	if errors.Is(err, limit.ErrCapacity) {
-		a.warnf("ccscheck: there are more than 2^32 valuations to try; narrow the ranges of the variables")
+		a.Warnf("ccscheck: there are more than 2^32 valuations to try; narrow the ranges of the variables")
 	}
 	if limit.Reached(err) {
 		result = &interference.Result{Verdict: interference.Undecided}
@@ -61,7 +63,7 @@ func (a *app) interference(ctx context.Context, args []string, flags interferenc
 		a.note(failed)
 	}
 	if a.flags.json {
-		err = errors.Join(err, printJSON(a.console, interferenceReport{result, bound(err)}))
+		err = errors.Join(err, console.PrintJSON(a.Console, interferenceReport{result, limit.Name(err)}))
 	} else if err == nil {
 		a.showReduction(result)
 	}
@@ -95,27 +97,27 @@ func (a *app) reduceProgram(ctx context.Context, name string, delays []string) (
 }
 
 func (a *app) showReduction(r *interference.Result) {
-	refusal := a.paint(red, "does not reduce")
+	refusal := a.Paint(console.Red, "does not reduce")
 	switch r.Verdict {
 	case interference.Reduces:
-		a.printf("%s", a.paint(green, "reduces"))
+		a.Printf("%s", a.Paint(console.Green, "reduces"))
 		a.showFunction(r.Function)
 	case interference.Interferes:
-		a.printf("%s: %s", refusal, count(r.PairCount, "interfering pair"))
+		a.Printf("%s: %s", refusal, words.Count(r.PairCount, "interfering pair"))
 		for _, p := range r.Pairs {
-			a.printf("\n%s", p)
+			a.Printf("\n%s", p)
 			a.showUnits(p.Units[:]...)
 			advice := "delay"
 			if !p.Units[0].Labelled || !p.Units[1].Labelled {
 				advice = "give both labels, and delay"
 			}
-			a.printf("  to resolve it, %s %s or %s", advice, p.Delays[0], p.Delays[1])
+			a.Printf("  to resolve it, %s %s or %s", advice, p.Delays[0], p.Delays[1])
 		}
 		if more := r.PairCount - len(r.Pairs); more > 0 {
-			a.printf("\nand %s", count(more, "more pair"))
+			a.Printf("\nand %s", words.Count(more, "more pair"))
 		}
 	default:
-		if a.printf("%s: %s", refusal, r.Summary()); r.Failure != nil {
+		if a.Printf("%s: %s", refusal, r.Summary()); r.Failure != nil {
 			a.showUnits(r.Failure.Unit)
 		}
 	}
@@ -123,7 +125,7 @@ func (a *app) showReduction(r *interference.Result) {
 
 func (a *app) showUnits(units ...interference.Unit) {
 	for _, u := range units {
-		a.printf("  %s: %s  %s", u.Name, u.Text, a.paint(faint, "("+diag.Printable(u.Position)+")"))
+		a.Printf("  %s: %s  %s", u.Name, u.Text, a.Paint(console.Faint, "("+diag.Printable(u.Position)+")"))
 	}
 }
 
@@ -132,14 +134,14 @@ func (a *app) showFunction(f *interference.Function) {
 		if e.Modulo != 0 {
 			e.Value += fmt.Sprintf("  (mod %d)", e.Modulo)
 		}
-		a.printf("  %s' = %s", e.Variable, e.Value)
+		a.Printf("  %s' = %s", e.Variable, e.Value)
 	}
 	if f.Table != nil {
 		a.showValues(f.Table)
 	}
-	a.printf("rely:   {%s}\nwrites: {%s}", strings.Join(f.Rely, ", "), strings.Join(f.Writes, ", "))
+	a.Printf("rely:   {%s}\nwrites: {%s}", strings.Join(f.Rely, ", "), strings.Join(f.Writes, ", "))
 	if len(f.Initial) > 0 {
-		a.printf("from:   %s\nto:     %s", f.Initial, f.Final)
+		a.Printf("from:   %s\nto:     %s", f.Initial, f.Final)
 	}
 }
 
@@ -161,7 +163,7 @@ func (a *app) showValues(t *interference.Table) {
 	}
 	put("\n")
 	_ = columns.Flush()
-	if a.printf("%s", strings.TrimSuffix(text.String(), "\n")); !t.Complete {
-		a.printf("  … only the first %d rows are shown", len(t.Rows))
+	if a.Printf("%s", strings.TrimSuffix(text.String(), "\n")); !t.Complete {
+		a.Printf("  … only the first %d rows are shown", len(t.Rows))
 	}
 }

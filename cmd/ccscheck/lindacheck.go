@@ -9,6 +9,7 @@ import (
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/ui/console"
 	"ccscheck/linda"
 	"ccscheck/linda/spec"
 )
@@ -30,7 +31,7 @@ func (a *app) lindaCheck(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	specs.Warn = func(warning error) { a.warnf("%s", warningText(warning)) }
+	specs.Warn = func(warning error) { a.Warnf("%s", warningText(warning)) }
 	return a.withHistory(args[1], func(history *linda.HistoryReader) error {
 		mismatches, err := linda.Check(ctx, history, specs)
 		if err != nil && !limit.Reached(err) {
@@ -38,13 +39,13 @@ func (a *app) lindaCheck(ctx context.Context, args []string) error {
 		}
 		a.noteFindings(len(mismatches) > 0, specs)
 		if a.flags.json {
-			return errors.Join(err, printJSON(a.console, historyReport{mismatchReports(mismatches), bound(err)}))
+			return errors.Join(err, console.PrintJSON(a.Console, historyReport{mismatchReports(mismatches), limit.Name(err)}))
 		}
 		for _, m := range mismatches {
-			a.printf("%s", m)
+			a.Printf("%s", m)
 		}
 		if len(mismatches) == 0 && err == nil && !specs.Undecided() {
-			a.printf("no mismatch")
+			a.Printf("no mismatch")
 		}
 		return err
 	})
@@ -53,7 +54,7 @@ func (a *app) lindaCheck(ctx context.Context, args []string) error {
 func (a *app) loadSpecs(ctx context.Context, dir string) (*spec.Set, error) {
 	specs, err := spec.Load(ctx, os.DirFS(dir), dir)
 	if err == nil {
-		a.showWarnings(specs.Warnings())
+		a.ShowWarnings(specs.Warnings())
 	}
 	return specs, err
 }
@@ -67,7 +68,7 @@ func (a *app) withHistory(name string, use func(*linda.HistoryReader) error) err
 	history := linda.NewHistoryReader(name, f)
 	err = use(history)
 	if line := history.Torn(); line > 0 {
-		a.warnf("%s:%d:1: warning: the last line is cut short, and is left out", diag.Printable(name), line)
+		a.Warnf("%s:%d:1: warning: the last line is cut short, and is left out", diag.Printable(name), line)
 	}
 	return err
 }
@@ -79,7 +80,7 @@ func (a *app) noteFindings(found bool, specs *spec.Set) {
 	}
 	if specs.Undecided() {
 		a.note(undecided)
-		a.warnf("ccscheck: undecided: a view was not checked to the end")
+		a.Warnf("ccscheck: undecided: a view was not checked to the end")
 	}
 }
 

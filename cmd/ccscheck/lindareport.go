@@ -3,6 +3,7 @@ package main
 // The JSON of linda run, check and replay. These field names are a contract: add, but never change.
 
 import (
+	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/linda"
 )
@@ -74,9 +75,9 @@ func newRunReport(r *linda.Result, err error) runReport {
 		Complete: err == nil && !r.Unfinished && r.Departure == nil,
 	}
 	if limit.Reached(err) {
-		report.Limit = bound(err)
+		report.Limit = limit.Name(err)
 	} else {
-		report.Error = errorText(err)
+		report.Error = diag.Line(err)
 	}
 	for _, c := range r.Crashes {
 		report.Crashes = append(report.Crashes, crashReport{c.Instance.String(), c.Err.Error()})

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/ui/console"
 	"ccscheck/internal/ui/watch"
 	"ccscheck/linda"
 )
@@ -103,7 +104,7 @@ func (a *app) lindaServe(ctx context.Context, dir string, opts linda.ServeOption
 	}
 	defer cleanUp()
 	if flags.listen != "" {
-		a.warnf("ccscheck: tuple space is at %s", listener.Addr())
+		a.Warnf("ccscheck: tuple space is at %s", listener.Addr())
 	}
 	history := &lateFile{name: flags.history}
 	if flags.history != "" {
@@ -124,9 +125,9 @@ func (a *app) lindaServe(ctx context.Context, dir string, opts linda.ServeOption
 
 	a.noteFindings(!result.OK(), specs)
 	if a.flags.json {
-		return errors.Join(err, printJSON(a.console, newRunReport(result, err)))
+		return errors.Join(err, console.PrintJSON(a.Console, newRunReport(result, err)))
 	}
-	a.printf("%s", result.Ending())
+	a.Printf("%s", result.Ending())
 	return err
 }
 
@@ -177,17 +178,17 @@ type runView struct {
 
 // showRun sends the run's reports, events and output to where the flags want them.
 func (a *app) showRun(ctx context.Context, opts *linda.ServeOptions, flags runFlags) *runView {
-	v := &runView{out: a.out, err: a.err}
+	v := &runView{out: a.Out, err: a.Err}
 	opts.Stdout, opts.Stderr = os.Stdout, os.Stderr
 	if a.flags.json { // standard output is for the JSON alone
-		v.out, opts.Stdout = a.err, os.Stderr
+		v.out, opts.Stdout = a.Err, os.Stderr
 	} else {
 		opts.Report = func(m linda.Mismatch) { v.print(v.out, m.String()) }
 	}
 	show := func(linda.Event) {}
 	switch {
-	case flags.watch && a.out.terminal && a.err.terminal && !a.flags.json:
-		v.screen = watch.Open(a.out, terminalSize)
+	case flags.watch && a.Out.Terminal && a.Err.Terminal && !a.flags.json:
+		v.screen = watch.Open(a.Out, terminalSize)
 		v.out, v.err, opts.Stdout, opts.Stderr, show = v.screen, v.screen, v.screen, v.screen, v.screen.Observe
 	case flags.watch:
 		show = func(e linda.Event) { v.print(v.out, watch.Line(e)) }

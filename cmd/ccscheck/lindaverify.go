@@ -16,6 +16,8 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/base/words"
+	"ccscheck/internal/ui/console"
 	"ccscheck/linda"
 	"ccscheck/linda/deadlock"
 	"ccscheck/lts"
@@ -77,19 +79,19 @@ func (a *app) lindaVerify(ctx context.Context, args []string, flags lindaVerifyF
 	if err != nil {
 		return err
 	}
-	a.showWarnings(model.Warnings())
+	a.ShowWarnings(model.Warnings())
 	if flags.print {
-		a.out.printf("%s", model)
+		a.Out.Printf("%s", model)
 		return nil
 	}
 	result, stop := model.Check(ctx, a.exploreOptions())
 	if stop != nil && !limit.Reached(stop) {
 		return stop
 	}
-	a.showWarnings(result.Warnings)
+	a.ShowWarnings(result.Warnings)
 	a.note(map[lts.Verdict]status{lts.True: passed, lts.False: failed, lts.Undecided: undecided}[result.Verdict])
 	if a.flags.json {
-		err = printJSON(a.console, newDeadlockReport(model, result, stop, time.Since(started)))
+		err = console.PrintJSON(a.Console, newDeadlockReport(model, result, stop, time.Since(started)))
 	} else {
 		a.showDeadlockResult(model, result)
 	}
@@ -98,7 +100,7 @@ func (a *app) lindaVerify(ctx context.Context, args []string, flags lindaVerifyF
 	case result.Verdict == lts.False:
 		err = errors.Join(err, outfile.Write(flags.history, func(w io.Writer) error { return writeEvents(w, result.History()) }))
 	default:
-		a.warnf("ccscheck: warning: there is no trace, so %s was not written", flags.history)
+		a.Warnf("ccscheck: warning: there is no trace, so %s was not written", flags.history)
 	}
 	return errors.Join(err, stop)
 }
@@ -118,25 +120,25 @@ const traceCaveat = "A specification allows more than its program does, so this 
 func (a *app) showDeadlockResult(model *deadlock.Model, r deadlock.Result) {
 	switch r.Verdict {
 	case lts.True:
-		a.printf("%s in %s", a.paint(green, "no deadlock"), sizeText(r.Size))
+		a.Printf("%s in %s", a.Paint(console.Green, "no deadlock"), console.Size(r.Size))
 	case lts.Undecided:
-		a.printf("%s: no deadlock in %s, but not every run was followed to its end", a.paint(yellow, "undecided"), sizeText(r.Size))
+		a.Printf("%s: no deadlock in %s, but not every run was followed to its end", a.Paint(console.Yellow, "undecided"), console.Size(r.Size))
 		for _, c := range r.Cutoffs {
-			a.printf("  %s: %s", specPosition(c.Place), cutoffText(c.Cause, model.Bounds()))
+			a.Printf("  %s: %s", specPosition(c.Place), cutoffText(c.Cause, model.Bounds()))
 		}
 	default:
-		a.printf("%s: every live instance can wait for ever (found within %s)", a.paint(red, "deadlock"), count(r.Size.States, "state"))
+		a.Printf("%s: every live instance can wait for ever (found within %s)", a.Paint(console.Red, "deadlock"), words.Count(r.Size.States, "state"))
 		a.showSteps("Trace:", r.Trace)
 		a.showSteps("Waiting:", r.Waiting)
-		a.printf("%s", traceCaveat)
+		a.Printf("%s", traceCaveat)
 	}
 	b := model.Bounds()
 	met := ""
 	if r.Verdict == lts.True {
 		met = " (none was met)"
 	}
-	a.printf("Bounds: --instances %d --tuples %d --largest %d%s", b.Instances, b.Tuples, b.Largest, met)
-	a.printf("Abstractions:\n  %s", strings.Join(model.Abstractions(), "\n  "))
+	a.Printf("Bounds: --instances %d --tuples %d --largest %d%s", b.Instances, b.Tuples, b.Largest, met)
+	a.Printf("Abstractions:\n  %s", strings.Join(model.Abstractions(), "\n  "))
 }
 
 func cutoffText(cause deadlock.Cause, b deadlock.Bounds) string {
@@ -156,8 +158,8 @@ func (a *app) showSteps(heading string, steps []deadlock.Step) {
 	if len(steps) == 0 {
 		return
 	}
-	a.printf("%s", heading)
-	table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', tabwriter.StripEscape)
+	a.Printf("%s", heading)
+	table := tabwriter.NewWriter(a.Out, 0, 0, 2, ' ', tabwriter.StripEscape)
 	for _, s := range steps {
 		// Between a pair of \xff, a tab in a user's string is text.
 		_, _ = fmt.Fprintf(table, "  \xff%s\xff\t\xff%s\xff\t%s\n", diag.Printable(s.Event.Instance.String()), stepText(s), specPosition(s.Place))
@@ -224,7 +226,7 @@ type deadlockStep struct {
 func newDeadlockReport(model *deadlock.Model, r deadlock.Result, stop error, took time.Duration) deadlockReport {
 	b := model.Bounds()
 	report := deadlockReport{
-		Holds: holds(r.Verdict), States: r.Size.States, Transitions: r.Size.Transitions, Seconds: took.Seconds(), Limit: bound(stop),
+		Holds: holds(r.Verdict), States: r.Size.States, Transitions: r.Size.Transitions, Seconds: took.Seconds(), Limit: limit.Name(stop),
 		Bounds: deadlockBounds{[2]int64{b.MinInt, b.MaxInt}, b.Instances, b.Tuples, b.Largest}, Abstractions: model.Abstractions(),
 	}
 	for _, c := range r.Cutoffs {

@@ -12,7 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/ui/console"
 )
 
 // A status is an exit code. With several claims, the worst wins.
@@ -29,7 +31,7 @@ var severity = map[status]int{passed: 0, undecided: 1, failed: 2, badInput: 3}
 
 // An app holds what the commands share.
 type app struct {
-	*console
+	*console.Console
 	flags  sharedFlags
 	status status
 }
@@ -47,7 +49,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	// Under `ulimit -v`, collect garbage before it takes the room that is left.
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(limit.AddressesLeft()/8*7)))
-	a := &app{console: newConsole(os.Stdout, os.Stderr)}
+	a := &app{Console: console.New(os.Stdout, os.Stderr)}
 	os.Exit(int(a.run(ctx, os.Args[1:])))
 }
 
@@ -67,20 +69,20 @@ Exit status: 0 passed or related, 1 failed or not related, 2 bad input or usage,
 	a.flags.register(root)
 	root.AddCommand(a.verifyCommand(), a.bisimCommand(), a.exploreCommand(), a.interferenceCommand(), a.diagnoseCommand(), a.simCommand(), a.proveCommand(), a.serveCommand(), a.examplesCommand(), a.lindaCommand())
 	root.SetArgs(args)
-	root.SetOut(a.out)
-	root.SetErr(a.err)
+	root.SetOut(a.Out)
+	root.SetErr(a.Err)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil {
 		a.fail(err)
-		if a.flags.json && !a.printedJSON {
-			_ = printJSON(a.console, errorReport{errorText(err)}) // a string always encodes
+		if a.flags.json && !a.PrintedJSON {
+			_ = console.PrintJSON(a.Console, errorReport{diag.Line(err)}) // a string always encodes
 		}
 		if _, ok := errors.AsType[usageError](err); ok || command == root {
-			a.warnf("Run '%s --help' for usage.", command.CommandPath())
+			a.Warnf("Run '%s --help' for usage.", command.CommandPath())
 		}
 	}
-	if err := a.out.err; err != nil {
+	if err := a.Out.Failure; err != nil {
 		a.fail(err)
 	}
 	return a.status
@@ -93,9 +95,9 @@ type usageError struct{ error }
 func (a *app) fail(err error) {
 	if limit.Reached(err) {
 		a.note(undecided)
-		a.warnf("ccscheck: undecided: %s", a.flags.explain(err))
+		a.Warnf("ccscheck: undecided: %s", a.flags.explain(err))
 		return
 	}
 	a.note(badInput)
-	a.showError(err)
+	a.ShowError(err)
 }

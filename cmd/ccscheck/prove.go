@@ -9,10 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/analysis/verify"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/base/words"
+	"ccscheck/internal/evidence"
+	"ccscheck/internal/ui/console"
 	"ccscheck/lts"
 )
 
@@ -23,16 +25,16 @@ type proveFlags struct {
 
 // These field names are a contract: add, but never change.
 type proveReport struct {
-	Holds       *bool           `json:"holds"`
-	Components  int             `json:"automata"`
-	LocalStates int             `json:"localStates"`
-	Variables   int             `json:"variables"`
-	Constraints int             `json:"constraints"`
-	Cases       int             `json:"cases"`
-	Seconds     float64         `json:"seconds"`
-	Limit       string          `json:"limit,omitempty"`
-	Reason      string          `json:"reason,omitempty"`
-	Evidence    *evidenceReport `json:"evidence,omitempty"`
+	Holds       *bool            `json:"holds"`
+	Components  int              `json:"automata"`
+	LocalStates int              `json:"localStates"`
+	Variables   int              `json:"variables"`
+	Constraints int              `json:"constraints"`
+	Cases       int              `json:"cases"`
+	Seconds     float64          `json:"seconds"`
+	Limit       string           `json:"limit,omitempty"`
+	Reason      string           `json:"reason,omitempty"`
+	Evidence    *evidence.Record `json:"evidence,omitempty"`
 }
 
 func (a *app) proveCommand() *cobra.Command {
@@ -80,21 +82,21 @@ func (a *app) prove(ctx context.Context, args []string, flags proveFlags) error 
 	case errors.Is(err, ccs.ErrMaxCases):
 		report.Limit, report.Reason = "max-cases", fmt.Sprintf("out of cases; raise --max-cases (now %d)", flags.MaxCases)
 	case limit.Reached(err):
-		report.Limit, report.Reason = bound(err), a.flags.explain(err)
+		report.Limit, report.Reason = limit.Name(err), a.flags.explain(err)
 	case err != nil:
 		return err
 	case proof.Verdict == lts.Undecided:
 		report.Reason = "the constraints have solutions, but no run was found for them; verify can decide it by exploring"
 	}
-	var path *verify.Path
+	var found *evidence.Evidence
 	if proof != nil {
 		report.Holds, report.Components, report.LocalStates = holds(proof.Verdict), proof.Components, proof.States
 		report.Variables, report.Constraints, report.Cases = proof.Variables, proof.Constraints, proof.Cases
 	}
 	if proof != nil && proof.Verdict == lts.False {
-		path = pathOf(proof.Story, proof.Story.Steps)
+		found = &evidence.Evidence{Verdict: lts.False, Run: evidence.OfStory(proof.Story)}
 	}
-	report.Seconds, report.Evidence = time.Since(started).Seconds(), newEvidenceReport(verify.Outcome{Path: path})
+	report.Seconds, report.Evidence = time.Since(started).Seconds(), found.Record()
 	if report.Holds == nil {
 		a.note(undecided)
 	} else if !*report.Holds {
@@ -103,12 +105,12 @@ func (a *app) prove(ctx context.Context, args []string, flags proveFlags) error 
 	if err = nil; flags.lp != "" && proof != nil {
 		err = outfile.Write(flags.lp, proof.WriteLP)
 	} else if flags.lp != "" {
-		a.warnf("ccscheck: %s was not written", flags.lp)
+		a.Warnf("ccscheck: %s was not written", flags.lp)
 	}
 	if a.flags.json {
-		return errors.Join(err, printJSON(a.console, report))
+		return errors.Join(err, console.PrintJSON(a.Console, report))
 	}
-	a.showProof(report, path, flags)
+	a.showProof(report, found, flags)
 	return err
 }
 
@@ -121,29 +123,29 @@ func (a *app) findProof(ctx context.Context, args []string, flags proveFlags) (*
 	if err != nil {
 		return nil, err
 	}
-	a.showWarnings(agent.Warnings())
+	a.ShowWarnings(agent.Warnings())
 	flags.MaxStates = a.flags.maxStates
 	return agent.Prove(ctx, flags.ProveOptions)
 }
 
-func (a *app) showProof(r proveReport, path *verify.Path, flags proveFlags) {
+func (a *app) showProof(r proveReport, found *evidence.Evidence, flags proveFlags) {
 	which := ""
 	if flags.Component != "" {
 		which = diag.Printable(fmt.Sprintf(" in which %s waits on %s", flags.Component, flags.Action))
 	}
 	switch {
 	case r.Holds == nil:
-		a.printf("%s: %s", a.paint(yellow, "unknown"), diag.Printable(r.Reason))
+		a.Printf("%s: %s", a.Paint(console.Yellow, "unknown"), diag.Printable(r.Reason))
 	case *r.Holds:
-		a.printf("%s: there is no deadlock%s", a.paint(green, "proved"), which)
+		a.Printf("%s: there is no deadlock%s", a.Paint(console.Green, "proved"), which)
 	default:
-		a.printf("%s: there is a deadlock%s", a.paint(red, "refuted"), which)
-		for _, line := range pathLines(path, lts.False) {
-			a.printf("  %s", diag.Printable(line))
+		a.Printf("%s: there is a deadlock%s", a.Paint(console.Red, "refuted"), which)
+		for _, line := range found.Lines() {
+			a.Printf("  %s", diag.Printable(line))
 		}
 	}
 	if r.Cases > 0 {
-		a.printf("%s, %s, %s, %s in %s", count(r.Components, "component"), count(r.Variables, "variable"),
-			count(r.Constraints, "constraint"), count(r.Cases, "case"), timeText(time.Duration(r.Seconds*float64(time.Second))))
+		a.Printf("%s, %s, %s, %s in %s", words.Count(r.Components, "component"), words.Count(r.Variables, "variable"),
+			words.Count(r.Constraints, "constraint"), words.Count(r.Cases, "case"), words.Duration(time.Duration(r.Seconds*float64(time.Second))))
 	}
 }

@@ -4,8 +4,8 @@ package main
 
 import (
 	"ccscheck/bisim"
-	"ccscheck/internal/analysis/verify"
 	"ccscheck/lts"
+	"ccscheck/verify"
 )
 
 type verifyReport struct {
@@ -18,27 +18,13 @@ type checkReport struct {
 	Name     string `json:"name"`
 	File     string `json:"file"`
 	Expected bool   `json:"expected"`
-	outcomeReport
+	verify.Record
 }
 
 type bisimReport struct {
 	Relation bisim.Relation `json:"relation"`
 	Refines  bool           `json:"refines"`
-	outcomeReport
-}
-
-type outcomeReport struct {
-	Holds       *bool           `json:"holds"`
-	States      int             `json:"states"`
-	Transitions int             `json:"transitions"`
-	Seconds     float64         `json:"seconds"`
-	Limit       string          `json:"limit,omitempty"`
-	Error       string          `json:"error,omitempty"`
-	Method      string          `json:"method,omitempty"`
-	Certified   bool            `json:"certified,omitempty"`
-	Warnings    []string        `json:"warnings,omitempty"`
-	Caveats     []string        `json:"caveats,omitempty"`
-	Evidence    *evidenceReport `json:"evidence,omitempty"`
+	verify.Record
 }
 
 type allReport struct {
@@ -77,17 +63,6 @@ type exampleReport struct {
 	Summary string `json:"summary"`
 	// Path is where the model was copied to.
 	Path string `json:"path,omitempty"`
-}
-
-func newOutcomeReport(o verify.Outcome) outcomeReport {
-	report := outcomeReport{
-		Holds: holds(o.Verdict), States: o.Size().States, Transitions: o.Size().Transitions, Seconds: o.Time.Seconds(),
-		Limit: bound(o.Stop), Error: errorText(o.Fault), Method: o.Method, Certified: o.Certified, Caveats: o.Caveats, Evidence: newEvidenceReport(o),
-	}
-	for _, w := range o.Warnings {
-		report.Warnings = append(report.Warnings, w.Summary())
-	}
-	return report
 }
 
 // holds gives nil for an undecided verdict.

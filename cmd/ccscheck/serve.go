@@ -64,12 +64,12 @@ func (a *app) serve(ctx context.Context, args []string, port int, insist bool, t
 		return err
 	}
 	if a.flags.json {
-		a.printf(`{"address": %q}`, server.Address())
+		a.Printf(`{"address": %q}`, server.Address())
 	} else {
-		a.printf("%s", server.Address())
+		a.Printf("%s", server.Address())
 	}
-	if a.err.terminal {
-		a.warnf("Open that address in a browser. Ctrl-C stops the workbench.")
+	if a.Err.Terminal {
+		a.Warnf("Open that address in a browser. Ctrl-C stops the workbench.")
 	}
 	return server.Serve(ctx)
 }

@@ -8,9 +8,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"ccscheck/internal/analysis/verify"
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/words"
+	"ccscheck/internal/ui/console"
 	"ccscheck/lts"
+	"ccscheck/verify"
 )
 
 // A table prints the outcomes of verify as they come. With --json it prints only why claims are undecided.
@@ -50,61 +52,61 @@ func (t *table) startFile(s fileClaims) {
 		return
 	}
 	if t.rows > 0 {
-		t.printf("")
+		t.Printf("")
 	}
 	if t.manyFiles {
-		t.printf("%s", diag.Printable(s.file))
+		t.Printf("%s", diag.Printable(s.file))
 	}
-	t.printf("%s", t.paint(faint, t.line("result", "verdict", "claim", "states", "time")))
+	t.Printf("%s", t.Paint(console.Faint, t.line("result", "verdict", "claim", "states", "time")))
 }
 
 var results = map[status]struct {
 	word   string
-	colour colour
-}{passed: {"pass  ", green}, failed: {"FAIL  ", red}, undecided: {"?     ", yellow}, badInput: {"ERROR ", red}}
+	colour console.Colour
+}{passed: {"pass  ", console.Green}, failed: {"FAIL  ", console.Red}, undecided: {"?     ", console.Yellow}, badInput: {"ERROR ", console.Red}}
 
-func (t *table) row(c verify.Claim, o verify.Outcome) {
-	s := statusOf(c, o)
+func (t *table) row(r verify.Result) {
+	s := statuses[r.Status()]
 	t.counts[s]++
-	if t.rows++; o.Certified {
+	if t.rows++; r.Certified {
 		t.certified++
 	}
-	title := diag.Printable(diag.Shorten(strings.Join(strings.Fields(c.Title), " "), longestTitle))
+	title := diag.Printable(diag.Shorten(strings.Join(strings.Fields(r.Title), " "), longestTitle))
 	stop := ""
-	if o.Stop != nil {
-		stop = t.flags.explain(o.Stop)
+	if r.Stop != nil {
+		stop = t.flags.explain(r.Stop)
 	}
 	if t.flags.json {
 		if stop != "" && stop != t.lastStop {
-			t.warnf("ccscheck: undecided: %s: %s", title, stop)
+			t.Warnf("ccscheck: undecided: %s: %s", title, stop)
 		}
 		t.lastStop = stop
 		return
 	}
-	states := humanize.Comma(int64(o.Size().States))
-	if o.Size().States == 0 {
+	states := humanize.Comma(int64(r.Size().States))
+	if r.Size().States == 0 {
 		states = "-"
 	}
-	t.printf("%s", t.line(t.paint(results[s].colour, results[s].word), verdictText(c, o), diag.Shorten(title, widestTitle), states, timeText(o.Time)))
+	t.Printf("%s", t.line(t.Paint(results[s].colour, results[s].word), verdictText(r), diag.Shorten(title, widestTitle), states, words.Duration(r.Time)))
 	if s != passed && utf8.RuneCountInString(title) > widestTitle {
-		t.printf("%sclaim: %s", detailIndent, title)
+		t.Printf("%sclaim: %s", detailIndent, title)
 	}
 	if stop != "" && stop != t.lastStop {
-		t.printf("%s%s", detailIndent, stop)
+		t.Printf("%s%s", detailIndent, stop)
 	}
 	t.lastStop = stop
 }
 
-func verdictText(c verify.Claim, o verify.Outcome) string {
+func verdictText(r verify.Result) string {
 	switch {
-	case o.Fault != nil:
+	case r.Fault != nil:
 		return "error"
-	case o.Verdict == lts.False && !c.Expected:
+	case r.Verdict == lts.False && !r.Expected:
 		return "false, as expected"
-	case o.Verdict == lts.True && !c.Expected:
+	case r.Verdict == lts.True && !r.Expected:
 		return "true, unexpectedly"
 	default:
-		return o.Verdict.String()
+		return r.Verdict.String()
 	}
 }
 
@@ -112,15 +114,15 @@ func (t *table) finish() {
 	if t.flags.json || t.rows == 0 {
 		return
 	}
-	summary := fmt.Sprintf("%s: %d passed, %d failed", count(t.rows, "claim"), t.counts[passed], t.counts[failed])
+	summary := fmt.Sprintf("%s: %d passed, %d failed", words.Count(t.rows, "claim"), t.counts[passed], t.counts[failed])
 	if n := t.counts[undecided]; n > 0 {
 		summary += fmt.Sprintf(", %d undecided", n)
 	}
 	if n := t.counts[badInput]; n > 0 {
-		summary += ", " + count(n, "error")
+		summary += ", " + words.Count(n, "error")
 	}
 	if t.certified > 0 {
 		summary += fmt.Sprintf(", %d certified", t.certified)
 	}
-	t.printf("\n%s in %s", t.paint(results[t.status].colour, summary), timeText(time.Since(t.started)))
+	t.Printf("\n%s in %s", t.Paint(results[t.status].colour, summary), words.Duration(time.Since(t.Started)))
 }

@@ -12,17 +12,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/analysis/verify"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
-	"ccscheck/lts"
+	"ccscheck/internal/ui/console"
 	"ccscheck/mucalc"
+	"ccscheck/verify"
 )
 
 type verifyFlags struct {
 	only, agent, formula, formulaFile string
 	certify, print                    bool
-	evidenceFlags
+	always, chart                     bool
+	draw                              string
 }
 
 // asksFormula reports whether a formula takes the place of the files' claims.
@@ -52,7 +53,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	command.Flags().BoolVar(&flags.print, "print", false, "print the model in CCS that an .svl file stands for, and check nothing")
 	command.Flags().BoolVar(&flags.always, "evidence", false, "show evidence for the claims that pass too")
 	command.Flags().BoolVar(&flags.chart, "chart", false, "show each trace as a message sequence chart too")
-	command.Flags().StringVar(&flags.draw, "draw", "", "draw the first formula's evidence in a `FILE`: a chart as .svg, or a graph as .dot")
+	command.Flags().StringVar(&flags.draw, "draw", "", "draw the first run of any evidence in a `FILE`: a chart as .svg, or a graph as .dot")
 	return command
 }
 
@@ -97,7 +98,7 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 	if flags.print {
 		model, err := a.loadModel(ctx, files[0], false)
 		if err == nil {
-			a.out.printf("%s", model.Translation())
+			a.Out.Printf("%s", model.Translation())
 		}
 		return err
 	}
@@ -113,16 +114,16 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 		s, model, err := a.readClaims(ctx, file, flags, len(files) > 1)
 		if err != nil {
 			a.fail(err)
-			report.Errors = append(report.Errors, errorText(err))
+			report.Errors = append(report.Errors, diag.Line(err))
 			continue
 		}
 		if model != nil {
 			constants = append(constants, model.Constants()...)
 		}
 		if len(s.claims) == 0 {
-			a.warnf("ccscheck: warning: %s has no claims; add a check, or use --agent and --formula", file)
+			a.Warnf("ccscheck: warning: %s has no claims; add a check, or use --agent and --formula", file)
 		}
-		s.claims = slices.DeleteFunc(s.claims, func(c verify.Claim) bool { return !only.MatchString(c.Title) })
+		s.claims = verify.Pick(s.claims, only)
 		sources, claims = append(sources, s), claims+len(s.claims)
 	}
 	if report.Errors == nil {
@@ -137,7 +138,7 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 	}
 	a.decide(ctx, sources, flags, &report)
 	if a.flags.json {
-		return printJSON(a.console, report)
+		return console.PrintJSON(a.Console, report)
 	}
 	return nil
 }
@@ -160,66 +161,55 @@ func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, on
 	if text == "" {
 		text, parse = flags.formulaFile, load
 	}
-	claim := verify.Claim{Title: subject + " |= " + text, Expected: true}
 	formula, err := parse(ctx, text)
 	if err != nil && !limit.Reached(err) {
 		return s, nil, err
 	}
-	claim.Formula = func(context.Context) (*mucalc.Formula, error) { return formula, err }
+	expand := func(context.Context) (*mucalc.Formula, error) { return formula, err }
 	left, subjectErr := a.subject(ctx, model, subject)
-	claim.Left = left
-	s.claims = []verify.Claim{claim}
+	s.claims = []verify.Claim{verify.Satisfies(subject+" |= "+text, left, expand)}
 	return s, model, subjectErr
 }
 
 func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlags, report *verifyReport) {
 	t := newTable(a, sources)
 	opts := a.verifyOptions(flags.certify)
-	opts.ExplainPassed = flags.always
+	if flags.always {
+		opts.Explain = verify.ExplainAll
+	}
 	var shown error // claims about one agent meet the same fault
 	for _, s := range sources {
 		t.startFile(s)
-		for claim, outcome := range verify.Run(ctx, s.claims, opts) {
-			a.note(statusOf(claim, outcome))
+		for result := range verify.Run(ctx, s.claims, opts) {
+			a.note(statuses[result.Status()])
 			if a.flags.json {
-				report.Checks = append(report.Checks, checkReport{claim.Title, s.file, claim.Expected, newOutcomeReport(outcome)})
+				report.Checks = append(report.Checks, checkReport{result.Title, s.file, result.Expected, result.Record()})
 			}
-			t.row(claim, outcome)
-			a.showDetails(detailIndent, claim, outcome, opts, flags.chart)
-			if outcome.Path != nil && flags.draw != "" {
-				if err := drawPath(flags.draw, claim.Title, outcome.Path); err != nil {
+			t.row(result)
+			a.showDetails(detailIndent, result, flags.chart)
+			if result.Evidence != nil && result.Evidence.Run != nil && flags.draw != "" {
+				if err := drawRun(flags.draw, result.Title, result.Evidence); err != nil {
 					a.fail(err)
 				}
 				flags.draw = ""
 			}
-			if outcome.Fault != nil && !errors.Is(outcome.Fault, shown) {
-				shown = outcome.Fault
-				a.showError(shown)
+			if result.Fault != nil && !errors.Is(result.Fault, shown) {
+				shown = result.Fault
+				a.ShowError(shown)
 			}
-			if a.out.err != nil {
+			if a.Out.Failure != nil {
 				return
 			}
 		}
 	}
 	t.finish()
 	if flags.draw != "" {
-		a.warnf("ccscheck: warning: no formula has evidence to draw, so %s was not written; --evidence gives it for claims that pass", flags.draw)
+		a.Warnf("ccscheck: warning: no claim has a run to draw, so %s was not written; --evidence gives it for claims that pass", flags.draw)
 	}
 }
 
 func (a *app) verifyOptions(certify bool) verify.Options {
-	return verify.Options{Explore: a.exploreOptions(), ExplainFailed: true, Certify: certify, Compositional: a.flags.compositional}
+	return verify.Options{Explore: a.exploreOptions(), Certify: certify, Compositional: a.flags.compositional}
 }
 
-func statusOf(c verify.Claim, o verify.Outcome) status {
-	switch {
-	case o.Fault != nil:
-		return badInput
-	case o.Verdict == lts.Undecided:
-		return undecided
-	case o.Passed(c):
-		return passed
-	default:
-		return failed
-	}
-}
+var statuses = map[verify.Status]status{verify.Passed: passed, verify.Failed: failed, verify.Undecided: undecided, verify.Faulty: badInput}

@@ -2,7 +2,10 @@ package draw
 
 // This file defines message sequence charts, and lays out their columns.
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // Environment stands for the world outside the system, in place of a lane.
 const Environment = -1
@@ -23,6 +26,8 @@ type Event struct {
 	From, To int
 	Label    string
 	Silent   bool
+	// Unnumbered events are passed over when the others are numbered.
+	Unnumbered bool
 }
 
 const (
@@ -50,6 +55,7 @@ type step struct {
 	from, to     int
 	label, whole string
 	silent       bool
+	number       string
 }
 
 // gap gives the lane to whose right the label lies: beside the sender.
@@ -79,8 +85,14 @@ func (c Chart) grid() grid {
 	for _, name := range c.Lanes {
 		g.lanes = append(g.lanes, lane{name: shown(name, longestName), whole: name})
 	}
+	numbered := 0
 	for _, e := range c.Events {
-		g.steps = append(g.steps, step{laneOf(e.From), laneOf(e.To), shown(e.Label, longestLabel), e.Label, e.Silent})
+		number := ""
+		if !e.Unnumbered {
+			numbered++
+			number = strconv.Itoa(numbered)
+		}
+		g.steps = append(g.steps, step{laneOf(e.From), laneOf(e.To), shown(e.Label, longestLabel), e.Label, e.Silent, number})
 	}
 	g.spread()
 	return g

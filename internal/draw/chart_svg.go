@@ -87,7 +87,7 @@ func (p chartPage) drawStep(out canvas, i int) {
 	s, y := p.steps[i], p.y(i)
 	from, to, colour := p.x(s.from), p.x(s.to), inkOf(s.silent)
 	out.begin("step", s.whole)
-	out.text(point{p.left - 3*namePadding, y}, atEnd, colour, strconv.Itoa(i+1))
+	out.text(point{p.left - 3*namePadding, y}, atEnd, colour, s.number)
 	out.circle(point{from, y}, 2.5, colour.colour, colour, false)
 	if s.from == s.to {
 		out.circle(point{from, y}, 5.5, "none", colour, false)

@@ -22,7 +22,7 @@ func pictureOf(t *testing.T, c Chart) picture {
 
 func TestChartText(t *testing.T) {
 	c := Chart{Title: "A trace", Lanes: []string{"P", "Q"}, LoopFrom: 1, Events: []Event{
-		{Environment, 0, "in", false}, {0, 1, "m", true}, {1, 1, "tau", true}, {1, Environment, "'out", false},
+		{Environment, 0, "in", false, false}, {0, 1, "m", true, false}, {1, 1, "tau", true, false}, {1, Environment, "'out", false, false},
 	}}
 	want := `A trace
 
@@ -51,7 +51,7 @@ func TestChartSizes(t *testing.T) {
 		}
 		lanes := size.lanes
 		for range size.events {
-			e := Event{r.IntN(size.lanes+1) - 1, r.IntN(size.lanes+1) - 1, random.Pick(r, "", "a", "送信", strings.Repeat("long", 30)), r.IntN(2) == 0}
+			e := Event{r.IntN(size.lanes+1) - 1, r.IntN(size.lanes+1) - 1, random.Pick(r, "", "a", "送信", strings.Repeat("long", 30)), r.IntN(2) == 0, false}
 			if e.From == Environment || e.To == Environment {
 				lanes = size.lanes + 1
 			}

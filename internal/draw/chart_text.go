@@ -38,7 +38,7 @@ func (c Chart) Text() string {
 			rule("== " + loopCaption + " ")
 			frame = "#"
 		}
-		write(strconv.Itoa(i+1), frame, g.row(s))
+		write(s.number, frame, g.row(s))
 	}
 	if frame != "" {
 		rule("")

@@ -7,18 +7,10 @@ import (
 	"slices"
 
 	"ccscheck/ccs"
+	"ccscheck/internal/evidence"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
-
-// A Path is the evidence for a formula, with what is needed to show it.
-type Path struct {
-	*mucalc.Evidence
-	Labels  []string
-	Initial lts.State
-	// Story tells the trace, and LoopStory the trace and one round of the loop. A stored LTS has neither.
-	Story, LoopStory *ccs.Story
-}
 
 func (r *runner) formula(ctx context.Context, i int) (*mucalc.Formula, error) {
 	e, ok := r.formulas[i]
@@ -75,15 +67,8 @@ func (r *runner) checkStored(ctx context.Context, c Claim, f *mucalc.Formula, o 
 func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.LTS, space *ccs.Space, o *Outcome) error {
 	result, err := mucalc.Check(ctx, l, f, mucalc.Options{Explain: r.explained(c), Certify: r.opts.Certify})
 	o.Verdict, o.Certified = result.Verdict, result.Certified
-	if e := result.Evidence; e != nil {
-		o.Path = &Path{Evidence: e, Labels: l.Labels(), Initial: l.Initial()}
-		if space != nil {
-			// Without its story, as after a bound has closed the space, a path is still evidence.
-			o.Path.Story, _ = space.Tell(ctx, e.Trace)
-			if o.Path.LoopStory = o.Path.Story; o.Path.Story != nil && len(e.Loop) > 0 {
-				o.Path.LoopStory, _ = space.Tell(ctx, slices.Concat(e.Trace, e.Loop))
-			}
-		}
+	if result.Evidence != nil {
+		o.Evidence = evidence.OfFormula(o.Verdict, result.Evidence, l, teller(ctx, space))
 	}
 	return err
 }
@@ -102,7 +87,7 @@ func (r *runner) useFinding(ctx context.Context, c Claim, f *mucalc.Formula, fou
 			err = r.solve(ctx, c, f, l, found.Witness, o)
 		}
 		// The witness is one path. A trace that has to go round in it may not be the shortest.
-		if err == nil && (o.Path == nil || !straight(o.Path.Trace)) {
+		if err == nil && (o.Evidence == nil || !straight(o.Evidence.Run)) {
 			err = r.checkStored(ctx, c, f, o)
 		}
 	}
@@ -110,10 +95,10 @@ func (r *runner) useFinding(ctx context.Context, c Claim, f *mucalc.Formula, fou
 	return err
 }
 
-// straight reports whether a trace goes through the states 1, 2, 3 and so on, up to its last step.
-func straight(trace []lts.Edge) bool {
-	for i, e := range trace[:max(0, len(trace)-1)] {
-		if int(e.To) != i+1 {
+// straight reports whether a trace goes through the states 0, 1, 2 and so on, up to its last step.
+func straight(run *evidence.Run) bool {
+	for i, state := range run.States[:len(run.Stem())] {
+		if int(state) != i {
 			return false
 		}
 	}

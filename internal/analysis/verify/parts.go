@@ -73,7 +73,7 @@ func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o
 	}
 	var found Outcome
 	if direct.checkStored(ctx, c, f, &found) == nil {
-		o.Path = found.Path
+		o.Evidence = found.Evidence
 	}
 	direct.close(c.Left.Agent)
 	return true, nil

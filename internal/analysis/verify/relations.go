@@ -14,7 +14,8 @@ import (
 func (r *runner) compare(ctx context.Context, c Claim, o *Outcome) error {
 	opts, explain := c.Comparison, slices.Contains(r.explained(c), lts.False)
 	opts.Explain, opts.Certify = explain || r.opts.Certify, r.opts.Certify
-	try := func(sides []*lts.LTS) (bool, error) {
+	try := func(marked []*lts.LTS) (bool, error) {
+		sides := slices.Clone(marked)
 		for i, s := range []Subject{c.Left, c.Right} {
 			var err error
 			o.addCaveats(s, sides[i])
@@ -23,11 +24,12 @@ func (r *runner) compare(ctx context.Context, c Claim, o *Outcome) error {
 			}
 		}
 		result, err := bisim.Compare(ctx, sides[0], sides[1], opts)
-		if o.Verdict, o.Certified = result.Verdict, result.Certified; explain {
-			o.Difference = result.Evidence
-		}
+		o.Verdict, o.Certified = result.Verdict, result.Certified
 		if r.opts.Certify && result.Evidence != nil {
 			o.Certified, err = certifyFormula(ctx, result.Evidence.Formula, sides)
+		}
+		if explain && result.Evidence != nil {
+			o.Evidence = r.difference(ctx, c, result.Evidence, marked)
 		}
 		return o.Verdict != lts.Undecided, err
 	}

@@ -11,6 +11,7 @@ import (
 	"ccscheck/bisim"
 	"ccscheck/ccs"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/evidence"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
@@ -62,12 +63,9 @@ type Outcome struct {
 	Stop, Fault error
 	Warnings    []*ccs.Error
 	// Caveats says how threads were stopped in the states that the verdict rests on.
-	Caveats []string
-	// A formula's verdict has a Path, a relation's a Difference, and any other a Decision.
-	Decision   *ccs.Decision
-	Path       *Path
-	Difference *bisim.Evidence
-	Certified  bool
+	Caveats   []string
+	Evidence  *evidence.Evidence
+	Certified bool
 	// Method says how a claim was decided, when minimising part by part was asked for.
 	Method string
 }
@@ -175,7 +173,7 @@ func (r *runner) decide(ctx context.Context, c Claim, o *Outcome) error {
 	decision, err := c.Decide(ctx, r.opts.Explore)
 	o.Verdict = decision.Verdict
 	if slices.Contains(r.explained(c), o.Verdict) {
-		o.Decision = &decision
+		o.Evidence = evidence.OfDecision(decision)
 	}
 	return err
 }

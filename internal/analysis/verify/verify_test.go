@@ -71,7 +71,7 @@ func TestAScanGivesAShortestTrace(t *testing.T) {
 	} {
 		o := outcomes(t.Context(), t, text, Options{ExplainFailed: true})[0]
 		var got []string
-		for _, step := range o.Path.Story.Steps {
+		for _, step := range o.Evidence.Run.Steps {
 			got = append(got, step.Label)
 		}
 		if len(got) != len(strings.Fields(want)) || !slices.Equal(got[len(got)-1:], strings.Fields(want)[len(got)-1:]) {

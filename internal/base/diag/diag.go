@@ -20,8 +20,8 @@ func Decode(r io.Reader) io.Reader {
 type Source struct {
 	Name string
 	Text string
-	// Runaway, if set, is what a translation has [RunawayErrorf] say, in the terms of the original.
-	Runaway string
+	// Reword, if not nil, replaces the message of [RunawayErrorf] in a translation with one in the terms of the original.
+	Reword func(message string) string
 	// MadeUp lists the names of a translation that its original lacks. No error suggests one.
 	MadeUp []string
 

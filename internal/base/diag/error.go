@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
@@ -23,8 +24,8 @@ func Errorf(pos Pos, format string, args ...any) *Error {
 
 // RunawayErrorf is [Errorf] for a recursion that takes no step and does not end, or not soon enough.
 func RunawayErrorf(pos Pos, format string, args ...any) *Error {
-	if pos.Source != nil && pos.Source.Runaway != "" {
-		return Errorf(pos, "%s", pos.Source.Runaway)
+	if pos.Source != nil && pos.Source.Reword != nil {
+		return Errorf(pos, "%s", pos.Source.Reword(fmt.Sprintf(format, args...)))
 	}
 	return Errorf(pos, format, args...)
 }
@@ -66,4 +67,15 @@ func (e *Error) Error() string {
 
 func steps(labels []string) string {
 	return Printable(strings.Join(labels, " . "))
+}
+
+// Line gives an error as one line, or "" for nil.
+func Line(err error) string {
+	if err == nil {
+		return ""
+	}
+	if fault, ok := errors.AsType[*Error](err); ok {
+		return fault.Summary()
+	}
+	return err.Error()
 }

@@ -1,31 +1,27 @@
-// Package sim keeps a user's place on a path through an agent, and finds the path behind a trace.
+// Package sim lets a user step through an agent, or through the run of some evidence.
+//
+// A [Run] keeps the user's place on a path. A [Session] reads commands, and shows where they lead.
 package sim
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/evidence"
 	"ccscheck/lts"
 )
-
-// A Path is some moves from the initial state. The last Loop of them lead back to where they began.
-type Path struct {
-	Moves []ccs.Move
-	Loop  int
-}
-
-// End gives the state that the path leads to.
-func (p Path) End() lts.State { return end(p.Moves) }
 
 // A Run is a path and a place on it. No step takes longer because of those before it.
 type Run struct {
 	walker   *ccs.Walker
-	path     Path
+	path     evidence.Path
 	loopFrom int // the steps before the loop's first round
 	at       int
-	told     int // the moves that the walker need not tell again
+	lengths  []int // the length of the path before each of its first moves, as far as that has been asked for
+	told     int   // the moves that the walker need not tell again
 
 	known     map[lts.State][]ccs.Move
 	knownSize int
@@ -34,10 +30,29 @@ type Run struct {
 // New gives a run that is at the initial state.
 func New(w *ccs.Walker) *Run { return &Run{walker: w, known: map[lts.State][]ccs.Move{}} }
 
-// At counts the steps that have been taken.
+// At counts the moves that have been taken.
 func (r *Run) At() int { return r.at }
 
-// Ahead counts the steps that are left of a loaded or undone trace, or of this round of its loop.
+// Length counts the steps among so many first moves of the path, which goes round its loop as often as it must.
+func (r *Run) Length(moves int) int {
+	if r.lengths == nil {
+		r.lengths = []int{0}
+	}
+	for len(r.lengths) <= moves {
+		i := len(r.lengths) - 1
+		length := r.lengths[i]
+		for i >= len(r.path.Moves) {
+			i -= r.path.Loop
+		}
+		if evidence.Counts(r.path.Moves[i].Step) {
+			length++
+		}
+		r.lengths = append(r.lengths, length)
+	}
+	return r.lengths[moves]
+}
+
+// Ahead counts the moves that are left of a loaded or undone trace, or of this round of its loop.
 func (r *Run) Ahead() int {
 	if end := r.loopFrom + r.path.Loop; r.path.Loop > 0 && r.at <= end {
 		return end - r.at
@@ -51,16 +66,16 @@ func (r *Run) Ahead() int {
 func (r *Run) Loop() (before, length int) { return r.loopFrom, r.path.Loop }
 
 // Load replaces the path, and goes to its start.
-func (r *Run) Load(p Path) {
-	r.path, r.loopFrom, r.at, r.told = p, 0, 0, 0
+func (r *Run) Load(p evidence.Path) {
+	r.path, r.loopFrom, r.at, r.told, r.lengths = p, 0, 0, 0, nil
 	if p.Loop > 0 {
 		r.loopFrom = len(p.Moves) - p.Loop
 	}
 }
 
 // Taken gives the path up to here. It has a loop if it ends with a whole round of one.
-func (r *Run) Taken() Path {
-	taken := Path{Moves: r.path.Moves[:r.at]}
+func (r *Run) Taken() evidence.Path {
+	taken := evidence.Path{Moves: r.path.Moves[:r.at]}
 	if r.Ahead() == 0 {
 		taken.Loop = r.path.Loop
 	}
@@ -126,7 +141,8 @@ func (r *Run) Take(m ccs.Move) error {
 		return m.Fault
 	}
 	if !r.IsNext(m) {
-		r.path, r.loopFrom, r.told = Path{Moves: r.path.Moves[:r.at]}, 0, min(r.told, r.at)
+		r.path, r.loopFrom, r.told = evidence.Path{Moves: r.path.Moves[:r.at]}, 0, min(r.told, r.at)
+		r.lengths = r.lengths[:min(len(r.lengths), r.at+1)]
 	}
 	if r.at == len(r.path.Moves) {
 		r.path.Moves = append(r.path.Moves, m)
@@ -175,4 +191,18 @@ func (r *Run) walk(ctx context.Context, n int, pick func() (ccs.Move, bool, erro
 		}
 	}
 	return nil
+}
+
+// Follow gives the path of some exact steps, of which the last few are a loop.
+func (r *Run) Follow(ctx context.Context, steps []ccs.Step, loop int) (evidence.Path, error) {
+	moves, err := r.walker.Follow(ctx, steps)
+	if err == nil && end(moves) != end(moves[:len(moves)-loop]) {
+		err = fmt.Errorf("step %d does not lead back to the start of the loop", len(moves))
+	}
+	return evidence.Path{Moves: moves, Loop: loop}, err
+}
+
+// Find gives a shortest path with a trace. It meets at most bound states, beside one for each label.
+func (r *Run) Find(ctx context.Context, t evidence.Trace, bound int) (evidence.Path, error) {
+	return t.Walk(ctx, r.movesOf, bound)
 }

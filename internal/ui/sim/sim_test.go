@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"ccscheck/ccs"
+	"ccscheck/internal/evidence"
 	"ccscheck/internal/testkit/random"
 	"ccscheck/internal/ui/sim"
 	"ccscheck/lts"
@@ -86,7 +87,7 @@ func hasPath(t *testing.T, w *ccs.Walker, from lts.State, labels []string, steps
 	})
 }
 
-func visible(p sim.Path) (labels []string) {
+func visible(p evidence.Path) (labels []string) {
 	for _, m := range p.Moves {
 		if m.Label != "tau" {
 			labels = append(labels, m.Label)
@@ -107,7 +108,7 @@ func TestFindGivesAShortestPath(t *testing.T) {
 		if seed%3 == 0 {
 			slices.Reverse(labels)
 		}
-		path, err := run.Find(t.Context(), sim.Trace{Labels: labels}, 10_000)
+		path, err := run.Find(t.Context(), evidence.Trace{Labels: labels}, 10_000)
 		if err != nil {
 			if missing++; hasPath(t, w, 0, labels, 4) {
 				t.Fatalf("seed %d: %v, but %v has a path\n%s", seed, err, labels, text)
@@ -128,7 +129,7 @@ func TestFindGivesAShortestPath(t *testing.T) {
 
 func TestALoopOfLabelsCloses(t *testing.T) {
 	run := sim.New(walkerOf(t, "Main = a.b.0 + a.tau.L; L = b.tau.L;"))
-	path, err := run.Find(t.Context(), sim.Trace{Labels: []string{"a", "b"}, Loop: 1}, 100)
+	path, err := run.Find(t.Context(), evidence.Trace{Labels: []string{"a", "b"}, Loop: 1}, 100)
 	check(t, err)
 	run.Load(path)
 	var ahead []int

@@ -2,12 +2,10 @@ package workbench
 
 import (
 	"context"
-	"slices"
 
-	"ccscheck/ccs"
-	"ccscheck/internal/analysis/verify"
 	"ccscheck/internal/base/diag"
-	"ccscheck/lts"
+	"ccscheck/internal/evidence"
+	"ccscheck/verify"
 )
 
 // longestText bounds a state or a formula on the page.
@@ -32,8 +30,11 @@ type outcome struct {
 	// Difference is a formula that holds of the left side and not of the right.
 	Difference string `json:"difference,omitempty"`
 	Trace      *trace `json:"trace,omitempty"`
+	// Notes is what the evidence says, if it has no trace.
+	Notes []string `json:"notes,omitempty"`
 }
 
+// A trace is the run of some evidence.
 type trace struct {
 	Lanes []string `json:"lanes"`
 	Steps []step   `json:"steps"`
@@ -42,14 +43,21 @@ type trace struct {
 	// Branches says that no single path settles the formula from the end on.
 	Branches bool     `json:"branches"`
 	Notes    []string `json:"notes,omitempty"`
+	// Right says that it is a run of the right side of a comparison.
+	Right bool `json:"right,omitempty"`
 }
 
+// A step is an [evidence.Step], with what its methods give.
 type step struct {
 	Label    string `json:"label"`
 	Choice   int    `json:"choice"`
 	Hidden   string `json:"hidden,omitempty"`
 	Sender   *party `json:"sender,omitempty"`
 	Receiver *party `json:"receiver,omitempty"`
+	Text     string `json:"text"`
+	Number   int    `json:"number,omitempty"`
+	Internal bool   `json:"internal,omitempty"`
+	Lanes    [2]int `json:"lanes"`
 }
 
 type party struct {
@@ -58,15 +66,16 @@ type party struct {
 	Position  string `json:"position"`
 }
 
-// stepOf gives a step among some components. A signal that the memory gives for a thread is that thread's.
-func stepOf(s ccs.Step, components []string) step {
-	told := step{s.Label, s.Choice, s.Hidden, (*party)(s.Sender), (*party)(s.Receiver)}
-	if s.Deed != nil && s.Sender == nil && s.Receiver != nil {
-		if thread := slices.Index(components, s.Deed.Thread); thread >= 0 {
-			told.Receiver = &party{thread, s.Receiver.Action, s.Receiver.Position}
-		}
+func partyOf(p *evidence.Party) *party {
+	if p == nil {
+		return nil
 	}
-	return told
+	return &party{p.Lane, p.Action, p.Position}
+}
+
+func stepOf(s evidence.Step) step {
+	from, to := s.Lanes()
+	return step{s.Label, s.Choice, s.Hidden, partyOf(s.Sender), partyOf(s.Receiver), s.Text(), s.Number, s.Internal(), [2]int{from, to}}
 }
 
 func (s *Server) verify(ctx context.Context, r verifyRequest, a *answer[outcome]) error {
@@ -81,46 +90,52 @@ func (s *Server) verify(ctx context.Context, r verifyRequest, a *answer[outcome]
 		}
 		claims = claims[index : index+1]
 	}
-	opts := verify.Options{Explore: a.exploring(s.opts.Explore), ExplainFailed: true, ExplainPassed: r.Claim != nil}
-	for claim, o := range verify.Run(ctx, claims, opts) {
-		a.send(s.outcomeOf(index, claim, o))
+	opts := verify.Options{Explore: a.exploring(s.opts.Explore)}
+	if r.Claim != nil {
+		opts.Explain = verify.ExplainAll
+	}
+	for result := range verify.Run(ctx, claims, opts) {
+		a.send(s.outcomeOf(index, result))
 		index++
 	}
 	return nil
 }
 
-func (s *Server) outcomeOf(index int, claim verify.Claim, o verify.Outcome) outcome {
-	result := outcome{Claim: index, Verdict: o.Verdict.String(), Passed: o.Passed(claim), States: o.Size().States, Seconds: o.Time.Seconds()}
-	if o.Stop != nil {
-		result.Stop = s.opts.Explain(o.Stop)
+func (s *Server) outcomeOf(index int, r verify.Result) outcome {
+	o := outcome{Claim: index, Verdict: r.Verdict.String(), Passed: r.Status() == verify.Passed, States: r.Size().States, Seconds: r.Time.Seconds()}
+	if r.Stop != nil {
+		o.Stop = s.opts.Explain(r.Stop)
 	}
-	if o.Fault != nil {
-		result.Fault = o.Fault.Error()
+	if r.Fault != nil {
+		o.Fault = r.Fault.Error()
 	}
-	result.Warnings = o.Caveats
-	for _, w := range o.Warnings {
-		result.Warnings = append(result.Warnings, w.Summary())
+	o.Warnings = r.Caveats
+	for _, w := range r.Warnings {
+		o.Warnings = append(o.Warnings, w.Summary())
 	}
-	if o.Difference != nil {
-		result.Difference = diag.Shorten(o.Difference.Formula, longestText)
+	if r.Evidence != nil {
+		o.addEvidence(r.Evidence)
 	}
-	if o.Path != nil && o.Path.LoopStory != nil {
-		result.Trace = traceOf(o.Path, o.Verdict)
-	}
-	return result
+	return o
 }
 
-func traceOf(p *verify.Path, verdict lts.Verdict) *trace {
-	t := &trace{Lanes: append([]string{}, p.LoopStory.Components...), Steps: []step{}, Loop: len(p.Loop), Branches: len(p.Strategy) > 0}
-	for _, s := range p.LoopStory.Steps {
-		t.Steps = append(t.Steps, stepOf(s, t.Lanes))
-	}
-	for _, note := range p.Notes {
-		text := verdict.String() + ": " + diag.Shorten(note.Text, longestText)
-		for _, v := range note.Values {
-			text += ", " + v.Name + " = " + diag.Shorten(v.Value, longestText)
+func (o *outcome) addEvidence(e *evidence.Evidence) {
+	notes := e.ReasonLines()
+	if e.Difference != nil {
+		o.Difference = diag.Shorten(e.Difference.Formula, longestText)
+		if e.Difference.Trace != nil {
+			notes = append(notes, e.Difference.Summary())
 		}
-		t.Notes = append(t.Notes, text)
 	}
-	return t
+	if e.Run == nil || e.Run.End == nil {
+		o.Notes = notes
+		return
+	}
+	o.Trace = &trace{
+		Lanes: append([]string{}, e.Run.Components...), Steps: []step{}, Loop: e.Run.Loop, Branches: len(e.Strategy) > 0,
+		Notes: notes, Right: e.Difference != nil && e.Difference.Reversed,
+	}
+	for _, s := range e.Run.Steps {
+		o.Trace.Steps = append(o.Trace.Steps, stepOf(s))
+	}
 }

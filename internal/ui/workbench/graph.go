@@ -3,6 +3,7 @@ package workbench
 // A graph is sent a few states at a time. Only a quotient needs the whole state space.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"ccscheck/bisim"
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/evidence"
 	"ccscheck/lts"
 )
 
@@ -20,8 +22,11 @@ const mostStates, mostMoves, mostComponents = 1000, 200, 200
 
 // A graph has a walker or a quotient.
 type graph struct {
-	walker      *ccs.Walker
-	canDeadlock bool
+	walker *ccs.Walker
+	agent  *ccs.Agent
+	// followed is the last trace that was followed, and told the moves of it that the walker need not tell again.
+	followed []ccs.Move
+	told     int
 
 	space    *ccs.Space
 	quotient *lts.LTS
@@ -41,9 +46,10 @@ func (g *graph) close() {
 
 type graphRequest struct {
 	document
-	// Agent is a process expression, unless Claim picks the left side of a claim.
+	// Agent is a process expression, unless Claim picks the left side of a claim or, with Right, its right side.
 	Agent    string         `json:"agent"`
 	Claim    *int           `json:"claim"`
+	Right    bool           `json:"right"`
 	Quotient bisim.Relation `json:"quotient"`
 	// Replaces names a view that the page has done with.
 	Replaces string `json:"replaces"`
@@ -63,7 +69,7 @@ func (s *Server) openGraph(ctx context.Context, r graphRequest, a *answer[opened
 	if err != nil {
 		return err
 	}
-	g, opened := &graph{canDeadlock: agent.CanDeadlock()}, openedGraph{}
+	g, opened := &graph{agent: agent}, openedGraph{}
 	if r.Quotient == "" {
 		g.walker, err = agent.Walker(ctx)
 	} else {
@@ -82,6 +88,9 @@ func (s *Server) openGraph(ctx context.Context, r graphRequest, a *answer[opened
 func (s *Server) loadAgent(ctx context.Context, r graphRequest) (*ccs.Agent, error) {
 	if r.Claim != nil {
 		claim, err := s.loadClaim(ctx, r.document, *r.Claim)
+		if r.Right && claim.Right != nil {
+			return claim.Right, err
+		}
 		return claim.Left, err
 	}
 	model, err := s.load(ctx, r.document)
@@ -148,7 +157,7 @@ func (s *Server) states(ctx context.Context, r statesRequest) ([]state, error) {
 				return nil, fmt.Errorf("the graph has no state %d", number)
 			}
 			last := &states[len(states)-1]
-			last.Deadlock = len(last.Moves) == 0 && last.Fault == "" && g.canDeadlock
+			last.Deadlock = len(last.Moves) == 0 && last.Fault == "" && g.agent.CanDeadlock()
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
@@ -168,7 +177,7 @@ func (g *graph) walked(ctx context.Context, number lts.State) state {
 		s.Fault = err.Error()
 	}
 	for _, m := range moves[:len(moves)-s.More] {
-		sent := move{step: stepOf(m.Step, components), To: m.To}
+		sent := move{step: stepOf(evidence.StepOf(m.Step, components)), To: m.To}
 		if m.Fault != nil {
 			sent.Fault = m.Fault.Error()
 		}
@@ -181,7 +190,12 @@ func (g *graph) reduced(number lts.State) state {
 	c, edges := g.classes[number], g.quotient.Out(number)
 	s := state{Number: number, Text: diag.Shorten(g.space.Text(c.first), longestText), Members: c.size, Moves: []move{}, More: max(0, len(edges)-mostMoves)}
 	for _, e := range edges[:len(edges)-s.More] {
-		s.Moves = append(s.Moves, move{step: step{Label: g.quotient.Labels()[e.Label]}, To: e.To})
+		label := g.quotient.Labels()[e.Label]
+		text := label
+		if e.Label != lts.Tau {
+			text = cmp.Or(g.agent.PhraseOf(g.quotient.Action(e.Label)), label)
+		}
+		s.Moves = append(s.Moves, move{step: step{Label: label, Text: text}, To: e.To})
 	}
 	return s
 }
@@ -202,10 +216,36 @@ func (s *Server) follow(ctx context.Context, r followRequest) ([]lts.State, erro
 			steps = append(steps, ccs.Step{Label: s.Label, Choice: s.Choice, Hidden: s.Hidden})
 		}
 		path, err := g.walker.Follow(ctx, steps)
+		g.followed, g.told = path, 0
 		states := []lts.State{0}
 		for _, m := range path {
 			states = append(states, m.To)
 		}
 		return states, err
+	})
+}
+
+type reachedRequest struct {
+	View  string `json:"view"`
+	First int    `json:"first"`
+	Last  int    `json:"last"`
+}
+
+// reached gives the states after the First to the Last step of the trace that was followed, as that run reached them.
+func (s *Server) reached(ctx context.Context, r reachedRequest) ([]string, error) {
+	return use(&s.graphs, r.View, func(g *graph) ([]string, error) {
+		if g.walker == nil || r.First < 0 || r.Last > len(g.followed) || r.Last-r.First >= mostStates {
+			return nil, fmt.Errorf("a call takes up to %d of the %d steps that were followed", mostStates, len(g.followed))
+		}
+		texts := []string{}
+		for at := r.First; at <= r.Last; at++ {
+			story, err := g.walker.Retell(ctx, g.followed[:at], g.told)
+			g.told = at
+			if err != nil {
+				return nil, err
+			}
+			texts = append(texts, diag.Shorten(story.End, longestText))
+		}
+		return texts, nil
 	})
 }

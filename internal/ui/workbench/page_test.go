@@ -222,3 +222,31 @@ func BenchmarkFirstGraph(b *testing.B) {
 		p.see(".state", "State 0")
 	}
 }
+
+func TestPageCountsStepsAsVerifyDoes(t *testing.T) {
+	p := visit(t, Options{File: "example:threads/hyman.svl"})
+	p.press("Verify all")
+	p.see("#tally", "2 passed")
+	p.press("Trace: mutual exclusion")
+	p.see("#story", "after 7 steps")
+	p.see(".stepper", "Step 0 of 7")
+	p.press("Claims")
+	p.press("Trace: no thread starves, if the scheduler is fair")
+	p.see("#story", "after 5 steps, 4 steps can repeat for ever")
+	p.see(".stepper", "Step 0 of 9")
+	if text := evaluate[string](p, `document.querySelector(".lanes").textContent`); strings.Contains(text, "turn!") || strings.Contains(text, "has a turn") {
+		t.Errorf("the chart shows internal steps: %s", text)
+	}
+}
+
+func TestPagePlaysTheTraceOfAComparison(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `Short = a.0; Long = a.tau.b.Done + a.0; Done = c.0; check "same": Short ~~ Long;`)})
+	p.press("Verify all")
+	p.press("Trace: same")
+	p.see(".notes", "only the right side has the trace a . b")
+	p.see(".stepper", "Step 0 of 3")
+	for range 3 {
+		p.press("Next")
+	}
+	p.see(".details", "Done")
+}

@@ -68,7 +68,9 @@ func translateFile(ctx context.Context, f *svl.File) (*model, error) {
 	t.writePostings()
 	t.out.Put(t.top, "\n", memoryText)
 	source := t.out.Source(f.Source.Name)
-	source.Runaway = "a loop here goes round for ever, or many thousands of times, without a read, a write or a signal"
+	source.Reword = func(string) string {
+		return "a loop here goes round for ever, or many thousands of times, without a read, a write or a signal"
+	}
 	source.MadeUp = t.madeUp
 	t.result.source = source
 	return t.result, nil

@@ -14,6 +14,7 @@ import (
 	"ccscheck/bisim"
 	"ccscheck/ccs"
 	"ccscheck/internal/analysis/verify"
+	"ccscheck/internal/evidence"
 	"ccscheck/lts"
 )
 
@@ -159,23 +160,27 @@ func (g *space) replay(t *testing.T, what string, at []int, steps []ccs.Step, st
 	return g.reach(at, unseen)
 }
 
-func (g *space) checkEvidence(t *testing.T, c claim, path *verify.Path, met map[string]int) {
+func (g *space) checkEvidence(t *testing.T, c claim, e *evidence.Evidence, met map[string]int) {
 	t.Helper()
-	if path == nil || path.Story == nil {
+	if e == nil || e.Run.End == nil {
 		t.Fatalf("%s: no evidence", c.text)
 	}
-	steps := path.Story.Steps
+	var all []ccs.Step
+	for _, step := range e.Run.Steps {
+		all = append(all, step.ToFollow())
+	}
+	steps := all[:len(e.Run.Stem())]
 	at := g.replay(t, c.text, []int{0}, steps, c.bad != nil)
 	if c.bad == nil {
-		for round := 0; round < 3 && len(path.Loop) > 0; round++ {
-			at = g.replay(t, c.text+", in the loop", at, path.LoopStory.Steps[len(steps):], false)
+		for round := 0; round < 3 && e.Run.Loop > 0; round++ {
+			at = g.replay(t, c.text+", in the loop", at, all[len(steps):], false)
 		}
-		for _, step := range path.LoopStory.Steps[len(steps):] {
+		for _, step := range all[len(steps):] {
 			if step.Deed.Text == c.answer {
 				t.Fatalf("%s: the loop has %s", c.text, c.answer)
 			}
 		}
-		met["lasso"] += truth(len(path.Loop) > 0)
+		met["lasso"] += truth(e.Run.Loop > 0)
 		return
 	}
 	if g.after(at, c.bad) == nil && !slices.ContainsFunc(slices.Concat(g.out...), func(e edge) bool { return c.bad(e) && slices.Contains(at, e.to) }) {
@@ -237,7 +242,7 @@ func TestProgramsAgreeWithTheInterpreter(t *testing.T) {
 				t.Fatalf("%s: got the caveats %q, and compressed %q; want %q", c.text, direct[i].Caveats, compressed[i].Caveats, caveats)
 			}
 			if !c.holds {
-				s.checkEvidence(t, c, direct[i].Path, met)
+				s.checkEvidence(t, c, direct[i].Evidence, met)
 			}
 			met[fmt.Sprint(c.kind, " ", c.holds)]++
 			met["claims"]++

@@ -56,6 +56,10 @@ export interface Step {
   hidden?: string;
   sender?: Party;
   receiver?: Party;
+  text: string;
+  number?: number;
+  internal?: boolean;
+  lanes: [number, number];
 }
 
 export interface Trace {
@@ -64,6 +68,7 @@ export interface Trace {
   loop: number;
   branches: boolean;
   notes?: string[];
+  right?: boolean;
 }
 
 export interface Outcome {
@@ -77,6 +82,7 @@ export interface Outcome {
   warnings?: string[];
   difference?: string;
   trace?: Trace;
+  notes?: string[];
 }
 
 export interface Graph {
@@ -168,9 +174,10 @@ interface Calls {
   save: [Revision, Revision & { conflict: boolean }];
   outline: [Model, Outline];
   verify: [Model & { claim?: number }, Outcome];
-  graph: [Model & { agent?: string; claim?: number; quotient?: string; replaces?: string }, Graph];
+  graph: [Model & { agent?: string; claim?: number; right?: boolean; quotient?: string; replaces?: string }, Graph];
   states: [{ view: string; states: number[] }, State[]];
-  follow: [{ view: string; steps: Step[] }, number[]];
+  follow: [{ view: string; steps: Pick<Step, "label" | "choice" | "hidden">[] }, number[]];
+  reached: [{ view: string; first: number; last: number }, string[]];
   game: [Model & { claim: number; replaces?: string }, string];
   play: [{ view: string; choices: number[] }, Turn];
   history: [{ source: "served" | "sample" | "picked"; files?: Record<string, string>; replaces?: string }, History];

@@ -93,7 +93,7 @@ export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
                 <Details claim={claim} outcome={outcome} />
               </div>
               <div class="actions">
-                {claim.formula && outcome && outcome.verdict !== "undecided" && (
+                {outcome && (outcome.trace || (claim.formula && outcome.verdict !== "undecided")) && (
                   <button type="button" aria-label={`Trace: ${claim.title}`} onClick={() => onTrace(subject)}>
                     Trace
                   </button>
@@ -146,6 +146,9 @@ function Details({ claim, outcome }: { claim: Claim; outcome?: Outcome }) {
           Only the left side satisfies <code>{outcome.difference}</code>
         </p>
       )}
+      {outcome.notes?.map((note) => (
+        <p key={note}>{note}</p>
+      ))}
       {outcome.warnings?.map((warning) => (
         <p key={warning} class="warning">
           {warning}

@@ -5,7 +5,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 /** An arrow between two lanes, or a note on one. */
 export interface Row {
   at: number;
-  number: number;
+  number?: number;
   from: number;
   to: number;
   text: string;
@@ -60,7 +60,7 @@ export function Lanes({ label, lanes, rows, at, width, onChoose }: LanesProps) {
           role="option"
           tabIndex={-1}
           aria-selected={own === at}
-          aria-label={`${number}: ${text}, ${lanes[from]}${from === to ? "" : ` to ${lanes[to]}`}`}
+          aria-label={`${number ? `${number}: ` : ""}${text}, ${lanes[from]}${from === to ? "" : ` to ${lanes[to]}`}`}
           onClick={() => {
             list.current?.focus();
             onChoose(own);
@@ -89,12 +89,14 @@ interface StepperProps {
   last: number;
   /** Where the step after the last leads, if there is one. */
   again?: number;
+  /** The numbers to show for at and last, if not every place has one of its own. */
+  counted?: [number, number];
   onChoose: (at: number) => void;
 }
 
 const beat = 800;
 
-export function Stepper({ noun, at, first, last, again, onChoose }: StepperProps) {
+export function Stepper({ noun, at, first, last, again, counted: [shownAt, shownLast] = [at, last], onChoose }: StepperProps) {
   const [playing, setPlaying] = useState(false);
   const next = at < last ? at + 1 : again;
   const choose = useRef(onChoose);
@@ -121,7 +123,7 @@ export function Stepper({ noun, at, first, last, again, onChoose }: StepperProps
       </button>
       <input type="range" aria-label={noun} min={first} max={last} value={at} onInput={(e) => onChoose(e.currentTarget.valueAsNumber)} />
       <span role="status">
-        {noun} {at.toLocaleString("en")} of {last.toLocaleString("en")}
+        {noun} {shownAt.toLocaleString("en")} of {shownLast.toLocaleString("en")}
       </span>
     </div>
   );

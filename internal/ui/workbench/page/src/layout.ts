@@ -15,7 +15,7 @@ export function shorten(text: string, most: number) {
 }
 
 /** A silent step is named after the handshake behind it. */
-export const captionOf = ({ label, hidden }: Edge["step"]) => (label === "tau" ? `τ ${hidden ?? ""}`.trim() : label);
+export const captionOf = ({ label, hidden, text }: Edge["step"]) => (label === "tau" ? `τ ${hidden ?? ""}`.trim() : text);
 
 /** A state goes by its expression if that is short. */
 export function nameOf(known: Map<number, State>, number: number) {

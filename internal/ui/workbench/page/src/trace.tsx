@@ -1,4 +1,4 @@
-// The evidence for a formula, played step by step on the graph and as a chart.
+// The run of some evidence, played step by step on the graph and as a chart.
 
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { call, type Step, type Trace } from "./api";
@@ -7,7 +7,7 @@ import { type Place, placesOf } from "./editor";
 import { count, Failure, useJob, Working } from "./job";
 import { Lanes, type Row, Stepper } from "./lanes";
 import { isStuck, Picture } from "./picture";
-import { type Edge, fetched, useUnfolding } from "./unfolding";
+import { type Edge, fetched, type Unfolding, useUnfolding } from "./unfolding";
 
 interface Props {
   subject: Subject;
@@ -17,28 +17,81 @@ interface Props {
   onMark: (places: Place[]) => void;
 }
 
+/** A step that is shown. It is the one at index among all, and the run has taken so many of those when it stops after it. */
+interface Stop {
+  step: Step;
+  index: number;
+  taken: number;
+}
+
 /** A trace with its states, from the initial one. */
 interface Path extends Trace {
   verdict: string;
+  view: string;
   states: number[];
+  stops: Stop[];
+  /** How many of the stops come before the loop. */
+  lead: number;
 }
 
-/** A long trace is shown a page of steps at a time. */
+/** A long trace is shown a page of stops at a time. */
 const page = 60;
+
+/** The most states whose text one call gives. */
+const mostTexts = 1000;
+
+/** Passes over internal steps. Those that end the stem go with the stop before them, so that it is at the state of the evidence. */
+function stopsOf({ steps, loop }: Trace) {
+  const stem = steps.length - loop;
+  const stops = steps.flatMap((step, index): Stop[] => (step.internal ? [] : [{ step, index, taken: index + 1 }]));
+  const lead = stops.filter((stop) => stop.index < stem).length;
+  const end = stops[lead - 1];
+  if (end) end.taken = stem;
+  return { stops, lead };
+}
+
+const takenAt = (path: Path, at: number) => path.stops[at - 1]?.taken ?? 0;
+const lengthOf = (stops: Stop[]) => stops.filter(({ step }) => step.number).length;
 
 function edgeAt({ states, steps }: Path, i: number): Edge | undefined {
   const [from, to, step] = [states[i], states[i + 1], steps[i]];
   return from === undefined || to === undefined || !step ? undefined : { from, to, step };
 }
 
+/** Gives how many steps have been taken at the start of a page, and at its end. */
+function spanOf(path: Path, first: number) {
+  const from = takenAt(path, first);
+  const to = first + page < path.stops.length ? takenAt(path, first + page) : path.steps.length;
+  return [from, Math.min(to, from + mostTexts - 1)] as const;
+}
+
 function pageOf(path: Path, first: number) {
-  const pinned = path.steps.slice(first, first + page).flatMap((_, i) => edgeAt(path, first + i) ?? []);
-  return { roots: path.states.slice(first, first + page + 1), pinned, opened: new Map<number, number>() };
+  const [from, to] = spanOf(path, first);
+  const pinned = path.steps.slice(from, to).flatMap((_, i) => edgeAt(path, from + i) ?? []);
+  return { roots: path.states.slice(from, to + 1), pinned, opened: new Map<number, number>() };
+}
+
+/** The text of the states of a page, as the run reached them. */
+interface Reached {
+  path: Path;
+  first: number;
+  texts: string[];
+}
+
+/** Gives the states of the run the text that it reached them with. One that it is in twice has that of the current visit. */
+function asReached(u: Unfolding, { path, first, texts }: Reached, taken: number): Unfolding {
+  const known = new Map(u.known);
+  for (const i of [...texts.keys(), taken - first]) {
+    const [state, text] = [known.get(path.states[first + i] ?? -1), texts[i]];
+    if (state && text !== undefined) known.set(state.number, { ...state, text });
+  }
+  return { ...u, known };
 }
 
 export function TracePane({ subject, current, active, onMark }: Props) {
   const [path, setPath] = useState<Path>();
   const [at, setAt] = useState(0);
+  const [reached, setReached] = useState<Reached>();
   const [aside, setAside] = useState<number>();
   const { unfolding, error, show, update, toggle } = useUnfolding();
   const job = useJob();
@@ -52,9 +105,10 @@ export function TracePane({ subject, current, active, onMark }: Props) {
       const claim = { ...subject.reading.model, claim: subject.index };
       const { trace, verdict, stop, fault } = subject.outcome?.trace ? subject.outcome : await call("verify", claim, watch);
       if (!trace) throw new Error(fault ?? `No evidence was found within the bounds${stop ? `: ${stop}` : "."}`);
-      view.current = (await call("graph", { ...claim, replaces: view.current }, watch)).view;
+      view.current = (await call("graph", { ...claim, right: trace.right, replaces: view.current }, watch)).view;
       const steps = trace.steps.map(({ label, choice, hidden }) => ({ label, choice, hidden }));
-      const found = { ...trace, verdict, states: await call("follow", { view: view.current, steps }, watch) };
+      const states = await call("follow", { view: view.current, steps }, watch);
+      const found = { ...trace, ...stopsOf(trace), verdict, view: view.current, states };
       // The summary speaks of the last state.
       const ends = await call("states", { view: view.current, states: found.states.slice(-1) }, watch);
       const known = new Map(ends.map((end) => [end.number, end]));
@@ -64,25 +118,34 @@ export function TracePane({ subject, current, active, onMark }: Props) {
   }, [subject, run, show]);
 
   const first = Math.floor(Math.max(0, at - 1) / page) * page;
-  useEffect(() => path && update((u) => ({ ...u, ...pageOf(path, first) })), [path, first, update]);
   useEffect(() => {
-    if (active) onMark(current ? placesOf(path?.steps[at - 1]) : []);
+    if (!path) return;
+    update(async (u) => {
+      const [from, to] = spanOf(path, first);
+      setReached({ path, first: from, texts: await call("reached", { view: path.view, first: from, last: to }) });
+      return { ...u, ...pageOf(path, first) };
+    });
+  }, [path, first, update]);
+  useEffect(() => {
+    if (active) onMark(current ? placesOf(path?.stops[at - 1]?.step) : []);
   }, [active, current, path, at, onMark]);
   const chart = useMemo(() => path && chartOf(path, first), [path, first]);
 
-  const last = path?.steps.length ?? 0;
+  const last = path?.stops.length ?? 0;
+  const taken = path ? takenAt(path, at) : 0;
   const goTo = (step: number) => {
     setAt(Math.min(Math.max(step, 0), last));
     setAside(undefined);
   };
-  const selected = aside ?? path?.states[at] ?? 0;
-  const state = unfolding?.known.get(selected);
+  const selected = aside ?? path?.states[taken] ?? 0;
+  const told = unfolding && reached && reached.path === path ? asReached(unfolding, reached, taken) : undefined;
+  const state = told?.known.get(selected);
   return (
     <>
       <div class="bar">
         <h2>“{subject.reading.claims[subject.index]?.title}”</h2>
         <Working job={job} />
-        {path && <span id="story">{summary(path, isStuck(unfolding?.known.get(path.states[last] ?? -1)))}</span>}
+        {path && <span id="story">{summary(path, isStuck(unfolding?.known.get(path.states.at(-1) ?? -1)))}</span>}
       </div>
       {!current && <p class="notice">The model has changed since this trace was found.</p>}
       <Failure text={job.error ?? error} />
@@ -90,15 +153,23 @@ export function TracePane({ subject, current, active, onMark }: Props) {
       {path && unfolding && chart && (
         <>
           {last > 0 && (
-            <Stepper noun="Step" at={at} first={0} last={last} again={path.loop ? last - path.loop + 1 : undefined} onChoose={goTo} />
+            <Stepper
+              noun="Step"
+              at={at}
+              first={0}
+              last={last}
+              again={path.lead < last ? path.lead + 1 : undefined}
+              counted={[lengthOf(path.stops.slice(0, at)), lengthOf(path.stops)]}
+              onChoose={goTo}
+            />
           )}
           <div class="split">
             <Picture
               id="trace"
-              unfolding={unfolding}
+              unfolding={told ?? unfolding}
               initial={0}
               selected={selected}
-              taken={edgeAt(path, at - 1)}
+              taken={edgeAt(path, path.stops[at - 1]?.index ?? -1)}
               onSelect={setAside}
               onToggle={(number) => {
                 toggle(number, number === selected);
@@ -120,26 +191,24 @@ export function TracePane({ subject, current, active, onMark }: Props) {
   );
 }
 
-function summary({ verdict, steps, loop, branches }: Path, endsStuck: boolean) {
-  const lead = steps.length - loop;
-  const where = lead > 0 ? `after ${count(lead, "step")}` : "at the start";
-  if (loop > 0) return `is ${verdict}: ${where}, ${count(loop, "step")} can repeat for ever.`;
-  if (branches) return `is ${verdict}. No single path shows that from ${lead > 0 ? `step ${lead}` : "the start"} on; its game does.`;
+function summary({ verdict, stops, lead, loop, branches }: Path, endsStuck: boolean) {
+  const length = lengthOf(stops.slice(0, lead));
+  const where = lead > 0 ? `after ${count(length, "step")}` : "at the start";
+  if (lead < stops.length) return `is ${verdict}: ${where}, ${count(lengthOf(stops.slice(lead)), "step")} can repeat for ever.`;
+  if (loop > 0) return `is ${verdict}: ${where}, nothing more need happen.`;
+  if (branches) return `is ${verdict}. No single path shows that from ${length > 0 ? `step ${length}` : "the start"} on; its game does.`;
   return `is ${verdict}${endsStuck ? `: a deadlock ${where}` : `, as is settled ${where}`}.`;
 }
 
 /** Gives a lane to each component that takes part in a page of steps, and one to the world outside if it does. */
-function chartOf({ steps, lanes, loop }: Path, first: number) {
-  const outside = -1;
-  const ends = ({ label, sender, receiver }: Step) =>
-    (label === "tau" ? [sender ?? receiver, receiver ?? sender] : [sender, receiver]).map((party) => party?.component ?? outside);
-  const shown = steps.slice(first, first + page);
-  const active = [...new Set(shown.flatMap(ends))].sort((a, b) => a - b);
+function chartOf({ stops, lanes, lead }: Path, first: number) {
+  const shown = stops.slice(first, first + page).map(({ step }) => step);
+  const active = [...new Set(shown.flatMap((step) => step.lanes))].sort((a, b) => a - b);
   const rows = shown.map((step, i): Row => {
-    const [from = 0, to = 0] = ends(step).map((component) => active.indexOf(component));
+    const [from = 0, to = 0] = step.lanes.map((component) => active.indexOf(component));
     const at = first + i + 1;
-    const kind = `${step.label === "tau" ? "silent" : ""} ${at > steps.length - loop ? "loop" : ""}`;
-    return { at, number: at, from, to, text: step.hidden ?? step.label, kind };
+    const kind = `${step.label === "tau" ? "silent" : ""} ${at > lead ? "loop" : ""}`;
+    return { at, number: step.number, from, to, text: step.text, kind };
   });
   const names = active.map((component) => lanes[component] ?? "environment");
   const longest = Math.max(...rows.map((row) => row.text.length), ...names.map((name) => name.length));

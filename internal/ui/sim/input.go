@@ -1,4 +1,4 @@
-package main
+package sim
 
 // The lines that sim reads: from a script, or from a terminal with editing and history.
 
@@ -13,10 +13,11 @@ import (
 	"golang.org/x/term"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/ui/console"
 )
 
 const (
-	simPrompt      = "sim> "
+	prompt         = "sim> "
 	maxCommandSize = 1 << 20
 )
 
@@ -26,21 +27,21 @@ var errQuit = errors.New("quit")
 type commandReader struct {
 	fd       int
 	terminal bool
-	screen   *stream
+	screen   *console.Stream
 	editor   *term.Terminal // nil unless the screen can show editing
 	lines    *bufio.Scanner
 }
 
-func newCommandReader(from *os.File, screen *stream) *commandReader {
+func newCommandReader(from *os.File, screen *console.Stream) *commandReader {
 	r := &commandReader{fd: int(from.Fd()), screen: screen}
 	var text io.Reader = from
 	if r.terminal = term.IsTerminal(r.fd); !r.terminal {
 		text = diag.Decode(from)
-	} else if screen.terminal {
+	} else if screen.Terminal {
 		r.editor = term.NewTerminal(struct {
 			io.Reader
 			io.Writer
-		}{from, screen}, simPrompt)
+		}{from, screen}, prompt)
 	}
 	r.lines = bufio.NewScanner(text)
 	r.lines.Buffer(nil, maxCommandSize)
@@ -53,7 +54,7 @@ func (r *commandReader) read(ctx context.Context) (line string, err error) {
 	if r.terminal {
 		defer func() {
 			if err != nil {
-				r.screen.printf("\n")
+				r.screen.Printf("\n")
 			}
 		}()
 	}
@@ -68,7 +69,7 @@ func (r *commandReader) read(ctx context.Context) (line string, err error) {
 		}
 		next = r.editor.ReadLine
 	} else if r.terminal {
-		r.screen.printf(simPrompt)
+		r.screen.Printf(prompt)
 	}
 	type result struct {
 		line string
@@ -102,8 +103,8 @@ func (r *commandReader) scan() (string, error) {
 	return "", r.lines.Err()
 }
 
-// isStdin reports whether reading a file uses up standard input, as /dev/stdin does.
-func isStdin(name string) bool {
+// IsStdin reports whether reading a file uses up standard input, as /dev/stdin does.
+func IsStdin(name string) bool {
 	file, err := os.Stat(name)
 	stdin, stdinErr := os.Stdin.Stat()
 	return err == nil && stdinErr == nil && os.SameFile(file, stdin)

@@ -1,4 +1,4 @@
-package sim
+package evidence
 
 // The path behind a trace of labels, by breadth-first search of the product of the agent and the trace.
 // A tau of the agent may always be taken without using up a label, so the path found is a shortest
@@ -10,13 +10,10 @@ import (
 	"fmt"
 	"slices"
 
-	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
-
-const tau = "tau"
 
 // A Trace is a path of which only labels are known. Taus may be missing.
 type Trace struct {
@@ -34,13 +31,17 @@ func (e *GaveUpError) Error() string {
 	return fmt.Sprintf("the search for the trace gave up after %s, at step %d", diag.Count(e.Nodes, "state"), e.Labels+1)
 }
 
-// Follow gives the path of some exact steps, of which the last few are a loop.
-func (r *Run) Follow(ctx context.Context, steps []ccs.Step, loop int) (Path, error) {
-	moves, err := r.walker.Follow(ctx, steps)
-	if err == nil && end(moves) != end(moves[:len(moves)-loop]) {
-		err = fmt.Errorf("step %d does not lead back to the start of the loop", len(moves))
-	}
-	return Path{moves, loop}, err
+// An arc is a transition, or the fault that taking it runs into.
+type arc struct {
+	label string
+	to    lts.State
+	fault error
+}
+
+// A hop is a state, and the place of one of its arcs.
+type hop struct {
+	from lts.State
+	arc  int
 }
 
 type node struct {
@@ -58,9 +59,11 @@ type arrival struct {
 // noMove marks the arrival that begins a loop.
 const noMove = -1
 
-// Find gives a shortest path with a trace. It meets at most bound nodes, beside one for each label.
-func (r *Run) Find(ctx context.Context, t Trace, bound int) (Path, error) {
-	queue, met := []arrival{{}}, map[node]bool{{}: true}
+// find gives a shortest path with the trace, and the length of its loop. Out appends the arcs of a state.
+func (t Trace) find(ctx context.Context, initial lts.State, out func(lts.State, []arc) ([]arc, error), bound int) (path []hop, loop int, err error) {
+	start := node{state: initial}
+	queue, met := []arrival{{node: start}}, map[node]bool{start: true}
+	var moves []arc
 	reach := func(n node, from, move int) {
 		if !met[n] {
 			met[n], queue = true, append(queue, arrival{n, from, move})
@@ -74,16 +77,17 @@ func (r *Run) Find(ctx context.Context, t Trace, bound int) (Path, error) {
 			furthest, fault = n, nil
 		}
 		if err := limit.Check(ctx); err != nil {
-			return Path{}, err
+			return nil, 0, err
 		} else if i > bound+len(t.Labels) {
-			return Path{}, &GaveUpError{bound, min(furthest.used, len(t.Labels)-1)}
+			return nil, 0, &GaveUpError{bound, min(furthest.used, len(t.Labels)-1)}
 		}
-		moves, err := r.movesOf(ctx, n.state)
+		moves, err = out(n.state, moves[:0])
 		if limit.Reached(err) {
-			return Path{}, err
+			return nil, 0, err
 		}
 		if n.used == len(t.Labels) && (t.Loop == 0 || n.state == n.anchor) && (t.Refusal == nil || err == nil && refuses(moves, t.Refusal)) {
-			return r.pathTo(ctx, queue, i)
+			path, loop = pathTo(queue, i)
+			return path, loop, nil
 		}
 		if err != nil && n.used == furthest.used {
 			fault = err
@@ -93,22 +97,22 @@ func (r *Run) Find(ctx context.Context, t Trace, bound int) (Path, error) {
 			reach(node{n.state, n.state, n.used, true}, i, noMove)
 		}
 		for j, m := range moves {
-			wanted := n.used < len(t.Labels) && m.Label == t.Labels[n.used]
-			if m.Fault != nil {
+			wanted := n.used < len(t.Labels) && m.label == t.Labels[n.used]
+			if m.fault != nil {
 				if wanted && n.used == furthest.used {
-					fault = m.Fault
+					fault = m.fault
 				}
 				continue
 			}
 			if wanted && !beforeLoop {
-				reach(node{m.To, n.anchor, n.used + 1, n.looping}, i, j)
+				reach(node{m.to, n.anchor, n.used + 1, n.looping}, i, j)
 			}
-			if m.Label == tau {
-				reach(node{m.To, n.anchor, n.used, n.looping}, i, j)
+			if m.label == tau {
+				reach(node{m.to, n.anchor, n.used, n.looping}, i, j)
 			}
 		}
 	}
-	return Path{}, t.misfit(furthest.used, fault)
+	return nil, 0, t.misfit(furthest.used, fault)
 }
 
 func (t Trace) misfit(used int, fault error) error {
@@ -123,22 +127,19 @@ func (t Trace) misfit(used int, fault error) error {
 	return fmt.Errorf("no state after step %d has the refusal", used)
 }
 
-func refuses(moves []ccs.Move, labels []string) bool {
-	return !slices.ContainsFunc(moves, func(m ccs.Move) bool { return m.Label == tau || slices.Contains(labels, m.Label) })
+func refuses(moves []arc, labels []string) bool {
+	return !slices.ContainsFunc(moves, func(m arc) bool { return m.label == tau || slices.Contains(labels, m.label) })
 }
 
-func (r *Run) pathTo(ctx context.Context, queue []arrival, last int) (p Path, err error) {
-	for at := queue[last]; at.node != (node{}); at = queue[at.from] {
+func pathTo(queue []arrival, last int) (path []hop, loop int) {
+	for i := last; i > 0; i = queue[i].from {
+		at := queue[i]
 		if at.move == noMove {
-			p.Loop = len(p.Moves)
-			continue
+			loop = len(path)
+		} else {
+			path = append(path, hop{queue[at.from].state, at.move})
 		}
-		moves, err := r.movesOf(ctx, queue[at.from].state)
-		if err != nil {
-			return Path{}, err
-		}
-		p.Moves = append(p.Moves, moves[at.move])
 	}
-	slices.Reverse(p.Moves)
-	return p, nil
+	slices.Reverse(path)
+	return path, loop
 }

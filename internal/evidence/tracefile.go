@@ -1,9 +1,8 @@
-package main
+package evidence
 
 // The files of traces that sim writes and reads. The field names are a contract: add, but never change.
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -16,6 +15,7 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/base/words"
 )
 
 const (
@@ -24,67 +24,51 @@ const (
 	maxTraceSize = 1 << 30
 )
 
-type traceHeader struct {
+// A Saved is a run as a trace file has it. State is where its last step leads.
+type Saved struct {
 	Format  string   `json:"format"`
 	Version int      `json:"version"`
 	Agent   string   `json:"agent"`
 	State   string   `json:"state"`
 	Trace   []string `json:"trace"`
 	Loop    []string `json:"loop,omitempty"`
+	Steps   []Step   `json:"steps,omitempty"`
 }
 
-type savedTrace struct {
-	traceHeader
-	Steps []stepReport `json:"steps,omitempty"`
+// Save gives the file of a story of an agent, whose last few steps are a loop.
+func Save(agent *ccs.Agent, story *ccs.Story, loop int) Saved {
+	run := OfStory(story)
+	run.Loop = loop
+	return Saved{traceFormat, traceVersion, agent.String(), story.End, labelsOf(run.Stem()), labelsOf(run.Round()), run.Steps}
 }
 
 // A traceFile is a saved trace, a report of verify, or a report with one piece of evidence.
 type traceFile struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
-	evidenceReport
+	Record
 
-	Checks   []namedEvidence `json:"checks"`
-	Evidence *evidenceReport `json:"evidence"`
-	Error    string          `json:"error"`
-	Errors   []string        `json:"errors"`
+	Checks   []Named  `json:"checks"`
+	Evidence *Record  `json:"evidence"`
+	Error    string   `json:"error"`
+	Errors   []string `json:"errors"`
 }
 
-type namedEvidence struct {
-	Name     string          `json:"name"`
-	Evidence *evidenceReport `json:"evidence"`
+// A Named is the evidence of a claim, with its title. A saved trace has none.
+type Named struct {
+	Name     string  `json:"name"`
+	Evidence *Record `json:"evidence"`
 }
 
-func (s *simulator) traceHeader(story *ccs.Story) traceHeader {
-	taken := s.run.Taken()
-	labels := make([]string, len(taken.Moves))
-	for i, m := range taken.Moves {
-		labels[i] = m.Label
-	}
-	stem := len(labels) - taken.Loop
-	return traceHeader{traceFormat, traceVersion, s.agent.String(), story.End, labels[:stem], labels[stem:]}
-}
-
-func (s *simulator) save(ctx context.Context, name string) error {
+// WriteFile writes a trace file. It replaces no file but another trace.
+func (s Saved) WriteFile(ctx context.Context, name string) error {
 	if holdsOtherWork(name) {
 		return fmt.Errorf("%s is not a saved trace, so it was not replaced; give another name", name)
 	}
-	story, err := s.run.Story(ctx)
-	if err != nil {
-		return err
-	}
-	if err := outfile.Write(name, func(w io.Writer) error { return writeTrace(ctx, w, s.traceHeader(story), story) }); err != nil {
-		return err
-	}
-	note := fmt.Sprintf("saved %s in %s", count(len(story.Steps), "step"), name)
-	if ahead := s.run.Ahead(); ahead > 0 {
-		note += ", without the " + count(ahead, "step") + " ahead"
-	}
-	s.say(note)
-	return nil
+	return outfile.Write(name, func(w io.Writer) error { return s.write(ctx, w) })
 }
 
-// holdsOtherWork reports whether a file has content that save did not write, such as the model.
+// holdsOtherWork reports whether a file has content that WriteFile did not write, such as the model.
 func holdsOtherWork(name string) bool {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return false
@@ -98,27 +82,37 @@ func holdsOtherWork(name string) bool {
 	return err != nil || !bytes.Contains(head, []byte(`"`+traceFormat+`"`))
 }
 
-// writeTrace writes a savedTrace with one step to a line, and never holds all of its text.
-func writeTrace(ctx context.Context, w io.Writer, header traceHeader, story *ccs.Story) error {
-	var head bytes.Buffer
-	if err := writeJSONLine(&head, header); err != nil {
+// write puts one step on each line, and never holds all of the text.
+func (s Saved) write(ctx context.Context, w io.Writer) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	steps := s.Steps
+	s.Steps = nil
+	if err := encoder.Encode(s); err != nil {
 		return err
 	}
-	buffered := bufio.NewWriter(w)
-	out := &stream{w: buffered}
-	out.printf("%s,\"steps\":[\n", bytes.TrimSuffix(head.Bytes(), []byte("}\n")))
-	for i, separator := 0, " "; i < len(story.Steps); i, separator = i+1, "," {
-		out.printf("%s", separator)
-		if err := errors.Join(ctx.Err(), writeJSONLine(out, stepReports(story, i, i+1)[0])); err != nil {
+	text.Truncate(text.Len() - len("}\n"))
+	text.WriteString(",\"steps\":[\n")
+	separator := " "
+	for _, step := range steps {
+		text.WriteString(separator)
+		separator = ","
+		err := errors.Join(ctx.Err(), encoder.Encode(step))
+		if err == nil && text.Len() > 1<<16 {
+			_, err = text.WriteTo(w)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	out.printf("]}\n")
-	return buffered.Flush()
+	text.WriteString("]}\n")
+	_, err := text.WriteTo(w)
+	return err
 }
 
-// readTraces gives the traces that a file holds. Those of verify have names.
-func readTraces(ctx context.Context, name, shownName string) ([]namedEvidence, error) {
+// ReadTraces gives the traces that a file holds. Those of verify have names.
+func ReadTraces(ctx context.Context, name, shownName string) ([]Named, error) {
 	text, err := readTraceText(ctx, name)
 	if err != nil {
 		return nil, err
@@ -129,7 +123,7 @@ func readTraces(ctx context.Context, name, shownName string) ([]namedEvidence, e
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, fmt.Errorf("%s is empty; wanted a saved trace, or the output of verify --json", shownName)
 	case file.Format != "" && file.Format != traceFormat:
-		return nil, fmt.Errorf("%s has the format %s, and not %q", shownName, quoted(file.Format), traceFormat)
+		return nil, fmt.Errorf("%s has the format %s, and not %q", shownName, words.Quoted(file.Format), traceFormat)
 	case file.Format != "" && file.Version > traceVersion: // its other fields may have other types
 		return nil, fmt.Errorf("%s is a trace of version %d, and this ccscheck reads version %d; use a newer one", shownName, file.Version, traceVersion)
 	case err != nil:
@@ -141,14 +135,14 @@ func readTraces(ctx context.Context, name, shownName string) ([]namedEvidence, e
 	case len(file.Errors) > 0 && len(file.Checks) == 0:
 		return nil, fmt.Errorf("%s holds no trace, but an error: %s", shownName, diag.Printable(file.Errors[0]))
 	}
-	var traces []namedEvidence
-	for _, t := range append(file.Checks, namedEvidence{Evidence: file.Evidence}, namedEvidence{Evidence: &file.evidenceReport}) {
+	var traces []Named
+	for _, t := range append(file.Checks, Named{Evidence: file.Evidence}, Named{Evidence: &file.Record}) {
 		if e := t.Evidence; e != nil && (e.Trace != nil || e.Loop != nil || e.Steps != nil || e.Refusal != nil || e.Diverges) {
 			traces = append(traces, t)
 		}
 	}
 	if traces == nil {
-		return nil, fmt.Errorf("%s holds no trace; a formula that passes has one with verify --evidence, and a comparison only by traces or failures", shownName)
+		return nil, fmt.Errorf("%s holds no trace; a formula that passes has one with verify --evidence, and a comparison only if a trace tells its sides apart", shownName)
 	}
 	return traces, nil
 }

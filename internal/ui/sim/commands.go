@@ -1,4 +1,4 @@
-package main
+package sim
 
 // The commands that sim obeys.
 
@@ -16,9 +16,12 @@ import (
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/words"
+	"ccscheck/internal/evidence"
 )
 
-const simHelp = `  NUMBER, LABEL   take a move; a tau also goes by the action behind it
+// Help lists the commands.
+const Help = `  NUMBER, LABEL   take a move; a tau also goes by the action behind it
   take LABEL      the same, for a label that is also a command
   back [N]        undo steps
   forward [N]     follow a loaded or undone trace; so do next and an empty line
@@ -32,53 +35,53 @@ const simHelp = `  NUMBER, LABEL   take a move; a tau also goes by the action be
   load FILE       read a saved trace, or the JSON of verify or bisim
   help, quit`
 
-// A simAction obeys a command, given the rest of its line.
-type simAction func(s *simulator, ctx context.Context, rest string) error
+// A action obeys a command, given the rest of its line.
+type action func(s *Session, ctx context.Context, rest string) error
 
-func simActions() map[string]simAction {
-	return map[string]simAction{
-		"take":    withText("a move's number or label", (*simulator).take),
-		"back":    withCount((*simulator).back),
-		"forward": withCount((*simulator).forward),
-		"next":    withCount((*simulator).forward),
-		"random":  withCount((*simulator).random),
-		"moves":   withCount((*simulator).showMovesFrom),
-		"end":     alone(func(s *simulator, ctx context.Context) error { return s.forward(ctx, s.run.Ahead()) }),
-		"reset":   alone(func(s *simulator, ctx context.Context) error { s.run.Back(s.run.At()); return s.show(ctx) }),
-		"trace":   alone((*simulator).showTrace),
-		"state":   alone((*simulator).showExpression),
-		"save":    withText("a file's name", (*simulator).save),
-		"load":    withText("a file's name", (*simulator).loadAndShow),
-		"help":    alone((*simulator).help),
-		"quit":    alone(func(*simulator, context.Context) error { return errQuit }),
-		"exit":    alone(func(*simulator, context.Context) error { return errQuit }),
+func actions() map[string]action {
+	return map[string]action{
+		"take":    withText("a move's number or label", (*Session).take),
+		"back":    withCount((*Session).back),
+		"forward": withCount((*Session).forward),
+		"next":    withCount((*Session).forward),
+		"random":  withCount((*Session).random),
+		"moves":   withCount((*Session).showMovesFrom),
+		"end":     alone(func(s *Session, ctx context.Context) error { return s.forward(ctx, s.run.Ahead()) }),
+		"reset":   alone(func(s *Session, ctx context.Context) error { s.run.Back(s.run.At()); return s.show(ctx) }),
+		"trace":   alone((*Session).showTrace),
+		"state":   alone((*Session).showExpression),
+		"save":    withText("a file's name", (*Session).save),
+		"load":    withText("a file's name", (*Session).loadAndShow),
+		"help":    alone((*Session).help),
+		"quit":    alone(func(*Session, context.Context) error { return errQuit }),
+		"exit":    alone(func(*Session, context.Context) error { return errQuit }),
 	}
 }
 
-func alone(do func(*simulator, context.Context) error) simAction {
-	return func(s *simulator, ctx context.Context, rest string) error {
+func alone(do func(*Session, context.Context) error) action {
+	return func(s *Session, ctx context.Context, rest string) error {
 		if rest != "" {
-			return fmt.Errorf("found %s, wanted nothing after the command", quoted(rest))
+			return fmt.Errorf("found %s, wanted nothing after the command", words.Quoted(rest))
 		}
 		return do(s, ctx)
 	}
 }
 
-func withCount(do func(*simulator, context.Context, int) error) simAction {
-	return func(s *simulator, ctx context.Context, rest string) error {
+func withCount(do func(*Session, context.Context, int) error) action {
+	return func(s *Session, ctx context.Context, rest string) error {
 		if rest == "" {
 			return do(s, ctx, 1)
 		}
 		n, err := strconv.Atoi(rest)
 		if err != nil || n < 1 {
-			return fmt.Errorf("found %s, wanted a number from 1 up", quoted(rest))
+			return fmt.Errorf("found %s, wanted a number from 1 up", words.Quoted(rest))
 		}
 		return do(s, ctx, n)
 	}
 }
 
-func withText(wanted string, do simAction) simAction {
-	return func(s *simulator, ctx context.Context, rest string) error {
+func withText(wanted string, do action) action {
+	return func(s *Session, ctx context.Context, rest string) error {
 		if len(rest) >= 2 && rest[0] == rest[len(rest)-1] && strings.ContainsRune(`"'`, rune(rest[0])) {
 			rest = rest[1 : len(rest)-1]
 		}
@@ -89,9 +92,7 @@ func withText(wanted string, do simAction) simAction {
 	}
 }
 
-func quoted(text string) string { return strconv.Quote(diag.Shorten(text, 60)) }
-
-func (s *simulator) obey(ctx context.Context, line string) error {
+func (s *Session) obey(ctx context.Context, line string) error {
 	line = strings.TrimSpace(line)
 	word, rest := line, ""
 	if i := strings.IndexFunc(line, unicode.IsSpace); i >= 0 {
@@ -109,14 +110,14 @@ func (s *simulator) obey(ctx context.Context, line string) error {
 	return s.take(ctx, line)
 }
 
-func (s *simulator) help(context.Context) error {
-	for line := range strings.SplitSeq(simHelp, "\n") {
+func (s *Session) help(context.Context) error {
+	for line := range strings.SplitSeq(Help, "\n") {
 		s.say(line)
 	}
 	return nil
 }
 
-func (s *simulator) take(ctx context.Context, name string) error {
+func (s *Session) take(ctx context.Context, name string) error {
 	moves, err := s.run.Moves(ctx)
 	if err != nil {
 		return err
@@ -134,13 +135,13 @@ func pickMove(moves []ccs.Move, name string) (int, error) {
 		if len(moves) == 0 {
 			return 0, errors.New("there is no move: this is a deadlock")
 		} else if n < 1 || n > len(moves) {
-			return 0, fmt.Errorf("there is no move %s: the state has %s", diag.Shorten(name, 60), count(len(moves), "move"))
+			return 0, fmt.Errorf("there is no move %s: the state has %s", diag.Shorten(name, 60), words.Count(len(moves), "move"))
 		}
 		return n - 1, nil
 	}
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	labelled, hidden, wanted := []int{}, []int{}, squeeze(name)
-	known := slices.Sorted(maps.Keys(simActions()))
+	known := slices.Sorted(maps.Keys(actions()))
 	for i, m := range moves {
 		if squeeze(m.Label) == wanted {
 			labelled = append(labelled, i)
@@ -155,19 +156,19 @@ func pickMove(moves []ccs.Move, name string) (int, error) {
 		labelled = hidden
 	}
 	if len(labelled) == 0 {
-		return 0, fmt.Errorf("%s is neither a command nor a move of this state%s", quoted(name), diag.Suggest(name, slices.Values(known)))
+		return 0, fmt.Errorf("%s is neither a command nor a move of this state%s", words.Quoted(name), diag.Suggest(name, slices.Values(known)))
 	}
 	if len(labelled) > 1 {
 		var numbers []string
 		for _, i := range labelled[:min(len(labelled), shownMoves)] {
 			numbers = append(numbers, strconv.Itoa(i+1))
 		}
-		return 0, fmt.Errorf("%s names %s; give a number: %s", quoted(name), count(len(labelled), "move"), diag.Shorten(strings.Join(numbers, ", "), 60))
+		return 0, fmt.Errorf("%s names %s; give a number: %s", words.Quoted(name), words.Count(len(labelled), "move"), diag.Shorten(strings.Join(numbers, ", "), 60))
 	}
 	return labelled[0], nil
 }
 
-func (s *simulator) back(ctx context.Context, n int) error {
+func (s *Session) back(ctx context.Context, n int) error {
 	if s.run.At() == 0 {
 		s.say("this is the start")
 		return nil
@@ -176,7 +177,7 @@ func (s *simulator) back(ctx context.Context, n int) error {
 	return s.show(ctx)
 }
 
-func (s *simulator) forward(ctx context.Context, n int) error {
+func (s *Session) forward(ctx context.Context, n int) error {
 	if _, goesOn := s.run.Next(); !goesOn {
 		s.say("no step lies ahead")
 		return nil
@@ -184,19 +185,19 @@ func (s *simulator) forward(ctx context.Context, n int) error {
 	return s.advance(ctx, func() error { return s.run.Forward(ctx, n) })
 }
 
-func (s *simulator) random(ctx context.Context, n int) error {
+func (s *Session) random(ctx context.Context, n int) error {
 	if s.dice == nil {
-		if !s.seeded {
-			s.seed = rand.Uint64N(1_000_000)
-			s.say(fmt.Sprintf("walking with --seed %d", s.seed))
+		if !s.opts.Seeded {
+			s.opts.Seed = rand.Uint64N(1_000_000)
+			s.say(fmt.Sprintf("walking with --seed %d", s.opts.Seed))
 		}
-		s.dice = rand.New(rand.NewPCG(s.seed, 0))
+		s.dice = rand.New(rand.NewPCG(s.opts.Seed, 0))
 	}
 	return s.advance(ctx, func() error { return s.run.Random(ctx, n, s.dice) })
 }
 
 // advance takes some steps, and shows them and the state that they reach, even if a fault stops them.
-func (s *simulator) advance(ctx context.Context, steps func() error) error {
+func (s *Session) advance(ctx context.Context, steps func() error) error {
 	before := s.run.At()
 	err := steps()
 	if limit.Reached(err) || err != nil && s.run.At() == before {
@@ -208,12 +209,36 @@ func (s *simulator) advance(ctx context.Context, steps func() error) error {
 	return err
 }
 
-func (s *simulator) loadAndShow(ctx context.Context, name string) error {
-	if name == "-" || isStdin(name) {
+func (s *Session) loadAndShow(ctx context.Context, name string) error {
+	if name == "-" || IsStdin(name) {
 		return errors.New("load cannot read standard input; use --trace -")
 	}
-	if err := s.load(ctx, name); err != nil {
+	if err := s.Load(ctx, name); err != nil {
 		return err
 	}
 	return s.show(ctx)
+}
+
+func (s *Session) saved(ctx context.Context) (evidence.Saved, error) {
+	story, err := s.run.Story(ctx)
+	if err != nil {
+		return evidence.Saved{}, err
+	}
+	return evidence.Save(s.agent, story, s.run.Taken().Loop), nil
+}
+
+func (s *Session) save(ctx context.Context, name string) error {
+	saved, err := s.saved(ctx)
+	if err == nil {
+		err = saved.WriteFile(ctx, name)
+	}
+	if err != nil {
+		return err
+	}
+	note := fmt.Sprintf("saved %s in %s", words.Count(evidence.Length(saved.Steps), "step"), name)
+	if s.run.Ahead() > 0 {
+		note += ", without the " + words.Count(s.stepsAhead(), "step") + " ahead"
+	}
+	s.say(note)
+	return nil
 }

@@ -1,0 +1,148 @@
+// Package console prints results, warnings and progress for the commands.
+package console
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/words"
+	"ccscheck/lts"
+)
+
+// A Console is standard output and standard error. Colour and progress appear only on a terminal.
+type Console struct {
+	Out, Err *Stream
+
+	Started, drawn time.Time
+	progressShown  bool
+	PrintedJSON    bool
+}
+
+// A Stream remembers its first failure, so that printing needs no checks.
+type Stream struct {
+	w                io.Writer
+	Terminal, colour bool
+	Failure          error
+}
+
+// New gives the console of two files.
+func New(stdout, stderr *os.File) *Console {
+	open := func(f *os.File) *Stream {
+		terminal := term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
+		return &Stream{w: f, Terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == ""}
+	}
+	return &Console{Out: open(stdout), Err: open(stderr), Started: time.Now()}
+}
+
+func (s *Stream) Write(text []byte) (n int, err error) {
+	if s.Failure == nil {
+		n, s.Failure = s.w.Write(text)
+	}
+	return n, s.Failure
+}
+
+// Printf prints text as it is.
+func (s *Stream) Printf(format string, args ...any) {
+	_, _ = fmt.Fprintf(s, format, args...) // Write keeps the error
+}
+
+// A Colour is the parameter of an ANSI escape.
+type Colour string
+
+// The colours.
+const (
+	Red    Colour = "1;31"
+	Green  Colour = "32"
+	Yellow Colour = "33"
+	Faint  Colour = "2"
+)
+
+// Paint colours some text, if standard output has colour.
+func (c *Console) Paint(colour Colour, text string) string {
+	if !c.Out.colour {
+		return text
+	}
+	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
+}
+
+// Printf prints a line of the result.
+func (c *Console) Printf(format string, args ...any) {
+	c.ClearProgress()
+	c.Out.Printf(format+"\n", args...)
+}
+
+// Warnf prints a line to standard error.
+func (c *Console) Warnf(format string, args ...any) {
+	c.ClearProgress()
+	c.Err.Printf(format+"\n", args...)
+}
+
+// ShowError prints an error.
+func (c *Console) ShowError(err error) {
+	if _, positioned := errors.AsType[*diag.Error](err); positioned {
+		c.Warnf("%v", err)
+	} else {
+		c.Warnf("ccscheck: %v", err)
+	}
+}
+
+// ShowWarnings prints some warnings.
+func (c *Console) ShowWarnings(warnings []*diag.Error) {
+	for _, w := range warnings {
+		marked := *w
+		marked.Message = "warning: " + w.Message
+		c.Warnf("%v", &marked)
+	}
+}
+
+// PrintJSON prints a report, indented.
+func PrintJSON[Report any](c *Console, report Report) error {
+	c.ClearProgress()
+	c.PrintedJSON = true
+	encoder := json.NewEncoder(c.Out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(report); c.Out.Failure == nil {
+		return err
+	}
+	return nil // reported with every other failure of the stream
+}
+
+const progressEvery = 200 * time.Millisecond
+
+// Progress shows how far an exploration has got, a few times a second.
+func (c *Console) Progress(size lts.Size) {
+	if !c.Err.Terminal || time.Since(c.Started) < progressEvery || time.Since(c.drawn) < progressEvery {
+		return
+	}
+	c.Err.Printf("\r\x1b[Kexploring: %s", Size(size))
+	c.drawn, c.progressShown = time.Now(), true
+}
+
+// ClearProgress removes what Progress showed.
+func (c *Console) ClearProgress() {
+	if c.progressShown {
+		c.Err.Printf("\r\x1b[K")
+		c.progressShown = false
+	}
+}
+
+// Size gives the states and the transitions of a size.
+func Size(size lts.Size) string {
+	return words.Count(size.States, "state") + " and " + words.Count(size.Transitions, "transition")
+}
+
+// PrintJSONLine prints a report on one line.
+func PrintJSONLine[Report any](c *Console, report Report) {
+	c.PrintedJSON = true
+	encoder := json.NewEncoder(c.Out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(report) // reports always encode, and the stream keeps its own error
+}

@@ -1,0 +1,100 @@
+// Package verify decides the claims of a model, as `ccscheck verify` does. The command is built on it.
+//
+// A test needs only [Check]:
+//
+//	func TestProtocol(t *testing.T) {
+//		if err := verify.Check(t.Context(), "protocol.ccs", verify.Options{}); err != nil {
+//			t.Fatal(err)
+//		}
+//	}
+//
+// [File] gives each claim's [Result], and [Run] gives results one by one, for claims from anywhere.
+// The context bounds the time, and lts.WithMaxMemory the memory.
+//
+// The structs of this package gain fields, so name the fields that you set.
+package verify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+
+	"ccscheck/ccs"
+	runner "ccscheck/internal/analysis/verify"
+)
+
+// Options adjusts how claims are decided. The zero Options is the command without flags.
+// Only Load changes a verdict, though another option may let a bound be reached.
+type Options struct {
+	// Load is for reading the file; its Constants are the command's -D. [Run] reads none.
+	Load ccs.Options
+	// Only, if not nil, picks the claims of a file whose titles it matches.
+	Only *regexp.Regexp
+	// Explore holds --workers and --max-states.
+	Explore ccs.ExploreOptions
+	// Explain says which claims get evidence.
+	Explain Explain
+	// Certify has a separate checker check each verdict again.
+	Certify bool
+	// Compositional minimises the parts of a network before composing them.
+	Compositional bool
+}
+
+// Explain says which claims get evidence.
+type Explain int
+
+// The choices. ExplainAll is the command's --evidence.
+const (
+	ExplainFailed Explain = iota
+	ExplainAll
+	ExplainNone
+)
+
+// Check decides the claims of a file, or of the built-in model that example:NAME stands for.
+// It gives nil only if there are some, and all pass. Otherwise the error has each of the others, with its evidence.
+func Check(ctx context.Context, name string, opts Options) error {
+	results, err := File(ctx, name, opts)
+	if err != nil {
+		return err
+	}
+	if len(results) == 0 {
+		return fmt.Errorf("%s has no claim to check", name)
+	}
+	var failures []error
+	for _, r := range results {
+		failures = append(failures, r.Err())
+	}
+	return errors.Join(failures...)
+}
+
+// File decides the claims of a file, and gives their results in order. Its error says that the file could not be read.
+func File(ctx context.Context, name string, opts Options) ([]Result, error) {
+	model, err := ccs.Load(ctx, name, opts.Load)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Collect(Run(ctx, Pick(Claims(model), opts.Only), opts)), nil
+}
+
+// Run decides claims in order, and yields each result when it has it. Claims about one agent share its state space.
+func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq[Result] {
+	inner := make([]runner.Claim, len(claims))
+	for i, c := range claims {
+		inner[i] = c.question
+		inner[i].Title, inner[i].Expected = c.Title, c.Expected
+	}
+	settings := runner.Options{
+		Explore: opts.Explore, Certify: opts.Certify, Compositional: opts.Compositional,
+		ExplainFailed: opts.Explain != ExplainNone, ExplainPassed: opts.Explain == ExplainAll,
+	}
+	return func(yield func(Result) bool) {
+		for claim, outcome := range runner.Run(ctx, inner, settings) {
+			if !yield(resultOf(claim, outcome, opts)) {
+				return
+			}
+		}
+	}
+}
