@@ -98,8 +98,8 @@ func bakerySpinTable(ctx context.Context, b *bench, jobs []bakery) table {
 }
 
 func (b *bench) spinBakery(ctx context.Context, k bakery, states int64, search string) (measure.Cost, error) {
-	// The stack is as deep as the search may need. A table of four slots a state is quick to probe and to clear.
-	result, err := b.runSpin(ctx, k.promela(), search, "-E", fmt.Sprint("-w", hashBits(4*states)), fmt.Sprint("-m", states/16+10_000))
+	// The stack is as deep as the search may need.
+	result, err := b.runSpin(ctx, k.promela(), search, "-E", tableFlag(states), fmt.Sprint("-m", states/16+10_000))
 	if err != nil || result.TimedOut {
 		return result.Cost, err
 	}

@@ -15,7 +15,7 @@ func spinTable(ctx context.Context, b *bench, models []model) table {
 	allCores, oneCore := target{speed: 3, memory: 2.0 / 3}, target{speed: 2, memory: 2.0 / 3}
 	t := table{
 		title: "Exploring, against Spin",
-		note: "Spin searches breadth-first without reduction, with the smallest hash table that has a slot for each state. " +
+		note: "Spin searches breadth-first without reduction, at its fastest settings: no compression, and four slots a state. " +
 			"Compiling its verifier is left out. States and transitions must agree. " +
 			fmt.Sprintf("Target: %s; with one worker, %s.", allCores, oneCore),
 		columns: append([]column{{"states", ""}, {"transitions", ""}}, comparisonColumns("Spin")...),
@@ -40,7 +40,7 @@ func spinTable(ctx context.Context, b *bench, models []model) table {
 
 // spin measures Spin's verifier on m, and checks that it finds a graph of the given size.
 func (b *bench) spin(ctx context.Context, m model, want size) (measure.Cost, error) {
-	result, err := b.runSpin(ctx, m.promela(m.size).String(), "-DBFS", fmt.Sprint("-w", hashBits(want.States)))
+	result, err := b.runSpin(ctx, m.promela(m.size).String(), "-DBFS", tableFlag(want.States))
 	if err != nil || result.TimedOut {
 		return result.Cost, err
 	}
@@ -56,11 +56,14 @@ func (b *bench) runSpin(ctx context.Context, promela, search string, flags ...st
 		return measure.Result{}, err
 	}
 	pan := b.program("pan")
-	if err := b.prepare(ctx, "gcc", "-O2", search, "-DNOREDUCE", "-DSAFETY", "-DNOCLAIM", "-DNOBOUNDCHECK", "-DMEMLIM=16000", "-o", pan, "pan.c"); err != nil {
+	if err := b.prepare(ctx, "gcc", "-O2", search, "-DNOCOMP", "-DNOREDUCE", "-DSAFETY", "-DNOCLAIM", "-DNOBOUNDCHECK", "-DMEMLIM=16000", "-o", pan, "pan.c"); err != nil {
 		return measure.Result{}, err
 	}
 	return b.peer(ctx, append([]string{pan, "-n"}, flags...))
 }
+
+// tableFlag asks for four slots a state, which are quick both to probe and to clear.
+func tableFlag(states int64) string { return fmt.Sprint("-w", hashBits(4*states)) }
 
 // hashBits gives the least w, from 10 up, for which 2^w slots hold the states.
 func hashBits(states int64) int {

@@ -35,7 +35,7 @@ func lamportTwin(clock int) twin {
 }
 
 // tlcSettings are the fastest of those that docs/performance.md lists.
-const tlcSettings = "-XX:+UseParallelGC -Xmx1g -Dtlc2.tool.queue.IStateQueue=MemStateQueue"
+const tlcSettings = "-XX:+UseParallelGC -Xmx1g -Dtlc2.tool.queue.IStateQueue=StateDeque"
 
 func tlcTable(ctx context.Context, b *bench, jobs []twin) table {
 	wanted := target{speed: 5, memory: 0.25}
