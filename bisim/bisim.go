@@ -62,6 +62,17 @@ func Compare(ctx context.Context, left, right *lts.LTS, opts Options) (Result, e
 	if err := opts.Validate(); err != nil {
 		return Result{}, err
 	}
+	if suitsProduct(left, right, opts) {
+		follows, err := followsTraces(ctx, left, right, opts.By)
+		switch {
+		case err != nil:
+			return Result{}, err
+		case follows && left.Complete():
+			return Result{Verdict: lts.True}, nil
+		case follows:
+			return Result{Verdict: lts.Undecided}, nil
+		}
+	}
 	c, err := newComparison(ctx, left, right, opts)
 	if err != nil {
 		return Result{}, err

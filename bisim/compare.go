@@ -60,7 +60,7 @@ func (c *comparison) reduce() error {
 	}
 	rows, err := c.classes.Quotient(c.ctx)
 	if err == nil {
-		c.system = &system{Rows: rows, by: c.by, poll: limit.NewPoller(c.ctx), cache: map[lts.State]*moves{}}
+		c.system = newSystem(rows, c.by, limit.NewPoller(c.ctx))
 	}
 	return err
 }
@@ -156,7 +156,7 @@ func (c *comparison) search(goal pair, cautious bool) (apart bool, err error) {
 		}
 		return c.trace != nil, err
 	}
-	c.game = &game{system: c.system, cautious: cautious, numbers: map[pair]int32{}}
+	c.game = newGame(c.system, cautious)
 	if apart, err = c.game.run(goal); !cautious {
 		c.proof.Pairs = c.game.appendProof(c.proof.Pairs)
 	}
@@ -168,7 +168,7 @@ func (c *comparison) explain() (*Evidence, error) {
 	if err := c.reduce(); err != nil {
 		return nil, err
 	}
-	evidence, w := &Evidence{Reversed: c.reversed}, newWriter(c.both.Labels)
+	evidence, w := &Evidence{Reversed: c.reversed}, newWriter(c.both.Labels, c.proof.Left, c.proof.Right)
 	if c.trace != nil {
 		evidence.Formula = w.print(c.trace.describe(c.system, w, evidence))
 	} else {
@@ -197,12 +197,12 @@ func (c *comparison) distinguish() (*distinguisher, literal, error) {
 			return nil, literal{}, err
 		}
 		d := newDistinguisher(c.system, levels)
-		f := d.formula(c.failed)
+		f := d.formula(c.failed, false)
 		if c.game == nil || d.err != nil || d.holds(f, c.failed.left) == lts.True && d.holds(f, c.failed.right) == lts.False {
 			return d, f, d.err
 		}
 	}
 	d := newDistinguisher(c.system, c.game)
-	f := d.formula(c.failed)
+	f := d.formula(c.failed, false)
 	return d, f, d.err
 }

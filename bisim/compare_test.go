@@ -36,8 +36,14 @@ func satisfies(t testing.TB, l *lts.LTS, formula string) lts.Verdict {
 	return result.Verdict
 }
 
+func isFan(seed int) bool { return seed%40 == 39 }
+
 func randomPair(seed int) (r *rand.Rand, left, right *lts.LTS) {
 	r = random.New(seed)
+	if isFan(seed) {
+		left, right = randomFans(r)
+		return r, left, right
+	}
 	base := random.LTS(r, random.Pick(r, 3, 6, 12))
 	left, right = random.Variant(r, base), random.Variant(r, base)
 	if seed%3 == 0 {
@@ -138,7 +144,8 @@ func TestFormulasDistinguishAndSeeOnlyWhatTheRelationSees(t *testing.T) {
 					t.Fatalf("seed %d, %+v: %s is not %v on %s", seed, opts, e.Formula, want, random.Text(side))
 				}
 			}
-			if (opts.By == bisim.Strong || opts.By == bisim.Weak) && !strings.Contains(e.Formula, "S[") && modalDepth(e.Formula) != p.leastDepth(opts.By, initial[0], initial[1]) {
+			measurable := (opts.By == bisim.Strong || opts.By == bisim.Weak) && !isFan(seed) // the twin is too slow on fans
+			if measurable && !strings.Contains(e.Formula, "S[") && modalDepth(e.Formula) != p.leastDepth(opts.By, initial[0], initial[1]) {
 				t.Fatalf("seed %d, %+v: %s is not of least depth", seed, opts, e.Formula)
 			}
 			if owner := map[bool]*lts.LTS{false: left, true: right}[e.Reversed]; len(e.Trace) > 0 && satisfies(t, owner, "<<"+strings.Join(e.Trace, ".")+">>tt") != lts.True {

@@ -3,7 +3,8 @@ package bisim
 // A formula that tells a pair apart follows a winning attack: "there is such a
 // move, and after it ...", with one conjunct for each answer that the conjuncts so
 // far do not exclude. Formulas are shared between pairs, so there are at most as
-// many as pairs.
+// many as pairs. A conjunct too many does no harm, so an answer is only tried against a
+// few narrow ones: a wide fan then costs time in proportion to its width.
 
 import (
 	"cmp"
@@ -19,14 +20,20 @@ const related = math.MaxInt32
 // A strategy tells pairs apart. Each answer to a pair's attack leads to a pair of lower rank.
 type strategy interface {
 	rank(pair) int
-	attack(pair) attack
+	// attack may take either side's, if they are equally good.
+	attack(p pair, preferRight bool) attack
 }
 
 // A diamond says that some move has a label, a middle and an end that satisfy all of some formulas.
 type diamond struct {
 	label       lts.Label
 	middle, end []literal
+	// wide says that it, or a part of it, has more than fewConjuncts.
+	wide bool
 }
+
+// fewConjuncts is how many conjuncts an answer is tried against.
+const fewConjuncts = 16
 
 // A literal is a diamond or its negation.
 type literal struct {
@@ -53,16 +60,17 @@ func newDistinguisher(y *system, s strategy) *distinguisher {
 }
 
 // formula gives one that holds of the left state and not of the right. After an error it means nothing.
-func (d *distinguisher) formula(p pair) literal {
+// If it can, it says what the preferred side does, which tells that state from many others too.
+func (d *distinguisher) formula(p pair, preferRight bool) literal {
 	if f, ok := d.formulas[p]; ok {
 		return f
 	}
-	a, rank, defender := d.strategy.attack(p), d.strategy.rank(p), p.right
+	a, rank, defender := d.strategy.attack(p, preferRight), d.strategy.rank(p), p.right
 	if a.byRight {
 		defender = p.left
 	}
 	type refutation struct {
-		answer   move
+		answer   landing
 		pair     pair
 		rank     int
 		atMiddle bool
@@ -71,23 +79,26 @@ func (d *distinguisher) formula(p pair) literal {
 	refutations := make([]refutation, len(answers))
 	for i, answer := range answers {
 		next := a.outcomes(answer)
-		if refutations[i] = (refutation{answer, next[1], d.strategy.rank(next[1]), false}); refutations[i].rank >= rank {
+		refutations[i] = refutation{answer, next[1], d.strategy.rank(next[1]), false}
+		if refutations[i].rank >= rank {
 			refutations[i] = refutation{answer, next[0], d.strategy.rank(next[0]), true}
 		}
 	}
 	// The answers that are hardest to tell apart go first, since their formulas often exclude the rest.
 	slices.SortStableFunc(refutations, func(a, b refutation) int { return cmp.Compare(b.rank, a.rank) })
 	f := literal{&diamond{label: a.label}, a.byRight}
+	tried := &diamond{} // the latest narrow conjuncts
 	for _, r := range refutations {
-		if d.err = cmp.Or(d.err, d.spend(1)); d.err != nil || d.fits(f.diamond, r.answer) == lts.False {
+		d.err = cmp.Or(d.err, d.spend(1))
+		if d.err != nil || d.fits(tried, r.answer) == lts.False {
 			continue
 		}
-		conjunct := d.formula(r.pair)
+		conjunct := d.formula(r.pair, a.byRight && len(answers) > fewConjuncts)
 		conjunct.negated = conjunct.negated != a.byRight
-		if r.atMiddle {
-			f.middle = append(f.middle, conjunct)
-		} else {
-			f.end = append(f.end, conjunct)
+		f.add(conjunct, r.atMiddle)
+		if !conjunct.wide {
+			tried.add(conjunct, r.atMiddle)
+			tried.middle, tried.end = latest(tried.middle), latest(tried.end)
 		}
 	}
 	if !d.strong() && !d.branching() && f.label == lts.Tau && len(f.end) == 1 && !f.end[0].negated {
@@ -97,8 +108,19 @@ func (d *distinguisher) formula(p pair) literal {
 	return f
 }
 
+func (f *diamond) add(conjunct literal, atMiddle bool) {
+	if atMiddle {
+		f.middle = append(f.middle, conjunct)
+	} else {
+		f.end = append(f.end, conjunct)
+	}
+	f.wide = f.wide || conjunct.wide || len(f.middle)+len(f.end) > fewConjuncts
+}
+
+func latest(conjuncts []literal) []literal { return conjuncts[max(0, len(conjuncts)-fewConjuncts):] }
+
 // fits says whether a move satisfies the parts of a diamond.
-func (d *distinguisher) fits(f *diamond, m move) lts.Verdict {
+func (d *distinguisher) fits(f *diamond, m landing) lts.Verdict {
 	verdict := lts.True
 	for i, parts := range [][]literal{f.end, f.middle} {
 		for _, part := range parts {
@@ -123,12 +145,17 @@ func (d *distinguisher) holds(f literal, s lts.State) lts.Verdict {
 			verdict = d.fits(f.diamond, answers[i])
 			open = open || verdict == lts.Undecided
 		}
-		if verdict != lts.True {
-			if verdict = lts.False; open {
-				verdict = lts.Undecided
-			}
+		switch {
+		case verdict == lts.True:
+		case open:
+			verdict = lts.Undecided
+		default:
+			verdict = lts.False
 		}
-		d.values[evaluation{f.diamond, s}], d.err = verdict, cmp.Or(d.err, d.spend(1+len(answers)))
+		if len(answers) > 0 {
+			d.values[evaluation{f.diamond, s}] = verdict
+		}
+		d.err = cmp.Or(d.err, d.spend(1+len(answers)))
 	}
 	if f.negated && verdict != lts.Undecided {
 		return lts.True + lts.False - verdict

@@ -24,7 +24,12 @@ type game struct {
 	numbers   map[pair]int32
 	positions []position
 	attacks   []pending
-	lost      []int32 // in the order of their loss
+	lost      []int32             // in the order of their loss
+	sieves    map[*landing]*sieve // by the identity of the answers
+}
+
+func newGame(y *system, cautious bool) *game {
+	return &game{system: y, cautious: cautious, numbers: map[pair]int32{}, sieves: map[*landing]*sieve{}}
 }
 
 type position struct {
@@ -43,7 +48,17 @@ type attack struct {
 type pending struct {
 	attack
 	position int32
-	answers  []move // those that are not yet lost; it watches the first
+	answers  []landing // those that are not yet lost; it watches the first
+	later    []landing // to try when those run out
+}
+
+func (a *pending) answersLeft() int32 { return int32(len(a.answers) + len(a.later)) }
+
+func (a *pending) dropAnswer() {
+	a.answers = a.answers[1:]
+	if len(a.answers) == 0 {
+		a.answers, a.later = a.later, nil
+	}
 }
 
 // A watcher is stale once its attack has fewer answers left.
@@ -59,7 +74,7 @@ func (g *game) run(goal pair) (bool, error) {
 			watchers := p.watchers
 			p.watchers, propagated = nil, propagated+1
 			for _, w := range watchers {
-				if len(g.attacks[w.attack].answers) == int(w.answersLeft) {
+				if g.attacks[w.attack].answersLeft() == w.answersLeft {
 					g.defend(w.attack)
 				}
 			}
@@ -103,21 +118,20 @@ func (g *game) expand(n int32) {
 	if p.left == p.right {
 		return
 	}
-	var fresh []pending
-	for i, sides := range []pair{p, p.flipped()} {
-		for _, step := range g.steps(sides.left) {
-			answers, open := g.answers(sides.right, step.label)
-			// In a ready simulation the right side attacks only with an action that the left lacks.
-			allowed := i == 0 || !g.by.IsPreorder() || g.by == ReadySimulation && len(answers) == 0
-			if allowed && (!open || !g.cautious) {
-				if fresh = append(fresh, pending{attack{step, i == 1}, n, answers}); len(answers) == 0 {
-					fresh[0], fresh[len(fresh)-1] = fresh[len(fresh)-1], fresh[0]
-				}
-			}
+	fresh := g.attacksOn(n, p, false)
+	if !g.by.IsPreorder() || g.by == ReadySimulation {
+		fresh = append(fresh, g.attacksOn(n, p.flipped(), true)...)
+	}
+	for i := range fresh {
+		if len(fresh[i].answers) == 0 {
+			fresh[0], fresh[i] = fresh[i], fresh[0]
 		}
 	}
 	if g.by == ReadySimulation && !g.cautious && g.has(p.right, unknown) {
-		fresh = []pending{{attack{move{label: unknown}, true}, n, nil}}
+		fresh = []pending{{attack: attack{move{label: unknown}, true}, position: n}}
+	}
+	if g.by.IsPreorder() && !g.cautious {
+		fresh = g.sift(fresh)
 	}
 	for _, a := range fresh {
 		g.attacks = append(g.attacks, a)
@@ -125,8 +139,21 @@ func (g *game) expand(n int32) {
 	}
 }
 
+// attacksOn gives the attacks that the left one of two states can make in a position.
+func (g *game) attacksOn(position int32, sides pair, byRight bool) (attacks []pending) {
+	for _, step := range g.steps(sides.left) {
+		answers, open := g.answers(sides.right, step.label)
+		// In a ready simulation the right side attacks only with an action that the left lacks.
+		allowed := !byRight || g.by != ReadySimulation || len(answers) == 0
+		if allowed && (!open || !g.cautious) {
+			attacks = append(attacks, pending{attack: attack{step, byRight}, position: position, answers: answers})
+		}
+	}
+	return attacks
+}
+
 // outcomes gives the pairs that an answer to an attack leads to. They may be the same.
-func (a attack) outcomes(answer move) [2]pair {
+func (a attack) outcomes(answer landing) [2]pair {
 	middle, end := pair{a.middle, answer.middle}, pair{a.end, answer.end}
 	if a.byRight {
 		return [2]pair{middle.flipped(), end.flipped()}
@@ -140,7 +167,7 @@ func (g *game) defend(n int32) {
 	if g.positions[a.position].rank != 0 {
 		return
 	}
-	for ; len(a.answers) > 0; a.answers = a.answers[1:] {
+	for ; len(a.answers) > 0; a.dropAnswer() {
 		g.work++
 		next := a.outcomes(a.answers[0])
 		if min(g.rank(next[0]), g.rank(next[1])) != related {
@@ -149,7 +176,7 @@ func (g *game) defend(n int32) {
 		for i, p := range next {
 			if i == 0 || p != next[0] {
 				watched := g.number(p)
-				g.positions[watched].watchers = append(g.positions[watched].watchers, watcher{n, int32(len(a.answers))})
+				g.positions[watched].watchers = append(g.positions[watched].watchers, watcher{n, a.answersLeft()})
 			}
 		}
 		return
@@ -165,7 +192,9 @@ func (g *game) rank(p pair) int {
 	return related
 }
 
-func (g *game) attack(p pair) attack { return g.attacks[g.positions[g.numbers[p]].attack].attack }
+func (g *game) attack(p pair, _ bool) attack {
+	return g.attacks[g.positions[g.numbers[p]].attack].attack
+}
 
 // appendProof adds the pairs that were not lost.
 func (g *game) appendProof(pairs []certify.Pair) []certify.Pair {

@@ -6,7 +6,7 @@ package bisim
 // "Computing minimal distinguishing Hennessy-Milner formulas is NP-hard, but variants
 // are tractable", 2023). Each level signs only the states that the last one affects.
 // Signatures over silent steps are built from the bottom up, and are as long as a
-// state has pairs of a label and a block.
+// state has pairs of a label and a block; weak ones are in weaksign.go.
 
 import (
 	"cmp"
@@ -21,14 +21,15 @@ import (
 
 type levels struct {
 	*system
-	order            []uint32 // silent steps lead to lower numbers
-	silent, visible  graph.Graph
-	block            []uint32
-	sizes            []int
-	history          [][]change // by state
-	depth            int
-	reach, signature [][]uint64
-	starts           map[uint64]uint64 // numbers the pairs of a label and a middle block
+	order           []uint32 // silent steps lead to lower numbers
+	silent, visible graph.Graph
+	block           []uint32
+	sizes           []int
+	history         [][]change // by state
+	depth           int
+	signature       [][]uint64
+	weakly          *weakSigner       // for the weak relations only
+	starts          map[uint64]uint64 // numbers the pairs of a label and a middle block
 }
 
 // A change says that a state is in a block from some level on.
@@ -42,7 +43,10 @@ func newLevels(y *system, goal pair) (l *levels, err error) {
 	n := y.States
 	l = &levels{
 		system: y, block: make([]uint32, n), sizes: []int{n}, history: make([][]change, n),
-		reach: make([][]uint64, n), signature: make([][]uint64, n), starts: map[uint64]uint64{},
+		signature: make([][]uint64, n), starts: map[uint64]uint64{},
+	}
+	if y.weak() {
+		l.weakly = newWeakSigner(l)
 	}
 	if l.order, _, err = refine.SilentComponents(y.poll.Context(), y.Rows); err != nil {
 		return nil, err
@@ -93,33 +97,20 @@ func sorted(set []uint64) []uint64 {
 
 func (l *levels) sign(dirty []uint32) error {
 	slices.SortFunc(dirty, func(a, b uint32) int { return cmp.Compare(l.order[a], l.order[b]) })
-	weak := !l.strong() && !l.branching()
-	var set []uint64
-	for i := 0; i < len(dirty) && weak; i++ {
-		s := dirty[i]
-		set = append(set[:0], uint64(l.block[s]))
-		for _, e := range l.Out(lts.State(s)) {
-			if e.Label == lts.Tau {
-				set = append(set, l.reach[e.To]...)
-			}
-		}
-		l.reach[s] = sorted(set)
-		if err := l.spend(len(set)); err != nil {
-			return err
-		}
+	if l.weakly != nil {
+		return l.weakly.sign(dirty)
 	}
+	var set []uint64
 	for _, s := range dirty {
-		if set = set[:0]; !l.strong() {
+		set = set[:0]
+		if l.branching() {
 			set = append(set, l.element(lts.Tau, l.block[s], l.block[s]))
 		}
 		for _, m := range l.steps(lts.State(s)) {
-			if m.label == lts.Tau && !l.strong() {
+			if m.label == lts.Tau && l.branching() {
 				set = append(set, l.signature[m.end]...)
 			}
 			set = append(set, l.element(m.label, l.block[m.middle], l.block[m.end]))
-			for i := 0; weak && m.label != lts.Tau && i < len(l.reach[m.end]); i++ {
-				set = append(set, uint64(m.label)<<32|l.reach[m.end][i])
-			}
 		}
 		l.signature[s] = sorted(set)
 		if err := l.spend(1 + len(set)); err != nil {
@@ -206,25 +197,61 @@ func (l *levels) rank(p pair) int {
 	return sort.Search(l.depth, func(level int) bool { return l.blockAt(p.left, level) != l.blockAt(p.right, level) })
 }
 
-// attack gives a move that has no answer one level down, none that the frontier could add, and as few as can be.
-func (l *levels) attack(p pair) (best attack) {
-	level, fewest := l.rank(p)-1, related
-	class := func(m move) move {
-		return move{m.label, lts.State(l.blockAt(m.middle, level)), lts.State(l.blockAt(m.end, level))}
-	}
-	for i, sides := range []pair{p, p.flipped()} {
-		answered := map[move]bool{}
-		for _, m := range l.moves(sides.right).all {
-			answered[class(m)] = true
+// A gap is a label with which one state has a move that another cannot answer one level down.
+type gap struct {
+	move
+	answers option
+	// answered holds the blocks of the answers.
+	answered map[landing]bool
+}
+
+// blocksAt gives the blocks that the states of a landing had at a level.
+func (l *levels) blocksAt(at landing, level int) landing {
+	return landing{lts.State(l.blockAt(at.middle, level)), lts.State(l.blockAt(at.end, level))}
+}
+
+// gaps lists those of the left state, each with its first such move. Labels that share their landings are compared once.
+func (l *levels) gaps(p pair, level int) (all []gap) {
+	answered := map[*landing]map[landing]bool{}
+	firstUnanswered := map[[2]*landing]int{}
+	for _, attacks := range l.moves(p.left).options {
+		answers := l.moves(p.right).with(attacks.label)
+		blocks, known := answered[answers.identity()]
+		if !known {
+			blocks = map[landing]bool{}
+			for _, answer := range answers.landings {
+				blocks[l.blocksAt(answer, level)] = true
+			}
+			answered[answers.identity()] = blocks
 		}
-		for _, m := range l.moves(sides.left).all {
-			answers, open := l.answers(sides.right, m.label)
-			cost := len(answers)
-			if open {
+		both := [2]*landing{attacks.identity(), answers.identity()}
+		first, known := firstUnanswered[both]
+		if !known {
+			first = slices.IndexFunc(attacks.landings, func(at landing) bool { return !blocks[l.blocksAt(at, level)] })
+			firstUnanswered[both] = first
+		}
+		if first >= 0 {
+			all = append(all, gap{move{attacks.label, attacks.landings[first]}, answers, blocks})
+		}
+	}
+	return all
+}
+
+// attack gives a move that has no answer one level down, none that the frontier could add, and as few as can be.
+func (l *levels) attack(p pair, preferRight bool) (best attack) {
+	level, fewest := l.rank(p)-1, related
+	for _, byRight := range []bool{preferRight, !preferRight} {
+		sides := p
+		if byRight {
+			sides = p.flipped()
+		}
+		for _, g := range l.gaps(sides, level) {
+			cost := len(g.answers.landings)
+			if g.answers.open {
 				cost += related / 2
 			}
-			if !answered[class(m)] && cost < fewest {
-				best, fewest = attack{m, i == 1}, cost
+			if cost < fewest {
+				best, fewest = attack{g.move, byRight}, cost
 			}
 		}
 	}

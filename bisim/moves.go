@@ -9,6 +9,7 @@ package bisim
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"slices"
 
@@ -22,6 +23,8 @@ type system struct {
 	by    Relation
 	poll  *limit.Poller
 	cache map[lts.State]*moves
+	// endings holds the weak moves that follow some visible steps, by the targets of the steps.
+	endings map[string]option
 	// effort, unless 0, is the work that is left before errEffort.
 	effort int
 	work   int
@@ -44,19 +47,65 @@ func (y *system) spend(work int) error {
 	return y.poll.Spend(work)
 }
 
+// A landing is where a move goes. Its two states are the same unless the relation is branching.
+type landing struct{ middle, end lts.State }
+
 type move struct {
-	label       lts.Label
-	middle, end lts.State // they are the same unless the relation is branching
+	label lts.Label
+	landing
+}
+
+// An option is the moves of a state with one label. Options may share their landings.
+type option struct {
+	label lts.Label
+	// open says that the frontier may add to the landings.
+	open     bool
+	landings []landing
+}
+
+// identity is the same for options that share their landings.
+func (o option) identity() *landing {
+	if len(o.landings) == 0 {
+		return nil
+	}
+	return &o.landings[0]
 }
 
 type moves struct {
-	all []move // sorted
-	// open says that the frontier may add to the moves with any label, and openAfter with some.
-	open      bool
-	openAfter map[lts.Label]bool
+	options []option // sorted by label
+	// open says that the frontier may add moves with any label.
+	open bool
+}
+
+// with gives the moves with a label.
+func (m *moves) with(label lts.Label) option {
+	at, found := slices.BinarySearchFunc(m.options, label, func(o option, label lts.Label) int { return cmp.Compare(o.label, label) })
+	if !found {
+		return option{label: label, open: m.open}
+	}
+	return m.options[at]
+}
+
+func newSystem(rows *lts.Rows, by Relation, poll *limit.Poller) *system {
+	return &system{Rows: rows, by: by, poll: poll, cache: map[lts.State]*moves{}, endings: map[string]option{}}
+}
+
+// forget drops the moves that have been computed.
+func (y *system) forget() {
+	clear(y.cache)
+	clear(y.endings)
+}
+
+// appendKey appends a code for a list of numbers.
+func appendKey[Number ~uint32](key []byte, numbers []Number) []byte {
+	for _, n := range numbers {
+		key = binary.LittleEndian.AppendUint32(key, uint32(n))
+	}
+	return key
 }
 
 func (y *system) branching() bool { return y.by == Branching || y.by == DivBranching }
+func (y *system) weak() bool      { return y.by == Weak || y.by == Congruence }
 func (y *system) strong() bool    { return y.by.base() == Strong }
 
 func (y *system) has(s lts.State, label lts.Label) bool {
@@ -97,11 +146,11 @@ func (y *system) steps(s lts.State) (steps []move) {
 		switch {
 		case e.Label == unknown:
 		case y.by == DivBranching && e == lts.Edge{Label: lts.Tau, To: s}:
-			steps = append(steps, move{diverges, s, s})
+			steps = append(steps, move{diverges, landing{s, s}})
 		case y.branching():
-			steps = append(steps, move{e.Label, s, e.To})
+			steps = append(steps, move{e.Label, landing{s, e.To}})
 		default:
-			steps = append(steps, move{e.Label, e.To, e.To})
+			steps = append(steps, move{e.Label, landing{e.To, e.To}})
 		}
 	}
 	return steps
@@ -112,51 +161,62 @@ func (y *system) moves(s lts.State) *moves {
 		return m
 	}
 	m := &moves{}
+	var all []move
 	for _, middle := range y.closure([]lts.State{s}) {
 		m.open = m.open || y.has(middle, unknown)
 		for _, step := range y.steps(middle) {
 			if step.label != lts.Tau || y.strong() || y.branching() {
-				m.all = append(m.all, step)
+				all = append(all, step)
 			}
 		}
 		if !y.strong() && (y.by != WeakSimulation || middle == s) {
-			m.all = append(m.all, move{lts.Tau, middle, middle})
+			all = append(all, move{lts.Tau, landing{middle, middle}})
 		}
 	}
-	slices.SortFunc(m.all, func(a, b move) int {
+	slices.SortFunc(all, func(a, b move) int {
 		return cmp.Or(cmp.Compare(a.label, b.label), cmp.Compare(a.end, b.end), cmp.Compare(a.middle, b.middle))
 	})
-	if m.all = slices.Compact(m.all); y.by == Weak || y.by == Congruence {
-		y.addSilentEndings(m)
+	all = slices.Compact(all)
+	landings, start := make([]landing, len(all)), 0
+	for i, step := range all {
+		landings[i] = step.landing
+		if i+1 < len(all) && all[i+1].label == step.label {
+			continue
+		}
+		o := option{landings: landings[start : i+1]}
+		if y.weak() {
+			o = y.endSilently(o.landings)
+		}
+		m.options = append(m.options, option{step.label, m.open || o.open, o.landings})
+		start = i + 1
 	}
-	y.cache[s], y.work = m, y.work+len(m.all)
+	y.cache[s] = m
+	y.work += len(all)
 	return m
 }
 
-func (y *system) addSilentEndings(m *moves) {
-	var all []move
-	m.openAfter = map[lts.Label]bool{}
-	for rest := m.all; len(rest) > 0; {
-		label := rest[0].label
-		var ends []lts.State
-		for ; len(rest) > 0 && rest[0].label == label; rest = rest[1:] {
-			ends = append(ends, rest[0].end)
-		}
-		for _, end := range y.closure(ends) {
-			if all = append(all, move{label, end, end}); y.has(end, unknown) {
-				m.openAfter[label] = true
-			}
-		}
+// endSilently adds to some landings what they reach silently. Many labels of a wide fan lead
+// back to one hub, so the result is shared.
+func (y *system) endSilently(landings []landing) option {
+	ends := make([]lts.State, len(landings))
+	for i, l := range landings {
+		ends[i] = l.end
 	}
-	m.all = all
+	key := string(appendKey(nil, ends))
+	o, known := y.endings[key]
+	if known {
+		return o
+	}
+	for _, end := range y.closure(ends) {
+		o.landings = append(o.landings, landing{end, end})
+		o.open = o.open || y.has(end, unknown)
+	}
+	y.endings[key] = o
+	return o
 }
 
-// answers gives the known moves of s with a label, and whether the frontier may hold more.
-func (y *system) answers(s lts.State, label lts.Label) (known []move, open bool) {
-	m := y.moves(s)
-	from := func(label lts.Label) int {
-		at, _ := slices.BinarySearchFunc(m.all, label, func(x move, label lts.Label) int { return cmp.Compare(x.label, label) })
-		return at
-	}
-	return m.all[from(label):from(label+1)], m.open || m.openAfter[label]
+// answers gives where the known moves of s with a label go, and whether the frontier may hold more.
+func (y *system) answers(s lts.State, label lts.Label) (known []landing, open bool) {
+	o := y.moves(s).with(label)
+	return o.landings, o.open
 }

@@ -83,7 +83,7 @@ func (s *Strategy) Attack(ctx context.Context, left, right lts.State) (side int,
 	case s.levels != nil && s.levels.rank(p) != related:
 		aims = s.unanswered(p)
 	case s.verdict == lts.False && s.game != nil && s.game.rank(p) != related:
-		a := s.game.attack(p)
+		a := s.game.attack(p, false)
 		if a.byRight {
 			side = 1
 		}
@@ -97,21 +97,12 @@ type aim map[lts.Label]func(end lts.State) bool
 
 // unanswered gives the moves of each side that have no answer one level down.
 func (s *Strategy) unanswered(p pair) (aims [2]aim) {
-	defer clear(s.system.cache)
+	defer s.system.forget()
 	level := s.levels.rank(p) - 1
-	blocks := func(label lts.Label, end lts.State) [2]uint32 {
-		return [2]uint32{uint32(label), s.levels.blockAt(end, level)}
-	}
 	for side, sides := range []pair{p, p.flipped()} {
-		answered := map[[2]uint32]bool{}
-		for _, m := range s.system.moves(sides.right).all {
-			answered[blocks(m.label, m.end)] = true
-		}
 		aims[side] = aim{}
-		for _, m := range s.system.moves(sides.left).all {
-			if aims[side][m.label] == nil && !answered[blocks(m.label, m.end)] {
-				aims[side][m.label] = func(end lts.State) bool { return !answered[blocks(m.label, end)] }
-			}
+		for _, g := range s.levels.gaps(sides, level) {
+			aims[side][g.label] = func(end lts.State) bool { return !g.answered[s.levels.blocksAt(landing{end, end}, level)] }
 		}
 	}
 	return aims

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"ccscheck/lts"
-	"ccscheck/mucalc"
 )
 
 // A text is its parts between two strings, with a third between them. Equal texts are one.
@@ -30,8 +29,11 @@ type text struct {
 type writer struct {
 	labels  []string
 	actions map[lts.Label]string
-	texts   map[string]*text
-	all     []*text // parts come before what holds them
+	sides   []*lts.LTS
+	// ambiguous holds the patterns that match a label with another text. It is made when first needed.
+	ambiguous map[string]bool
+	texts     map[string]*text
+	all       []*text // parts come before what holds them
 }
 
 const (
@@ -42,8 +44,8 @@ const (
 	endless     = 1 << 30
 )
 
-func newWriter(labels []string) *writer {
-	return &writer{labels: labels, actions: map[lts.Label]string{}, texts: map[string]*text{}}
+func newWriter(labels []string, sides ...*lts.LTS) *writer {
+	return &writer{labels: labels, sides: sides, actions: map[lts.Label]string{}, texts: map[string]*text{}}
 }
 
 func (w *writer) make(open, between, closer string, parts ...*text) *text {
@@ -94,10 +96,10 @@ func (w *writer) divergence(box bool, while []*text) *text {
 	return w.make(either(box, "(mu X . ", "(nu X . "), either(box, " or ", " and "), ")", append(while, again)...)
 }
 
-const integers = `((?:0|-?[1-9][0-9]{0,17})(?:,(?:0|-?[1-9][0-9]{0,17}))*)`
+const integers = `(0|-?[1-9][0-9]{0,17})(,(0|-?[1-9][0-9]{0,17}))*`
 
 // plainAction matches the labels that mean the same in the formulas of any model.
-var plainAction = regexp.MustCompile(`^('?)([a-z][A-Za-z0-9_]*)(?:\[` + integers + `\])?(?:\(` + integers + `\))?$`)
+var plainAction = regexp.MustCompile(`^'?[a-z][A-Za-z0-9_]*(\[` + integers + `\])?(\(` + integers + `\))?$`)
 
 // action gives a step that matches just this label: the label itself if it can be, or else a string.
 func (w *writer) action(label lts.Label) string {
@@ -114,19 +116,30 @@ func (w *writer) action(label lts.Label) string {
 
 // matchesOnlyItself reports whether a label, read as a pattern, is one and matches no other label.
 func (w *writer) matchesOnlyItself(label string) bool {
-	parts := plainAction.FindStringSubmatch(label)
-	if parts == nil || parts[2] == "tau" {
-		return false
-	}
-	split := func(list string) []string {
-		if list == "" {
-			return nil
+	if w.ambiguous == nil {
+		w.ambiguous = map[string]bool{}
+		for _, side := range w.sides {
+			for label, text := range side.Labels() {
+				w.notePatternsOf(text, side.Action(lts.Label(label)))
+			}
 		}
-		return strings.Split(list, ",")
 	}
-	pattern := mucalc.Pattern{Output: parts[1] != "", Channel: parts[2], Indices: split(parts[3]), Values: split(parts[4])}
-	rivals := slices.DeleteFunc(slices.Clone(w.labels), func(other string) bool { return other == label || !strings.Contains(other, parts[2]) })
-	return len(mucalc.Unmatched([]mucalc.Pattern{pattern}, rivals)) == 1
+	return plainAction.MatchString(label) && !w.ambiguous[label]
+}
+
+// notePatternsOf notes the other texts that match a label: a pattern may leave out the values, and any indices at the end.
+func (w *writer) notePatternsOf(text string, action lts.Action) {
+	if action.Channel == "tau" { // in a formula, that is no channel
+		w.ambiguous[text] = true
+	}
+	for _, values := range [][]lts.Value{nil, action.Values} {
+		for indices := range len(action.Indices) + 1 {
+			pattern := lts.Action{Direction: action.Direction, Channel: action.Channel, Indices: action.Indices[:indices], Values: values}
+			if written := pattern.String(); written != text {
+				w.ambiguous[written] = true
+			}
+		}
+	}
 }
 
 func (w *writer) print(root *text) string {

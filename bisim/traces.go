@@ -9,8 +9,8 @@ package bisim
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
+	"sort"
 
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/solve/certify"
@@ -23,7 +23,7 @@ type stateSet struct {
 	// open says that the frontier may add to it, so that it shows no difference.
 	open     bool
 	diverges bool
-	offers   [][]lts.Label // of its stable states
+	offers   [][]lts.Label // of its stable states, sorted
 	next     map[lts.Label]*stateSet
 }
 
@@ -41,15 +41,20 @@ type traceNode struct {
 type traceSearch struct {
 	*system
 	cautious bool
-	sets     map[string]*stateSet
-	seen     map[tracePair]bool
+	// sets holds each set by its states, and by the other lists of states whose closure it is.
+	sets map[string]*stateSet
+	seen map[tracePair]bool
 	// smallest holds, for each state, some of the sets that it has been seen with.
 	smallest map[lts.State][]*stateSet
 	nodes    []traceNode
+	key      []byte // scratch
 }
 
 // comparedSets bounds the subset tests for one pair. Fewer cost only time.
 const comparedSets = 24
+
+// largeSet is the size from which it pays to remember that a pair was skipped.
+const largeSet = 32
 
 // A badTrace is a trace of the left side that the right lacks, or one with a refusal or a divergence that it lacks.
 type badTrace struct {
@@ -96,19 +101,25 @@ func (t *traceSearch) makeRoom() (err error) {
 }
 
 func (t *traceSearch) add(n traceNode) {
+	t.work++
 	_, reflexive := slices.BinarySearch(n.set.states, n.state)
-	if t.work++; reflexive || t.seen[n.tracePair] || t.cautious && n.set.open || t.by == FailuresDivergences && n.set.diverges {
+	if reflexive || t.seen[n.tracePair] || t.cautious && n.set.open || t.by == FailuresDivergences && n.set.diverges {
 		return
 	}
 	known := t.smallest[n.state]
 	if slices.ContainsFunc(known, func(other *stateSet) bool { return isSubset(other.states, n.set.states) }) {
+		if len(n.set.states) > largeSet {
+			t.seen[n.tracePair] = true
+		}
 		return
 	}
 	known = slices.DeleteFunc(known, func(other *stateSet) bool { return isSubset(n.set.states, other.states) })
 	if len(known) < comparedSets {
 		known = append(known, n.set)
 	}
-	t.smallest[n.state], t.seen[n.tracePair], t.nodes = known, true, append(t.nodes, n)
+	t.smallest[n.state] = known
+	t.seen[n.tracePair] = true
+	t.nodes = append(t.nodes, n)
 }
 
 func isSubset[Number lts.State | lts.Label](small, large []Number) bool {
@@ -125,26 +136,35 @@ func isSubset[Number lts.State | lts.Label](small, large []Number) bool {
 	return true
 }
 
+// set gives the closure of some states, which it reorders.
 func (t *traceSearch) set(from []lts.State) *stateSet {
+	slices.Sort(from)
+	from = slices.Compact(from)
+	t.work += len(from)
+	t.key = appendKey(t.key[:0], from)
+	set := t.sets[string(t.key)]
+	if set != nil {
+		return set
+	}
 	states := t.closure(from)
-	slices.Sort(states)
-	key := make([]byte, 0, 4*len(states))
-	for _, s := range states {
-		key = binary.LittleEndian.AppendUint32(key, uint32(s))
-	}
-	set := t.sets[string(key)]
-	if set == nil {
-		set = &stateSet{states: states}
-		for _, s := range states {
-			set.open, set.diverges = set.open || t.has(s, unknown), set.diverges || t.loops(s)
-			if t.by.base() == DivBranching && !t.has(s, lts.Tau) {
-				set.offers = append(set.offers, t.offer(s))
-			}
-		}
-		slices.SortFunc(set.offers, slices.Compare)
-		set.offers, t.sets[string(key)] = slices.CompactFunc(set.offers, slices.Equal), set
-	}
 	t.work += len(states)
+	if len(states) > len(from) {
+		seedKey := string(t.key)
+		set = t.set(states)
+		t.sets[seedKey] = set
+		return set
+	}
+	set = &stateSet{states: states}
+	for _, s := range states {
+		set.open = set.open || t.has(s, unknown)
+		set.diverges = set.diverges || t.loops(s)
+		if t.by.base() == DivBranching && !t.has(s, lts.Tau) {
+			set.offers = append(set.offers, t.offer(s))
+		}
+	}
+	slices.SortFunc(set.offers, slices.Compare)
+	set.offers = slices.CompactFunc(set.offers, slices.Equal)
+	t.sets[string(t.key)] = set
 	return set
 }
 
@@ -198,20 +218,57 @@ func (t *traceSearch) checkRefusal(i int) *badTrace {
 	if t.by.base() != DivBranching || t.has(n.state, lts.Tau) || t.has(n.state, unknown) {
 		return nil
 	}
-	own, refusal := t.offer(n.state), []lts.Label{}
-	t.work += len(n.set.offers)
+	own := t.offer(n.state)
+	if t.someWithin(n.set.offers, 0, own) {
+		return nil
+	}
+	// Each stable state of the right offers something that the left refuses. One such label of each is enough.
+	refusal, refused := []lts.Label{}, map[lts.Label]bool{}
 	for _, offer := range n.set.offers {
-		at := slices.IndexFunc(offer, func(label lts.Label) bool { _, offered := slices.BinarySearch(own, label); return !offered })
-		if at < 0 {
-			return nil
+		if slices.ContainsFunc(offer, func(label lts.Label) bool { return refused[label] }) {
+			continue
 		}
-		if !slices.ContainsFunc(refusal, func(label lts.Label) bool { return slices.Contains(offer, label) }) {
-			refusal = append(refusal, offer[at])
-		}
+		at := slices.IndexFunc(offer, func(label lts.Label) bool {
+			_, offered := slices.BinarySearch(own, label)
+			return !offered
+		})
+		refused[offer[at]] = true
+		refusal = append(refusal, offer[at])
 	}
 	bad := t.traceTo(i)
 	bad.refusal = refusal
 	return bad
+}
+
+// someWithin reports whether the labels of some offer, from the given place on, are all among own.
+// The offers are sorted and agree before that place, so they are searched as a trie.
+func (t *traceSearch) someWithin(offers [][]lts.Label, place int, own []lts.Label) bool {
+	from := func(label lts.Label) int {
+		return sort.Search(len(offers), func(i int) bool { return offers[i][place] >= label })
+	}
+	for len(offers) > 0 {
+		t.work++
+		if len(offers[0]) == place {
+			return true
+		}
+		if len(offers) == 1 {
+			return isSubset(offers[0][place:], own)
+		}
+		label := offers[0][place]
+		at, offered := slices.BinarySearch(own, label)
+		own = own[at:]
+		switch {
+		case len(own) == 0:
+			return false
+		case !offered:
+			offers = offers[from(own[0]):]
+		case t.someWithin(offers[:from(label+1)], place+1, own[1:]):
+			return true
+		default:
+			offers = offers[from(label+1):]
+		}
+	}
+	return false
 }
 
 func (t *traceSearch) extend(i int) *badTrace {

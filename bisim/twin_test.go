@@ -120,6 +120,14 @@ func (p plain) offers(state int) (labels []string) {
 	return slices.Compact(slices.Sorted(slices.Values(labels)))
 }
 
+func (p plain) visibleLabels() (labels []string) {
+	for s := range p.steps {
+		labels = append(labels, p.offers(s)...)
+	}
+	slices.Sort(labels)
+	return slices.DeleteFunc(slices.Compact(labels), func(label string) bool { return label == "tau" })
+}
+
 func (p plain) some(states set, test func(int) bool) bool {
 	for s := range p.steps {
 		if states.has(s) && test(s) {
@@ -131,12 +139,16 @@ func (p plain) some(states set, test func(int) bool) bool {
 
 // includes walks the subset constructions of both sides in step, and compares what each trace allows.
 func (p plain) includes(by bisim.Relation, left, right int) bool {
-	after, labels := p.weaklyAfter, []string{"a", "b"}
+	after, labels := p.weaklyAfter, p.visibleLabels()
 	start := [2]set{after(1<<left, "tau"), after(1<<right, "tau")}
 	if by == bisim.Trace {
 		after, labels, start = p.after, append(labels, "tau"), [2]set{1 << left, 1 << right}
 	}
 	diverges := func(s int) bool { return by == bisim.FailuresDivergences && p.diverges(s) }
+	offers := make([][]string, len(p.steps))
+	for s := range offers {
+		offers[s] = p.offers(s)
+	}
 	seen := map[[2]set]bool{start: true}
 	for queue := [][2]set{start}; len(queue) > 0; queue = queue[1:] {
 		l, r := queue[0][0], queue[0][1]
@@ -146,11 +158,14 @@ func (p plain) includes(by bisim.Relation, left, right int) bool {
 		if r == 0 || p.some(l, diverges) {
 			return false
 		}
-		for _, refused := range [][]string{{"tau"}, {"tau", "a"}, {"tau", "b"}, {"tau", "a", "b"}} {
-			refuses := func(s int) bool {
-				return !slices.ContainsFunc(p.offers(s), func(label string) bool { return slices.Contains(refused, label) })
+		for s := range p.steps {
+			if !l.has(s) || by != bisim.Failures && by != bisim.FailuresDivergences || slices.Contains(offers[s], "tau") {
+				continue
 			}
-			if (by == bisim.Failures || by == bisim.FailuresDivergences) && p.some(l, refuses) && !p.some(r, refuses) {
+			refusesAsMuch := func(t int) bool {
+				return !slices.ContainsFunc(offers[t], func(label string) bool { return !slices.Contains(offers[s], label) })
+			}
+			if !p.some(r, refusesAsMuch) {
 				return false
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/parallel"
 	"ccscheck/lts"
 )
 
@@ -46,7 +47,7 @@ func union(ctx context.Context, left, right *lts.LTS) (*lts.Rows, error) {
 		both.First = append(both.First, uint32(len(both.Edges)))
 	}
 	numbers, offsets := map[string]lts.Label{"tau": lts.Tau}, []lts.State{0, lts.State(left.States())}
-	for i, side := range sides {
+	for _, side := range sides {
 		labels := make([]lts.Label, len(side.Labels()))
 		for i, text := range side.Labels() {
 			if _, ok := numbers[text]; !ok {
@@ -54,11 +55,11 @@ func union(ctx context.Context, left, right *lts.LTS) (*lts.Rows, error) {
 			}
 			labels[i] = numbers[text]
 		}
-		for s := range lts.State(side.States()) {
-			for _, e := range side.Out(s) {
-				both.Edges = append(both.Edges, lts.Edge{Label: labels[e.Label], To: offsets[i] + e.To})
-			}
-			endRow(int(s) >= side.Explored())
+		if err := appendExplored(ctx, both, side, labels); err != nil {
+			return nil, err
+		}
+		for range side.States() - side.Explored() {
+			endRow(true)
 		}
 	}
 	for i, side := range sides {
@@ -70,4 +71,21 @@ func union(ctx context.Context, left, right *lts.LTS) (*lts.Rows, error) {
 		endRow(int(side.Initial()) >= side.Explored())
 	}
 	return both, ctx.Err()
+}
+
+// appendExplored copies the rows of a side's explored states, with new labels, to rows that have room for them.
+func appendExplored(ctx context.Context, both *lts.Rows, side *lts.LTS, labels []lts.Label) error {
+	const taskEdges = 1 << 16
+	rows := side.Rows()
+	offset, start := lts.State(len(both.First)-1), len(both.Edges)
+	for _, end := range rows.First[1 : side.Explored()+1] {
+		both.First = append(both.First, uint32(start)+end)
+	}
+	both.Edges = both.Edges[:both.First[len(both.First)-1]]
+	edges := both.Edges[start:]
+	return parallel.Ranges(ctx, len(edges), taskEdges, func(lo, hi int) {
+		for i, e := range rows.Edges[lo:hi] {
+			edges[lo+i] = lts.Edge{Label: labels[e.Label], To: offset + e.To}
+		}
+	})
 }

@@ -110,9 +110,9 @@ const touchStates = 128
 //
 //go:noinline
 //nolint:unparam // see above
-func touchRows(system *lts.Rows, states []lts.State) (sum lts.State) {
+func touchRows[State ~uint32](system *lts.Rows, states []State) (sum lts.State) {
 	for _, s := range states {
-		if row := system.Out(s); len(row) > 0 {
+		if row := system.Out(lts.State(s)); len(row) > 0 {
 			sum += row[0].To + row[len(row)-1].To
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"ccscheck/internal/base/graph"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/parallel"
 	"ccscheck/lts"
 )
 
@@ -83,17 +84,36 @@ func SilentComponents(ctx context.Context, system *lts.Rows) (component []uint32
 		return nil, 0, err
 	}
 	defer func() { silent.Free() }()
-	for s := range lts.State(system.States) {
-		out := system.Out(s)
-		if silent.Targets, err = limit.Grow(ctx, silent.Targets, len(out)); err != nil {
-			return nil, 0, err
-		}
-		for _, e := range out {
-			if e.Label == lts.Tau {
-				silent.Targets = append(silent.Targets, uint32(e.To))
+	err = parallel.Ranges(ctx, system.States, taskStates, func(lo, hi int) {
+		for s := lts.State(lo); s < lts.State(hi); s++ {
+			for _, e := range system.Out(s) {
+				silent.First[s+1] += leaves(s, e)
 			}
 		}
-		silent.First[s+1] = uint32(len(silent.Targets))
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	for s := range system.States {
+		silent.First[s+1] += silent.First[s]
+	}
+	silent.Targets, err = limit.Make[uint32](ctx, int(silent.First[system.States]))
+	if err != nil {
+		return nil, 0, err
+	}
+	err = parallel.Ranges(ctx, system.States, taskStates, func(lo, hi int) {
+		at := silent.First[lo]
+		for s := lts.State(lo); s < lts.State(hi); s++ {
+			for _, e := range system.Out(s) {
+				if leaves(s, e) == 1 {
+					silent.Targets[at] = uint32(e.To)
+					at++
+				}
+			}
+		}
+	})
+	if err != nil {
+		return nil, 0, err
 	}
 	return silent.Components(ctx)
 }
@@ -144,60 +164,6 @@ func renumber(class []uint32, count int) []uint32 {
 		class[s] = number[c]
 	}
 	return number
-}
-
-// Quotient gives the system with one state for each class. It may be the system itself.
-func (p *Partition) Quotient(ctx context.Context) (q *lts.Rows, err error) {
-	if p.unchanged() {
-		return p.system, nil
-	}
-	q = &lts.Rows{Labels: p.system.Labels, Initial: lts.State(p.classOf[p.system.Initial]), States: p.Count}
-	if q.First, err = limit.Make[uint32](ctx, p.Count+1); err != nil {
-		return nil, err
-	}
-	poll := limit.NewPoller(ctx)
-	var row []uint64
-	for c := range uint32(p.Count) {
-		row = row[:0]
-		tidy := 1 << 10
-		for _, s := range p.sources.Out(c) {
-			for _, e := range p.system.Out(lts.State(s)) {
-				if p.keeps(lts.State(s), e) {
-					row = append(row, element(e.Label, p.classOf[e.To]))
-				}
-			}
-			if len(row) > tidy {
-				row = sortSet(row)
-				tidy = max(tidy, 2*len(row))
-			}
-		}
-		row = sortSet(row)
-		if q.Edges, err = limit.Grow(ctx, q.Edges, len(row)); err != nil {
-			return nil, err
-		}
-		for _, x := range row {
-			q.Edges = append(q.Edges, lts.Edge{Label: lts.Label(x >> 32), To: lts.State(x)})
-		}
-		q.First[c+1] = uint32(len(q.Edges))
-		if err := poll.Spend(1 + len(row)); err != nil {
-			return nil, err
-		}
-	}
-	return q, nil
-}
-
-func (p *Partition) keeps(s lts.State, e lts.Edge) bool {
-	return e.Label != lts.Tau || p.loops == keepAll || p.classOf[e.To] != p.classOf[s] || p.loops == keepSelf && e.To == s
-}
-
-// unchanged reports whether the quotient would be the system, state for state.
-func (p *Partition) unchanged() bool {
-	for s, c := range p.classOf {
-		if uint32(s) != c || p.loops == keepNone && slices.Contains(p.system.Out(lts.State(s)), lts.Edge{Label: lts.Tau, To: lts.State(s)}) {
-			return false
-		}
-	}
-	return true
 }
 
 // element packs a label and a number so that they sort in that order.

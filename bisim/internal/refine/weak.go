@@ -9,12 +9,13 @@ package refine
 // (Kanellakis and Smolka, "CCS expressions, finite state processes, and three problems
 // of equivalence", 1990), and those states are found by searching backwards from B.
 // One search serves 64 pairs of a label and a block, as the bits of a word. Space is
-// linear; time is O(n m) for each label at worst, on the reduced system.
+// linear. A block need only split by the labels of the steps that enter it directly: a weak
+// step that goes on silently is matched by way of the block that its visible step enters.
+// So a fan of many labels into one hub is searched once. Time is O(n m) for each label at worst, on the reduced system.
 
 import (
 	"cmp"
 	"context"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -60,13 +61,15 @@ type splitter struct {
 	blocks
 	poll     *limit.Poller
 	incoming *predecessors
-	labels   []lts.Label  // of the steps in incoming.Targets
+	labels   []lts.Label  // of the visible steps in incoming.Targets, which are sorted by them in each row
 	queue    [33][]uint32 // of blocks to split by, by the logarithm of their size
 	queued   *bitset.BitSet
 	pending  *bitset.BitSet
 	// A search gives each state that it reaches the bits of the splitters that the state can step into.
 	bits    []uint64
 	reached []lts.State
+	// entered holds, for each label, the bits of the splitters that a step with it enters directly.
+	entered []uint64
 }
 
 func bySplitters(ctx context.Context, system *lts.Rows) (*Partition, error) {
@@ -76,6 +79,7 @@ func bySplitters(ctx context.Context, system *lts.Rows) (*Partition, error) {
 	w := &splitter{
 		blocks: newBlocks(arena, n), poll: limit.NewPoller(ctx), queued: bitset.New(uint(n)), pending: bitset.New(uint(n)),
 		bits: limit.Array[uint64](arena, n), labels: limit.Array[lts.Label](arena, len(system.Edges)),
+		entered: limit.Array[uint64](arena, len(system.Labels)),
 	}
 	var err error
 	if w.incoming, err = reverse(ctx, system); err != nil || arena.Err() != nil {
@@ -89,6 +93,7 @@ func bySplitters(ctx context.Context, system *lts.Rows) (*Partition, error) {
 			next[row]++
 		}
 	}
+	w.sortIncoming()
 	w.separateByInvariants(system)
 	w.enqueue(0)
 	for batch := w.dequeue(); len(batch) > 0 && len(w.ranges) < n; batch = w.dequeue() {
@@ -126,46 +131,128 @@ func (w *splitter) dequeue() []uint32 {
 	return nil
 }
 
+// entering gives the labels and the sources of the visible steps into a state.
+func (w *splitter) entering(s lts.State) ([]lts.Label, []uint32) {
+	from, to := w.incoming.First[2*s+1], w.incoming.First[2*s+2]
+	return w.labels[from:to], w.incoming.Targets[from:to]
+}
+
+func (w *splitter) sortIncoming() {
+	var row []uint64
+	for s := range lts.State(len(w.of)) {
+		labels, sources := w.entering(s)
+		row = row[:0]
+		for i, label := range labels {
+			row = append(row, element(label, sources[i]))
+		}
+		slices.Sort(row)
+		for i, x := range row {
+			labels[i], sources[i] = lts.Label(x>>32), uint32(x)
+		}
+	}
+}
+
+// A step has a source with a weak move into the splitters that it has the bits of.
+type step struct {
+	label lts.Label
+	from  lts.State
+	bits  uint64
+}
+
 func (w *splitter) splitBy(batch []uint32) error {
+	var labels []lts.Label
 	for i, block := range batch {
 		for _, s := range w.states(block) {
 			w.seed(s, 1<<i)
+			direct, _ := w.entering(s)
+			for _, label := range direct {
+				if w.entered[label] == 0 {
+					labels = append(labels, label)
+				}
+				w.entered[label] |= 1 << i
+			}
 		}
 	}
 	if err := w.search(); err != nil {
 		return err
 	}
-	type step struct {
-		label lts.Label
-		from  lts.State
-		bits  uint64
-	}
 	var steps []step
 	for _, s := range w.reached {
-		for i := w.incoming.First[2*s+1]; i < w.incoming.First[2*s+2]; i++ {
-			steps = append(steps, step{w.labels[i], lts.State(w.incoming.Targets[i]), w.bits[s]})
-		}
+		steps = w.appendSteps(steps, s, labels)
 	}
 	w.separate()
 	slices.SortFunc(steps, func(a, b step) int { return int(a.label) - int(b.label) })
-	shift := 0
-	for i, st := range steps {
-		w.seed(st.from, st.bits<<shift)
-		if i+1 < len(steps) && steps[i+1].label == st.label {
-			continue
-		}
-		if shift += len(batch); i+1 < len(steps) && shift+len(batch) <= 64 {
-			continue
-		}
-		if err := w.search(); err != nil {
-			return err
-		}
-		w.separate()
-		if shift = 0; len(w.ranges) == len(w.of) {
-			break
+	err := w.splitBySteps(steps)
+	for _, label := range labels {
+		w.entered[label] = 0
+	}
+	return err
+}
+
+// appendSteps adds the steps into a reached state that have one of the entering labels.
+func (w *splitter) appendSteps(steps []step, s lts.State, wanted []lts.Label) []step {
+	labels, sources := w.entering(s)
+	add := func(i int) {
+		if splitters := w.bits[s] & w.entered[labels[i]]; splitters != 0 {
+			steps = append(steps, step{labels[i], lts.State(sources[i]), splitters})
 		}
 	}
-	return nil
+	const searchCost = 16 // in steps scanned
+	if len(labels) <= searchCost*len(wanted) {
+		for i := range labels {
+			add(i)
+		}
+		return steps
+	}
+	for _, label := range wanted {
+		i, _ := slices.BinarySearch(labels, label)
+		for ; i < len(labels) && labels[i] == label; i++ {
+			add(i)
+		}
+	}
+	return steps
+}
+
+// splitBySteps takes steps that are sorted by label. Labels share a search as long as their bits can be rotated apart.
+func (w *splitter) splitBySteps(steps []step) error {
+	var used uint64
+	var turn int
+	for i, st := range steps {
+		if i == 0 || st.label != steps[i-1].label {
+			needed := w.entered[st.label]
+			turn = freeRotation(needed, used)
+			if turn < 0 {
+				if err := w.searchAndSeparate(); err != nil || len(w.ranges) == len(w.of) {
+					return err
+				}
+				used, turn = 0, 0
+			}
+			used |= bits.RotateLeft64(needed, turn)
+		}
+		w.seed(st.from, bits.RotateLeft64(st.bits, turn))
+	}
+	if len(steps) == 0 {
+		return nil
+	}
+	return w.searchAndSeparate()
+}
+
+// freeRotation gives a rotation of some bits that avoids the used ones, or -1.
+func freeRotation(needed, used uint64) int {
+	for turn := range 64 {
+		if bits.RotateLeft64(needed, turn)&used == 0 {
+			return turn
+		}
+	}
+	return -1
+}
+
+func (w *splitter) searchAndSeparate() error {
+	err := w.search()
+	if err == nil {
+		w.separate()
+	}
+	return err
 }
 
 func (w *splitter) seed(s lts.State, bits uint64) {
@@ -249,46 +336,4 @@ func (w *splitter) splitOff(states []lts.State) {
 	}
 	w.enqueue(piece)
 	w.enqueue(block)
-}
-
-// separateByInvariants splits by two numbers that weakly bisimilar states share and
-// that take linear time: the length of the longest weak trace, and the latest label
-// that can follow silent steps, with labels ordered by the first state that has them.
-// These tell apart the states of long chains, where searching would be quadratic.
-func (w *splitter) separateByInvariants(system *lts.Rows) {
-	const endless = math.MaxUint32
-	longest, open := make([]uint32, system.States), make([]uint32, system.States)
-	var finished []lts.State
-	for s := range lts.State(system.States) {
-		if open[s] = uint32(len(system.Out(s))); open[s] == 0 {
-			finished = append(finished, s)
-		}
-	}
-	for i := 0; i < len(finished); i++ {
-		silent, visible := w.incoming.of(finished[i])
-		for steps, sources := range [][]uint32{silent, visible} {
-			for _, from := range sources {
-				longest[from] = max(longest[from], longest[finished[i]]+uint32(steps))
-				if open[from]--; open[from] == 0 {
-					finished = append(finished, lts.State(from))
-				}
-			}
-		}
-	}
-	order, latest := make([]uint32, len(system.Labels)), make([]uint32, system.States)
-	for s := range lts.State(system.States) {
-		for _, e := range system.Out(s) {
-			if e.Label == lts.Tau {
-				latest[s] = max(latest[s], latest[e.To])
-			} else {
-				order[e.Label] = cmp.Or(order[e.Label], uint32(s)+1)
-				latest[s] = max(latest[s], order[e.Label])
-			}
-		}
-		if open[s] > 0 {
-			longest[s] = endless
-		}
-		w.bits[s], w.reached = uint64(longest[s])<<32|uint64(latest[s]+1), append(w.reached, s)
-	}
-	w.separate()
 }
