@@ -17,11 +17,13 @@ import (
 type recorder struct {
 	declared map[*types.Package]map[string]string // by name
 	imports  map[*types.Package]map[string]bool
+	// taken holds the internal structs that are parameters. A user cannot look inside one, unless it is also given out.
+	taken []*types.TypeName
 }
 
 func record(t *testing.T, b *build) []byte {
 	t.Helper()
-	r := &recorder{map[*types.Package]map[string]string{}, map[*types.Package]map[string]bool{}}
+	r := &recorder{declared: map[*types.Package]map[string]string{}, imports: map[*types.Package]map[string]bool{}}
 	for _, path := range slices.DeleteFunc(b.paths, isInternal) {
 		pkg, err := b.Import(path)
 		if err != nil {
@@ -31,6 +33,11 @@ func record(t *testing.T, b *build) []byte {
 			if object := pkg.Scope().Lookup(name); object.Exported() {
 				r.add(object)
 			}
+		}
+	}
+	for _, object := range r.taken {
+		if r.isNew(object) {
+			r.declared[object.Pkg()][object.Name()] = "type " + object.Name() + " struct{ _ func() }"
 		}
 	}
 	archive := &txtar.Archive{Comment: []byte("The API of the release. docs/architecture.md says how to renew it.\n\n")}
@@ -48,19 +55,25 @@ func record(t *testing.T, b *build) []byte {
 	return txtar.Format(archive)
 }
 
-func (r *recorder) add(object types.Object) {
-	pkg, name := object.Pkg(), object.Name()
+// isNew reports whether an object is the module's and has not been met, and makes room for it.
+func (r *recorder) isNew(object types.Object) bool {
+	pkg := object.Pkg()
 	if pkg == nil || !strings.HasPrefix(pkg.Path(), module) {
-		return
+		return false
 	}
 	if r.declared[pkg] == nil {
 		r.declared[pkg], r.imports[pkg] = map[string]string{}, map[string]bool{}
 	}
-	if _, seen := r.declared[pkg][name]; seen {
-		return
+	_, seen := r.declared[pkg][object.Name()]
+	return !seen
+}
+
+func (r *recorder) add(object types.Object) {
+	if r.isNew(object) {
+		declared := r.declared[object.Pkg()]
+		declared[object.Name()] = "" // a type may mention itself
+		declared[object.Name()] = r.declaration(object)
 	}
-	r.declared[pkg][name] = "" // a type may mention itself
-	r.declared[pkg][name] = r.declaration(object)
 }
 
 func (r *recorder) declaration(object types.Object) string {
@@ -75,7 +88,7 @@ func (r *recorder) declaration(object types.Object) string {
 	case *types.Var:
 		return "var " + name + " " + r.spell(pkg, object.Type())
 	case *types.Func:
-		return "func " + name + strings.TrimPrefix(r.spell(pkg, object.Type()), "func") + " {}"
+		return "func " + name + r.signature(pkg, object.Signature()) + " {}"
 	}
 	if alias, ok := object.Type().(*types.Alias); ok {
 		return "type " + name + " = " + r.spell(pkg, alias.Rhs())
@@ -85,10 +98,28 @@ func (r *recorder) declaration(object types.Object) string {
 	for method := range named.Methods() {
 		if method.Exported() {
 			receiver := r.spell(pkg, method.Signature().Recv().Type())
-			text += "\nfunc (" + receiver + ") " + method.Name() + strings.TrimPrefix(r.spell(pkg, method.Type()), "func")
+			text += "\nfunc (" + receiver + ") " + method.Name() + r.signature(pkg, method.Signature())
 		}
 	}
 	return text
+}
+
+// signature gives the parameters and results of a function that a user calls.
+func (r *recorder) signature(pkg *types.Package, signature *types.Signature) string {
+	for parameter := range signature.TypeParams().TypeParams() {
+		r.mention(parameter.Constraint())
+	}
+	for parameter := range signature.Params().Variables() {
+		named, isNamed := parameter.Type().(*types.Named)
+		_, isStruct := parameter.Type().Underlying().(*types.Struct)
+		if isNamed && isStruct && isInternal(named.Obj().Pkg().Path()) {
+			r.taken = append(r.taken, named.Obj())
+		} else {
+			r.mention(parameter.Type())
+		}
+	}
+	r.mention(signature.Results())
+	return strings.TrimPrefix(r.write(pkg, signature), "func")
 }
 
 // definition leaves out the fields that a user cannot name, but keeps whether == applies.
@@ -115,6 +146,10 @@ func (r *recorder) definition(pkg *types.Package, underlying types.Type) string 
 // spell gives a type as pkg writes it, and records what it mentions.
 func (r *recorder) spell(pkg *types.Package, t types.Type) string {
 	r.mention(t)
+	return r.write(pkg, t)
+}
+
+func (r *recorder) write(pkg *types.Package, t types.Type) string {
 	return types.TypeString(t, func(other *types.Package) string {
 		if other == pkg {
 			return ""
@@ -139,9 +174,6 @@ func (r *recorder) mention(t types.Type) {
 	case interface{ Elem() types.Type }:
 		r.mention(t.Elem())
 	case *types.Signature:
-		for parameter := range t.TypeParams().TypeParams() {
-			r.mention(parameter.Constraint())
-		}
 		r.mention(t.Params())
 		r.mention(t.Results())
 	case *types.Tuple:
