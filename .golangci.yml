@@ -9,6 +9,11 @@ linters:
     - revive
     - unconvert
     - unparam
+  exclusions:
+    rules:
+      # Plumbing is deprecated for other modules. This one is built on it.
+      - linters: [staticcheck]
+        text: "SA1019: .* is deprecated: This is plumbing"
   settings:
     misspell:
       locale: UK

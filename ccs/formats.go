@@ -39,13 +39,15 @@ type format struct {
 	translate front.Translator
 	// unimportable, if set, says why no other model can import such a file.
 	unimportable string
+	// agent, if set, is the one that stands for a whole file.
+	agent string
 }
 
 func formatOf(source *diag.Source) format {
 	kind := extension(source.Name)
 	switch {
 	case kind == ".svl":
-		return format{translate.Read, "a program of threads cannot be imported"}
+		return format{translate.Read, "a program of threads cannot be imported", translate.Main}
 	case kind == ".cwb":
 		return format{translate: readScript}
 	case kind == ".caal" || kind != ".ccs" && strings.HasPrefix(strings.TrimSpace(source.Text), "{"):
@@ -55,6 +57,9 @@ func formatOf(source *diag.Source) format {
 	}
 	return format{translate: front.Native}
 }
+
+// DefaultAgent gives the agent that stands for the whole of a file with this name, or "" if its format has none.
+func DefaultAgent(name string) string { return formatOf(&diag.Source{Name: name}).agent }
 
 // plainly makes a front end of a reader that keeps the names of its file.
 func plainly(read func(context.Context, *diag.Source) (program.File, error)) front.Translator {

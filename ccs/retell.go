@@ -34,6 +34,8 @@ func (w *Walker) Tell(ctx context.Context, path []Move) (*Story, error) {
 
 // Retell is [Walker.Tell] for a path that changes at its end. The first kept moves must be those
 // of the last call, and cost no time. The story is valid until the next call.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use [Walker.Tell].
 func (w *Walker) Retell(ctx context.Context, path []Move, kept int) (*Story, error) {
 	w.store.Within(ctx)
 	if w.teller == nil {

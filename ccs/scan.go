@@ -14,6 +14,8 @@ import (
 )
 
 // A Finding is what a [Scanner] found out about one formula.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 type Finding struct {
 	Verdict lts.Verdict
 	// Seen is what had been explored by then, and Labels are its labels. Complete says that it is all.
@@ -29,6 +31,8 @@ type Finding struct {
 
 // A Scanner decides safety and reachability formulas in one exploration that
 // stores no transitions. It belongs to one goroutine at a time.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 type Scanner struct {
 	agent    *Agent
 	opts     ExploreOptions
@@ -43,6 +47,8 @@ type Scanner struct {
 
 // Scanner gives a scanner for some formulas, or nil if one of them has no [mucalc.Monitor].
 // Close it to free its memory promptly.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (a *Agent) Scanner(formulas []*mucalc.Formula, opts ExploreOptions) *Scanner {
 	s := &Scanner{agent: a, opts: opts, findings: make([]Finding, len(formulas)), times: make([]time.Duration, len(formulas))}
 	for _, f := range formulas {

@@ -78,6 +78,7 @@ func (t shownTerm) Args() (args []lts.Value) {
 
 type shownParty struct{ party *term.Party }
 
-func (p shownParty) Process() int       { return p.party.Component }
-func (p shownParty) Pos() diag.Pos      { return p.party.Pos }
-func (p shownParty) Action() lts.Action { return p.party.Move.Action(p.party.Received) }
+func (p shownParty) Process() int          { return p.party.Component }
+func (p shownParty) Prefix() front.Process { return shownTerm{p.party.Prefix} }
+func (p shownParty) Pos() diag.Pos         { return p.party.Pos }
+func (p shownParty) Action() lts.Action    { return p.party.Move.Action(p.party.Received) }

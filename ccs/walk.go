@@ -108,7 +108,7 @@ func (w *Walker) complete(m *Move, choices choices) error {
 	return w.store.Spend(1)
 }
 
-// Follow takes steps from the initial state, by their labels and choices. If one cannot be taken, it
+// Follow takes steps from the initial state, by their labels and their deeds or choices. If one cannot be taken, it
 // gives the moves before it, and an error.
 func (w *Walker) Follow(ctx context.Context, steps []Step) (path []Move, err error) {
 	var at lts.State
@@ -119,7 +119,7 @@ func (w *Walker) Follow(ctx context.Context, steps []Step) (path []Move, err err
 		}
 		var best *Move
 		for j, m := range moves {
-			if m.Fault == nil && m.Label == step.Label && m.Choice == step.Choice && (best == nil || likeness(m.Step, step) > likeness(best.Step, step)) {
+			if m.Fault == nil && isSame(m.Step, step) && (best == nil || likeness(m.Step, step) > likeness(best.Step, step)) {
 				best = &moves[j]
 			}
 		}
@@ -135,10 +135,22 @@ func (w *Walker) Follow(ctx context.Context, steps []Step) (path []Move, err err
 	return path, nil
 }
 
-// likeness ranks the ways to take one transition: by the hidden action, and then by the prefixes.
+// isSame reports whether two steps from one state may be the same. A deed says so better than
+// a choice, which depends on how a file was translated when the step was recorded.
+func isSame(a, b Step) bool {
+	if a.Deed != nil && b.Deed != nil {
+		return a.Label == b.Label && a.Deed.Thread == b.Deed.Thread && a.Deed.Text == b.Deed.Text
+	}
+	return a.Label == b.Label && a.Choice == b.Choice
+}
+
+// likeness ranks the ways to take one step: by the choice, by the hidden action, and then by the prefixes.
 func likeness(a, b Step) (rank int) {
+	if a.Choice == b.Choice {
+		rank += 6
+	}
 	if a.Hidden == b.Hidden {
-		rank = 3
+		rank += 3
 	}
 	for _, pair := range [][2]*Party{{a.Sender, b.Sender}, {a.Receiver, b.Receiver}} {
 		if pair[0] != nil && pair[1] != nil && pair[0].Position == pair[1].Position {

@@ -46,6 +46,8 @@ func (a *Agent) Warnings() (warnings []*Error) {
 }
 
 // ActionWarnings is [AlphabetWarnings] for labels that came as text.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func ActionWarnings(f *mucalc.Formula, labels []string, complete bool, agent *Agent) (warnings []*Error) {
 	return AlphabetWarnings(f, lts.NewAlphabet(labels, nil), complete, agent)
 }
@@ -56,6 +58,8 @@ func ActionWarnings(f *mucalc.Formula, labels []string, complete bool, agent *Ag
 // It passes over a channel that the agent's text lets it use and that it never comes to,
 // since a claim about that says something, and over a member of a named set that
 // another agent of the model uses.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func AlphabetWarnings(f *mucalc.Formula, alphabet *lts.Alphabet, complete bool, agent *Agent) (warnings []*Error) {
 	patterns := f.Patterns()
 	unmatched := mucalc.UnmatchedIn(patterns, alphabet)

@@ -97,11 +97,15 @@ func parseValues(texts []string) []lts.Value {
 }
 
 // Unmatched is [UnmatchedIn] for labels that came as text.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func Unmatched(patterns []Pattern, labels []string) (indices []int) {
 	return UnmatchedIn(patterns, lts.NewAlphabet(labels, nil))
 }
 
 // UnmatchedIn gives the indices of the patterns that match no label of an alphabet.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func UnmatchedIn(patterns []Pattern, alphabet *lts.Alphabet) (indices []int) {
 	matched := make([]bool, len(patterns))
 	m := newMatcher(func(set int32, _ lts.Label) { matched[set] = true })

@@ -31,6 +31,8 @@ type Formula struct {
 }
 
 // Patterns lists the patterns of the formula's modalities. If it is expanded on demand, they are those of its first instances.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (f *Formula) Patterns() (patterns []Pattern) {
 	for _, set := range f.actions {
 		patterns = append(patterns, set.Patterns...)

@@ -20,6 +20,8 @@ import (
 // For each state it needs a byte for every eight equations that look further than
 // that state's own steps, or nothing for an invariant.
 // States must be numbered from 0, the initial one.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 type Monitor struct {
 	formula *Formula
 	seeker  parity.Player
@@ -62,6 +64,8 @@ type plan struct {
 
 // NewMonitor gives a monitor for f, or nil if f is not of such a form, has more than 64
 // equations that look further than a state's own steps, or is expanded on demand.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func NewMonitor(f *Formula) *Monitor {
 	m := &Monitor{formula: f, marked: f.deepEquations(), classes: map[string]uint32{}, plans: map[situation]*plan{}}
 	if m.marked == nil || f.start != nil {

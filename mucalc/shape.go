@@ -31,6 +31,8 @@ const (
 
 // PreservedBy names the coarsest bisimilarity that is known to keep the verdict: "branching",
 // "div-branching" or "strong". Unless [Builder.PreservedBy] was changed, it follows from the shape of f.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (f *Formula) PreservedBy() string {
 	if f.preservedBy != "strong" || f.start != nil {
 		return f.preservedBy
@@ -133,10 +135,14 @@ type hider struct {
 }
 
 // Ignores is [Formula.IgnoresAction] for a label that came as text.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (f *Formula) Ignores(label string) bool { return f.IgnoresAction(label, lts.ParseAction(label)) }
 
 // IgnoresAction reports whether no modality tells a label from tau, so that hiding it cannot change the verdict.
 // A formula that is expanded on demand ignores none.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (f *Formula) IgnoresAction(label string, action lts.Action) bool {
 	if f.start != nil {
 		return false

@@ -17,12 +17,16 @@ func extension(name string) string { return strings.ToLower(filepath.Ext(name)) 
 // isStored reports whether an argument names a stored LTS.
 func isStored(arg string) bool { return extension(arg) == ".aut" }
 
-// withAgent adds Main after a program of threads that is named alone.
+// withAgent adds the default agent after a file that is named alone, if it has one.
 func withAgent(args []string) []string {
-	if len(args) == 1 && extension(fullName(args[0])) == ".svl" {
-		return []string{args[0], "Main"}
+	if len(args) != 1 {
+		return args
 	}
-	return args
+	agent := ccs.DefaultAgent(fullName(args[0]))
+	if agent == "" {
+		return args
+	}
+	return []string{args[0], agent}
 }
 
 // fullName gives a file's name with the extension that an example's may leave out.

@@ -58,7 +58,7 @@ type Translation struct {
 	program.File
 	// Constants holds those of [Options.Constants] that are still to be applied.
 	Constants map[string]string
-	// Entries, if not nil, lists the only agents that an author would ask for. The first is the default.
+	// Entries, if not nil, lists the only agents that an author would ask for.
 	Entries []string
 	// Printable says that the text is a whole model, which is worth showing to its author.
 	Printable bool
@@ -109,6 +109,8 @@ type Party interface {
 	// Action is the prefix that it takes, with the values passed, and Pos is where that is written.
 	Action() lts.Action
 	Pos() diag.Pos
+	// Prefix is that prefix as a process of its own. It may be one of several alternatives of the party.
+	Prefix() Process
 }
 
 // A Component is a process as its author knows it.

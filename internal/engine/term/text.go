@@ -86,6 +86,8 @@ type Party struct {
 	// Move is the move of that prefix, and Received what it gets if it is an input.
 	Move     *Move
 	Received []value.Value
+	// Prefix is the term of that prefix alone, which may be one alternative of the component.
+	Prefix *Term
 	// After is what the component becomes.
 	After *Term
 }
@@ -100,7 +102,7 @@ func (s *Store) Parties(t *Term, m *Move, received []value.Value) (parties []Par
 		}
 		if m.inner == nil {
 			party.Action, party.Direction, party.Pos = m.Label(values), m.Direction, m.Pos()
-			party.Move, party.Received = m, values
+			party.Move, party.Received, party.Prefix = m, values, m.of
 			parties = append(parties, party)
 			return
 		}

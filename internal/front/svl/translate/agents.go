@@ -47,7 +47,7 @@ func (s *system) writeRoutine(r *routine) string {
 		w.prefix += "#"
 	}
 	s.prefixes[w.prefix], r.start.before = true, append(r.start.before, nil)
-	s.out.Put(r.start.pos, "\n", w.prefix, s.arguments(r.params(), nil), " = ")
+	s.out.Put(r.start.pos, "\n", w.prefix, s.arguments(refs(r.params()), nil), " = ")
 	w.inline(r.start, bindings{}, 1)
 	s.out.Add(";\n")
 	for i := 0; i < len(w.pending) && s.err == nil; i++ {
@@ -63,12 +63,20 @@ func (w *routineWriter) call(n *node, values bindings) {
 		w.places[n], w.pending, w.result.places[p.agent] = p, append(w.pending, p), p
 	}
 	w.callees = append(w.callees, p.agent)
-	w.out.Put(n.pos, p.agent, w.arguments(append(slices.Clip(w.routine.params()), p.variables...), values))
+	args := refs(slices.Concat(w.routine.params(), p.variables))
+	if n.readsRow() {
+		args = append(args, n.place)
+	}
+	w.out.Put(n.pos, p.agent, w.arguments(args, values))
 }
 
 func (w *routineWriter) define(p *place) {
 	n := p.node
-	w.out.Put(n.pos, p.agent, w.arguments(append(slices.Clip(w.routine.params()), p.variables...), nil), " = ")
+	params := refs(slices.Concat(w.routine.params(), p.variables))
+	if n.readsRow() {
+		params = append(params, ref(w.rowPlace))
+	}
+	w.out.Put(n.pos, p.agent, w.arguments(params, nil), " = ")
 	switch n.kind {
 	case action:
 		w.action(n)
@@ -100,12 +108,19 @@ func (w *routineWriter) action(n *node) {
 	if len(n.indices) > 0 {
 		w.out.Add("[", w.exprs(n.indices), "]")
 	}
-	if n.value != nil {
-		w.out.Add("(", w.expr(n.value), ")")
-	} else if n.variable != nil {
-		w.out.Add("(", w.nameOf(n.variable), ")")
+	switch {
+	case n.readsRow():
+		row := w.nameOf(w.row)
+		w.out.Add("(", row, ").(sum ", w.nameOf(n.variable), " in [", row, "[", w.nameOf(w.rowPlace), "]] . ")
+	case n.place != nil:
+		w.out.Add("(", w.expr(n.place), ", ", w.expr(n.value), ").")
+	case n.value != nil:
+		w.out.Add("(", w.expr(n.value), ").")
+	case n.variable != nil:
+		w.out.Add("(", w.nameOf(n.variable), ").")
+	default:
+		w.out.Add(".")
 	}
-	w.out.Add(".")
 	out, next := w.out, new(diag.Translation)
 	w.out, w.callees = next, nil
 	w.inline(n.next[0], bindings{}, 1)
@@ -116,6 +131,9 @@ func (w *routineWriter) action(n *node) {
 	} else {
 		w.continuations[key] = true
 		w.out.Append(next)
+	}
+	if n.readsRow() {
+		w.out.Add(")")
 	}
 }
 
@@ -174,9 +192,9 @@ func refs(variables []*svl.Variable) (list []*svl.Expr) {
 	return list
 }
 
-func (t *translator) arguments(variables []*svl.Variable, values bindings) string {
-	if len(variables) == 0 {
+func (t *translator) arguments(args []*svl.Expr, values bindings) string {
+	if len(args) == 0 {
 		return ""
 	}
-	return "(" + t.exprs(values.substitute(list(refs(variables)...)).Args) + ")"
+	return "(" + t.exprs(values.substitute(list(args...)).Args) + ")"
 }

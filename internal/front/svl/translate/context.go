@@ -28,11 +28,11 @@ func (s *system) fragment(code *svl.Stmt, context *svl.Context) {
 	c.routine.announces = true
 	c.set(c.phase, number(beforeStart))
 	mayStart := compose(svl.Equal, ref(c.phase), number(beforeStart))
-	writes := map[svl.Cell]int{}
+	writes := map[*svl.Variable]int{}
 	for i, a := range c.Accesses {
 		if a.Writes && a.Cell.Variable.Dirty {
-			writes[a.Cell]++
-			s.overlaps = max(s.overlaps, writes[a.Cell])
+			writes[a.Cell.Variable]++
+			s.overlaps = max(s.overlaps, writes[a.Cell.Variable])
 			c.writing[i] = [2]*svl.Variable{c.temporary("", nil), c.temporary("", nil)}
 			c.set(c.writing[i][0], number(0))
 			if c.set(c.writing[i][1], number(0)); !a.During {

@@ -104,9 +104,12 @@ func (m *model) Step(from front.State, parties []front.Party, silent bool) *fron
 		actor = parties[len(parties)-1]
 	}
 	action := actor.Action()
+	own, prefix := m.places[processes[actor.Process()].Agent()], m.places[actor.Prefix().Agent()]
 	deed := deedOf(action)
+	if prefix != nil && prefix.array != nil {
+		deed = prefix.rowDeed(actor.Prefix().Args(), action)
+	}
 	deed.Doer, deed.Pos = actor.Process(), actor.Pos()
-	own := m.places[processes[deed.Doer].Agent()]
 	switch {
 	case own == nil: // the memory gives a signal that a thread has posted
 		for i, p := range processes {
@@ -119,6 +122,23 @@ func (m *model) Step(from front.State, parties []front.Party, silent bool) *fron
 		deed = front.Deed{Doer: deed.Doer, Pos: deed.Pos, Kind: internal, Text: deed.Text}
 	}
 	return &deed
+}
+
+// rowDeed says what an access to a row means, given the arguments of the agent that takes it.
+func (p *place) rowDeed(args []lts.Value, a lts.Action) front.Deed {
+	at, value := a.Values[0].Int, a.Values[len(a.Values)-1]
+	if p.readsRow() {
+		at = args[len(args)-1].Int
+		if at < 0 || at >= int64(len(value.Items)) { // only if a user has called the agent
+			return deedOf(a)
+		}
+		value = value.Items[at]
+	}
+	cell := p.system.keys[p.array]
+	if p.array.Indices != nil {
+		cell += "[" + itoa(p.array.Indices.Low+at) + "]"
+	}
+	return accesses[a.Channel].of(cell, value)
 }
 
 // poster gives the position of a signal, if a process waits for the memory to give it.

@@ -34,7 +34,10 @@ type node struct {
 	// An action has a channel, with its quote if it is an output. An output may send value.
 	channel string
 	indices []*svl.Expr
-	next    []*node
+	// An access to the one process that holds all variables has its array, and the place in that array's row.
+	array *svl.Variable
+	place *svl.Expr
+	next  []*node
 	// where says, of a halt, why the thread stays there.
 	where string
 	// posted is the signal that an action waits for the memory to give.
@@ -43,6 +46,9 @@ type node struct {
 	before []*node
 	live   map[*svl.Variable]bool
 }
+
+// readsRow reports whether n receives a whole row. Its agent then has the place as a last parameter.
+func (n *node) readsRow() bool { return n.place != nil && n.variable != nil }
 
 // The expressions of a graph have no shared variable and no indexed one, but may have these forms.
 const (
@@ -133,7 +139,7 @@ func (n *node) enliven() {
 			}
 		}
 	}
-	for _, e := range append(slices.Clip(n.indices), n.value) {
+	for _, e := range append(slices.Clip(n.indices), n.value, n.place) {
 		if e != nil && needed {
 			e.Walk(func(e *svl.Expr) {
 				if e.Op == svl.Ref && !e.Variable.Parameter {

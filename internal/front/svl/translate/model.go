@@ -14,6 +14,9 @@ import (
 	"ccscheck/lts"
 )
 
+// Main is the agent of the program itself.
+const Main = string(behaviour)
+
 // Read is the front end of programs of threads.
 func Read(ctx context.Context, file program.File, opts front.Options) (front.Model, error) {
 	f, err := svl.Load(ctx, file.Source, svl.Options{Constants: opts.Constants, SpareConstants: opts.Spare})
@@ -40,7 +43,7 @@ type model struct {
 }
 
 func (m *model) Translation() front.Translation {
-	return front.Translation{File: program.File{Source: m.source}, Entries: []string{string(behaviour)}, Printable: true, Rests: true}
+	return front.Translation{File: program.File{Source: m.source}, Entries: []string{Main}, Printable: true, Rests: true}
 }
 
 func (m *model) Claims(int) (claims []front.Claim) {

@@ -113,7 +113,7 @@ func (s *system) posters() string {
 
 // writePostings writes the part of the memory that gives the signal of its nth poster.
 func (t *translator) writePostings() {
-	t.out.Put(t.top, "\nPosted(system, cells, most, writers, vs, who, posted, n) = 0")
+	t.out.Put(t.top, "\nPosted(system, variables, most, writers, vs, who, posted, n) = 0")
 	for at, p := range t.postings {
 		indices := ""
 		for i := range p.indices {
@@ -122,7 +122,7 @@ func (t *translator) writePostings() {
 		if indices != "" {
 			indices = "[" + indices[len(", "):] + "]"
 		}
-		t.out.Add(fmt.Sprintf("\n  + if posted[n] == %d then %s%s.Memory(system, cells, most, false, writers, vs, who, update(posted, n, -1))", at+1, p.signal, indices))
+		t.out.Add(fmt.Sprintf("\n  + if posted[n] == %d then %s%s.Memory(system, variables, most, false, writers, vs, who, update(posted, n, -1))", at+1, p.signal, indices))
 	}
 	t.out.Add(";\n")
 }

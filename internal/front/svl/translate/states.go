@@ -3,6 +3,7 @@ package translate
 // The model's states, in the program's terms.
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,14 +53,13 @@ func (m *model) Component(p front.Process) front.Component {
 }
 
 // memoryText lists the cells of the one process that holds them all.
-func (s *system) memoryText(writers, values []lts.Value) string {
+func (s *system) memoryText(writers, rows []lts.Value) string {
 	var cells []string
-	for _, v := range s.variables {
-		for _, c := range v.Cells() {
-			at := len(cells)
-			if at < len(writers) && at < len(values) {
-				cells = append(cells, c.String()+" = "+valueText(values[at], writers[at].Int != 0))
-			}
+	for k, v := range s.variables[:min(len(s.variables), len(writers), len(rows))] {
+		names, row := v.Cells(), rows[k].Items
+		for i := range min(len(names), len(row)) {
+			beingWritten := slices.ContainsFunc(writers[k].Items, lts.Value{Int: int64(i)}.Matches)
+			cells = append(cells, names[i].String()+" = "+valueText(row[i], beingWritten))
 		}
 	}
 	return strings.Join(cells, ", ")

@@ -40,7 +40,7 @@ type system struct {
 
 	routines []*routine
 	accesses []heldAccess
-	// overlaps is the most writes that a context may have under way to one cell.
+	// overlaps is the most writes that a context may have under way to one variable.
 	overlaps int
 	// locks says that some code excludes other threads, and guardsSignals that some may, so that signals have to wait.
 	locks, guardsSignals bool
@@ -55,7 +55,18 @@ type system struct {
 
 type heldAccess struct {
 	*node
-	held bool
+	of    *svl.Variable
+	index *svl.Expr
+	held  bool
+}
+
+// toRow turns an access to a cell into one to the row of its variable, which is how Memory in memory.ccs has it.
+func (s *system) toRow(a heldAccess) {
+	a.indices = []*svl.Expr{text(quoted(s.keys[a.of])), text(strconv.FormatBool(a.held))}
+	a.array, a.place = a.of, number(0)
+	if a.of.Indices != nil {
+		a.place = offset(svl.Subtract, a.index, number(a.of.Indices.Low))
+	}
 }
 
 func itoa(n int64) string { return strconv.FormatInt(n, 10) }
@@ -160,7 +171,7 @@ func (s *system) write() {
 	s.build()
 	for _, a := range s.accesses {
 		if s.locks {
-			a.indices = append(a.indices, text(strconv.FormatBool(a.held)))
+			s.toRow(a)
 		}
 	}
 	var starts []string
@@ -192,25 +203,30 @@ func (s *system) write() {
 
 // memory gives the processes of the variables. At most the given number of writes are under way at once.
 func (s *system) memory(most int) (parts []string) {
-	var cells, writers, values []string
+	var variables, writers, rows []string
 	for _, v := range s.variables {
 		dirty := "{}"
 		if v.Dirty {
 			dirty = v.Values.String()
 		}
+		var row []string
 		for i, c := range v.Cells() {
 			s.spend(v.Pos)
 			key, value := s.expr(s.key(v, number(c.Index))), itoa(v.Initial[i])
-			if cells, writers, values = append(cells, "["+key+", "+dirty+"]"), append(writers, "0"), append(values, value); v.Dirty {
+			row = append(row, value)
+			if v.Dirty {
 				parts = append(parts, fmt.Sprintf("Dirty(%s, %s, %d, 0, %s)", key, dirty, most, value))
 			} else {
 				parts = append(parts, fmt.Sprintf("Cell(%s, %s)", key, value))
 			}
 		}
+		variables = append(variables, "["+quoted(s.keys[v])+", "+dirty+"]")
+		writers = append(writers, "bag{}")
+		rows = append(rows, "["+strings.Join(row, ", ")+"]")
 	}
 	if !s.locks {
 		return parts
 	}
 	return []string{fmt.Sprintf("Memory(%q, [%s], %d, false, [%s], [%s], %s)",
-		s.name, strings.Join(cells, ", "), most, strings.Join(writers, ", "), strings.Join(values, ", "), s.posters())}
+		s.name, strings.Join(variables, ", "), most, strings.Join(writers, ", "), strings.Join(rows, ", "), s.posters())}
 }

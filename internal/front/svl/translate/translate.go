@@ -39,6 +39,8 @@ type translator struct {
 	// readFrom has the variable that each temporary holds a value of.
 	readFrom map[*svl.Variable]string
 	postings []posting
+	// row and rowPlace name, in any read of a whole row, that row and the place that is wanted.
+	row, rowPlace *svl.Variable
 	// madeUp lists the names that a formula can see, and that the user did not write.
 	madeUp []string
 }
@@ -52,6 +54,7 @@ func translateFile(ctx context.Context, f *svl.File) (*model, error) {
 		taken: map[string]int{"min": 1, "max": 1, "update": 1}, order: map[*svl.Variable]int{}, readFrom: map[*svl.Variable]string{},
 		madeUp: []string{"Inner#"},
 	}
+	t.row, t.rowPlace = &svl.Variable{Name: svl.Name{Text: "row"}}, &svl.Variable{Name: svl.Name{Text: "place"}}
 	t.declarations(f.Program)
 	t.systemOf(f.Program, behaviour)
 	for _, c := range f.Claims {
