@@ -74,10 +74,10 @@ func Check(ctx context.Context, l *lts.LTS, f *Formula, opts Options) (Result, e
 
 // sweepFirst tries to find the verdict without a game, unless one is needed anyway.
 func sweepFirst(ctx context.Context, l *lts.LTS, f *Formula, opts Options) (verdict lts.Verdict, swept bool, err error) {
-	if opts.Certify || f.start != nil {
+	if opts.Certify || f.fused == nil {
 		return lts.Undecided, false, nil
 	}
-	plan := planSweeps(f)
+	plan := planSweeps(f.fused)
 	if plan == nil {
 		return lts.Undecided, false, nil
 	}

@@ -25,6 +25,8 @@ type Formula struct {
 	preservedBy string
 	hasWide     bool
 	hider       *hider
+	// fused means the same, and is cheaper to decide. It is nil if the formula is expanded on demand.
+	fused *Formula
 	// start is set if the formula is expanded on demand. It then has no equations to speak
 	// of, and only the action sets of its first bodies.
 	start func(context.Context) (*Builder, Node, error)
@@ -92,7 +94,12 @@ func (b *Builder) Build(ctx context.Context, root Node) (*Formula, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.formula, m.formula.findBlocks(ctx)
+	f := m.formula
+	if err := f.findBlocks(ctx); err != nil {
+		return nil, err
+	}
+	f.fused, err = f.fuse(ctx)
+	return f, err
 }
 
 // findBlocks gives the equations that depend on each other one block.

@@ -67,8 +67,12 @@ type plan struct {
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func NewMonitor(f *Formula) *Monitor {
+	if f.fused == nil {
+		return nil
+	}
+	f = f.fused
 	m := &Monitor{formula: f, marked: f.deepEquations(), classes: map[string]uint32{}, plans: map[situation]*plan{}}
-	if m.marked == nil || f.start != nil {
+	if m.marked == nil {
 		return nil
 	}
 	switch {

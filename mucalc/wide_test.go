@@ -64,7 +64,7 @@ func (w wideCases) conjunct(shallow bool) *random.Formula {
 	return node("or", w.step("[", node("ff")), then)
 }
 
-func (w wideCases) formula(shallow bool) *random.Formula {
+func (w wideCases) formula(shallow bool, conjuncts int) *random.Formula {
 	body := node("[", node("var"))
 	body.Path = &random.Path{Op: "step", Except: true}
 	sign := "nu"
@@ -72,10 +72,19 @@ func (w wideCases) formula(shallow bool) *random.Formula {
 		sign = random.Pick(w.Rand, "nu", "nu", "mu")
 		body = random.Pick(w.Rand, body, w.test(0))
 	}
-	for range random.Pick(w.Rand, 3, 20, 60) {
+	for range conjuncts {
 		body = node("and", body, w.conjunct(shallow))
 	}
-	return random.Pick(w.Rand, node(sign, body), node("not", node(sign, body)))
+	return node(sign, body)
+}
+
+// siblings gives several loops side by side, as a quantifier around them does.
+func (w wideCases) siblings(shallow bool) *random.Formula {
+	f := w.formula(shallow, 1)
+	for range w.IntN(4) {
+		f = node("and", f, w.formula(shallow, w.IntN(3)))
+	}
+	return f
 }
 
 func TestWideFormulasAgreeWithFixpointIteration(t *testing.T) {
@@ -83,7 +92,8 @@ func TestWideFormulasAgreeWithFixpointIteration(t *testing.T) {
 	for seed := range 300 {
 		w := wideCases{random.New(seed), []int{10, 100, 300}[seed%3]}
 		invariant := seed%2 == 0
-		tree := w.formula(invariant)
+		tree := random.Pick(w.Rand, w.formula(invariant, 20), w.formula(invariant, 60), w.siblings(invariant))
+		tree = random.Pick(w.Rand, tree, node("not", tree))
 		f := parse(t, tree.String())
 		if invariant && mucalc.NewMonitor(f) == nil {
 			t.Fatalf("the invariant %s has no monitor", tree)
@@ -129,6 +139,10 @@ func TestAQuantifierOverManyActions(t *testing.T) {
 		steps = append(steps, random.Step{From: 0, Label: fmt.Sprintf("a[%d]", i), To: i}, random.Step{From: i, Label: fmt.Sprintf("b[%d]", i), To: 0})
 	}
 	l := random.Build(steps)
+	outside := parse(t, fmt.Sprintf("forall i in 1..%d . Always([a[i]]ff or [b[i]]ff)", n))
+	if m := mucalc.NewMonitor(outside); m == nil || monitored(m, l) != lts.True {
+		t.Error("a quantifier around Always is not monitored")
+	}
 	for _, body := range []string{"[a[i]]<b[i]>tt", "not (<a[i]>tt and <b[i]>tt)", "<b[i]>tt => [b[i]]<a[i]>tt"} {
 		f := parse(t, fmt.Sprintf("Always(forall i in 1..%d . %s)", n, body))
 		if got := check(t, l, f, mucalc.Options{}).Verdict; got != lts.True {
