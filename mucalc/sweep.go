@@ -1,15 +1,16 @@
 package mucalc
 
-// A verdict alone needs no game. Where fixpoints do not alternate, the equations fall
-// into levels, greatest and least by turns, each of which depends only on itself and on
-// those below. A level is solved by chaotic iteration: sweeps over the states, backwards
-// and forwards, until one changes nothing.
+// A verdict alone needs no game. The equations fall into levels, greatest and least by
+// turns. A level is solved by chaotic iteration: sweeps over the states, backwards and
+// forwards, until one changes nothing. Without alternation a level depends only on itself
+// and on those below. With it, inner levels are solved again whenever an outer one has
+// changed, as in Emerson and Lei's algorithm (1986).
 //
 // All the equations go at once. A probe is a modality with its target, and each state has
 // a word that says which probes would succeed by a step to it. So a transition costs one
 // AND and one OR, and a state one to eight bytes, twice. Models mostly settle in a few sweeps,
 // but a long path that zigzags needs one for each turn. The sweeps therefore give up after
-// a fixed multiple of the system's size, and the game, which is linear, takes over.
+// about the time that the game would take, and the game takes over.
 
 import (
 	"cmp"
@@ -20,8 +21,8 @@ import (
 	"ccscheck/mucalc/internal/parity"
 )
 
-// sweepPatience is how many times over a level may read the system.
-const sweepPatience = 24
+// sweepPatience is how many times the sweeps may read the system, for each term and one more.
+const sweepPatience = 12
 
 // A sweepPlan is a formula as operations on words. Its terms are the root, the
 // targets of probes, and the equations below them that are not shallow.
@@ -35,7 +36,8 @@ type sweepPlan struct {
 
 type term struct {
 	owner parity.Player
-	level int // even for a greatest fixpoint
+	// The level is even for a greatest fixpoint. Outermost is the highest level in the term's block.
+	level, outermost int
 	// The owner wins by one of these probes, or by winning one of these terms in the same state.
 	probes, parts uint64
 	// looks says that the term depends on its state's steps.
@@ -48,7 +50,8 @@ type probe struct {
 	owner  parity.Player
 }
 
-// planSweeps gives nil for a formula that alternates, does not fit in words, or has no fixpoint to iterate.
+// planSweeps gives nil for a formula that does not fit in words, has no fixpoint to iterate,
+// or goes from an inner fixpoint to an outer one of the other sign without a step.
 func planSweeps(f *Formula) *sweepPlan {
 	p := &sweepPlan{formula: f, equations: f.deepEquations()}
 	if p.equations == nil {
@@ -64,7 +67,8 @@ func planSweeps(f *Formula) *sweepPlan {
 			return nil
 		}
 	}
-	if !recurs || !p.assignLevels() {
+	p.assignLevels()
+	if !recurs || slices.ContainsFunc(p.terms, p.hasOuterPart) {
 		return nil
 	}
 	return p
@@ -112,42 +116,75 @@ func (p *sweepPlan) addTerm(e *equation) (fits bool) {
 	return true
 }
 
-// assignLevels puts each block on the lowest level of its sign that is not below what it uses.
-func (p *sweepPlan) assignLevels() (alternationFree bool) {
+// assignLevels puts each block on the lowest levels that are not below what it uses, inner fixpoints first.
+func (p *sweepPlan) assignLevels() {
+	class := func(term int) parity.Class { return p.formula.equations[p.equations[term]].Class }
 	for start, end := 0, 0; start < len(p.terms); start = end {
-		block := p.formula.equations[p.equations[start]].Block
-		level, favoured := 0, parity.Nobody
-		for ; end < len(p.terms) && p.formula.equations[p.equations[end]].Block == block; end++ {
+		level := 0
+		var priorities []uint32
+		for ; end < len(p.terms) && class(end).Block == class(start).Block; end++ {
 			level = max(level, p.highestUsed(p.terms[end]))
-			if priority := p.formula.equations[p.equations[end]].Priority; priority != parity.Neutral {
-				favoured |= parity.Favoured(priority)
+			if class(end).Priority != parity.Neutral {
+				priorities = append(priorities, class(end).Priority)
 			}
 		}
-		if favoured == parity.Prover|parity.Refuter {
-			return false
-		}
-		if favoured != parity.Nobody && favoured != parity.Favoured(uint32(level)) {
-			level++
+		slices.Sort(priorities)
+		levelOf := map[uint32]int{parity.Neutral: level}
+		for i, priority := range slices.Backward(priorities) {
+			if parity.Favoured(priority) != parity.Favoured(uint32(level)) {
+				level++
+			}
+			levelOf[priority] = level
+			if i == len(priorities)-1 {
+				levelOf[parity.Neutral] = level
+			}
 		}
 		for i := start; i < end; i++ {
-			p.terms[i].level = level
+			p.terms[i].level, p.terms[i].outermost = levelOf[class(i).Priority], level
 		}
 	}
-	return true
 }
 
 func (p *sweepPlan) highestUsed(t term) (level int) {
 	for i, part := range p.terms {
 		if t.parts>>i&1 == 1 {
-			level = max(level, part.level)
+			level = max(level, part.outermost)
 		}
 	}
 	for i, step := range p.probes {
 		if t.probes>>i&1 == 1 {
-			level = max(level, p.terms[step.target].level)
+			level = max(level, p.terms[step.target].outermost)
 		}
 	}
 	return level
+}
+
+// hasOuterPart reports whether a term needs a higher level in its own state. Only probes can hold one still.
+func (p *sweepPlan) hasOuterPart(t term) bool {
+	for i, part := range p.terms {
+		if t.parts>>i&1 == 1 && part.level > t.level {
+			return true
+		}
+	}
+	return false
+}
+
+// innermost gives the lowest level that must be solved again when a level changes, or that level.
+func (p *sweepPlan) innermost(level int) int {
+	lowest := level
+	for changing := level; changing >= lowest; changing-- {
+		for _, t := range p.terms {
+			if t.probes&p.probesOn(changing) != 0 {
+				lowest = min(lowest, t.level)
+			}
+		}
+	}
+	return lowest
+}
+
+// probesOn gives the probes whose targets are on a level.
+func (p *sweepPlan) probesOn(level int) uint64 {
+	return p.offers(level, 0) | p.offers(level, ^uint64(0))
 }
 
 // evaluate gives the terms that hold in a state, up to a level. Seen has the probes that

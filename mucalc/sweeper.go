@@ -4,6 +4,7 @@ package mucalc
 
 import (
 	"context"
+	"errors"
 
 	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
@@ -20,12 +21,21 @@ type sweeper[W word] struct {
 	wins    []W // by explored state: the terms that their owners win at a glance
 	offered []W // by state: the probes that succeed by a step to it
 
-	// The level that is being solved, the probes with targets on it, and their first guess.
-	level         int
-	moving, start W
-	work          int
-	recent        [1 << recentBits]struct{ seen, wins, offers W }
+	// frontierWins is wins for a state whose steps are unknown.
+	frontierWins uint64
+	patience     int // the work that is left
 }
+
+// A pass is the solving of one level.
+type pass[W word] struct {
+	*sweeper[W]
+	level int
+	// moving has the probes with targets on the level, and settled their value once all have left the first guess.
+	moving, settled W
+	recent          [1 << recentBits]struct{ seen, wins, offers W }
+}
+
+var errOutOfPatience = errors.New("the sweeps take too long")
 
 // pollStates is how many states go by between two looks at the limits.
 const pollStates = 1 << 10
@@ -45,7 +55,9 @@ func sweepWith[W word](ctx context.Context, p *sweepPlan, l *lts.LTS) (verdict l
 	}
 	for _, favoured := range []parity.Player{parity.Refuter, parity.Prover} {
 		winner, err := s.solve(favoured)
-		if winner == parity.Nobody {
+		if errors.Is(err, errOutOfPatience) {
+			return lts.Undecided, false, nil
+		} else if err != nil {
 			return lts.Undecided, false, err
 		}
 		if winner != favoured || l.Complete() {
@@ -75,76 +87,102 @@ func (s *sweeper[W]) prepare(alphabet *lts.Alphabet) error {
 	return nil
 }
 
-// solve gives the winner when the frontier is given to a player, or nobody if it gives up.
+// solve gives the winner when the frontier is given to a player.
 func (s *sweeper[W]) solve(favoured parity.Player) (parity.Player, error) {
-	var frontierWins uint64
+	s.frontierWins = 0
 	for i, t := range s.terms {
 		if t.looks && t.owner == favoured {
-			frontierWins |= 1 << i
+			s.frontierWins |= 1 << i
 		}
 	}
-	top := s.terms[s.root].level
-	patience := sweepPatience * (s.rows.States + len(s.rows.Edges))
-	for level := 0; level <= top; level++ {
-		s.enter(level, frontierWins)
-		for backwards := true; s.moving != 0; backwards = !backwards {
-			changed, err := s.sweep(backwards)
-			if err != nil {
-				return parity.Nobody, err
-			}
-			// On its own level the root can only leave its first guess, and then it stays.
-			if !changed || level == top && s.rootWinner(frontierWins) != parity.Favoured(uint32(top)) {
-				break
-			}
-			if s.work > patience {
-				return parity.Nobody, nil
-			}
+	s.patience = sweepPatience * (1 + len(s.terms)) * (s.rows.States + len(s.rows.Edges))
+	err := s.solveLevels(0, s.terms[s.root].outermost)
+	return s.rootWinner(), err
+}
+
+// solveLevels solves a range of levels, with those above held still.
+func (s *sweeper[W]) solveLevels(from, to int) error {
+	if to < from {
+		return nil
+	}
+	inner := s.innermost(to)
+	if err := s.solveLevels(from, inner-1); err != nil || s.probesOn(to) == 0 {
+		return err
+	}
+	p := s.enter(to)
+	for {
+		if err := s.solveLevels(inner, to-1); err != nil {
+			return err
+		}
+		changed, err := p.converge()
+		if err != nil || !changed || inner == to || p.settlesRoot() {
+			return err
 		}
 	}
-	return s.rootWinner(frontierWins), nil
 }
 
 // enter starts a level with its first guess: all true for a greatest fixpoint, and all false for a least.
-func (s *sweeper[W]) enter(level int, frontierWins uint64) {
-	allTrue, allFalse := W(s.offers(level, ^uint64(0))), W(s.offers(level, 0))
-	s.level, s.moving, s.start, s.work = level, allTrue|allFalse, allTrue, 0
+func (s *sweeper[W]) enter(level int) *pass[W] {
+	start, end := W(s.offers(level, ^uint64(0))), W(s.offers(level, 0))
 	if level%2 == 1 {
-		s.start = allFalse
+		start, end = end, start
 	}
-	if s.moving == 0 {
-		return
-	}
-	atFrontier := W(s.offers(level, s.evaluate(level, 0, frontierWins)))
+	p := &pass[W]{sweeper: s, level: level, moving: start | end, settled: end}
+	atFrontier := W(s.offers(level, s.evaluate(level, 0, s.frontierWins)))
 	for state, offered := range s.offered {
-		guess := s.start
+		guess := start
 		if state >= len(s.wins) {
 			guess = atFrontier
 		}
-		s.offered[state] = offered&^s.moving | guess
+		s.offered[state] = offered&^p.moving | guess
 	}
+	s.patience -= len(s.offered) / 4
 	unseen := W(s.offers(level, s.evaluate(level, 0, 0)))
-	for i := range s.recent {
-		s.recent[i].seen, s.recent[i].wins, s.recent[i].offers = 0, 0, unseen
+	for i := range p.recent {
+		p.recent[i].offers = unseen
+	}
+	return p
+}
+
+// converge sweeps until nothing changes, and reports whether anything did.
+func (p *pass[W]) converge() (changed bool, err error) {
+	for sweeps := 0; ; sweeps++ {
+		moved, err := p.sweep(sweeps%2 == 0)
+		if err != nil || !moved {
+			return sweeps > 0, err
+		}
+		if p.settlesRoot() {
+			return true, nil
+		}
+		if p.patience < 0 {
+			return true, errOutOfPatience
+		}
 	}
 }
 
-func (s *sweeper[W]) sweep(backwards bool) (changed bool, err error) {
+// settlesRoot reports whether the root has left its first guess on the last level. It never goes back.
+func (p *pass[W]) settlesRoot() bool {
+	root := p.terms[p.root]
+	return p.level == root.level && p.level == root.outermost && p.rootWinner() != parity.Favoured(uint32(p.level))
+}
+
+func (p *pass[W]) sweep(backwards bool) (changed bool, err error) {
 	state, stride := 0, 1
 	if backwards {
-		state, stride = len(s.wins)-1, -1
+		state, stride = len(p.wins)-1, -1
 	}
-	for left := len(s.wins); left > 0 && err == nil; left -= pollStates {
-		changed = s.update(state, stride, min(left, pollStates)) || changed
+	for left := len(p.wins); left > 0 && err == nil; left -= pollStates {
+		changed = p.update(state, stride, min(left, pollStates)) || changed
 		state += stride * pollStates
-		err = s.poll.Spend(pollStates)
+		err = p.poll.Spend(pollStates)
 	}
 	return changed, err
 }
 
 // update computes some states again, except those whose probes have all left their first guess.
-func (s *sweeper[W]) update(state, stride, count int) (changed bool) {
-	offered, allowed, first, edges := s.offered, s.allowed, s.rows.First, s.rows.Edges
-	moving, settled := s.moving, s.moving&^s.start
+func (p *pass[W]) update(state, stride, count int) (changed bool) {
+	offered, allowed, first, edges := p.offered, p.allowed, p.rows.First, p.rows.Edges
+	moving, settled := p.moving, p.settled
 	work := 1 + count/4
 	for ; count > 0; state, count = state+stride, count-1 {
 		old := offered[state]
@@ -157,31 +195,31 @@ func (s *sweeper[W]) update(state, stride, count int) (changed bool) {
 			seen |= offered[e.To] & allowed[e.Label]
 		}
 		work += 1 + len(row)
-		wins := s.wins[state]
-		recent := &s.recent[(uint64(seen)*spread+uint64(wins))*spread>>(64-recentBits)]
+		wins := p.wins[state]
+		recent := &p.recent[(uint64(seen)*spread+uint64(wins))*spread>>(64-recentBits)]
 		if recent.seen != seen || recent.wins != wins {
 			recent.seen, recent.wins = seen, wins
-			recent.offers = W(s.offers(s.level, s.evaluate(s.level, uint64(seen), uint64(wins))))
-			work += len(s.terms)
+			recent.offers = W(p.offers(p.level, p.evaluate(p.level, uint64(seen), uint64(wins))))
+			work += len(p.terms)
 		}
 		if recent.offers != old&moving {
 			offered[state], changed = old&^moving|recent.offers, true
 		}
 	}
-	s.work += work
+	p.patience -= work
 	return changed
 }
 
-func (s *sweeper[W]) rootWinner(frontierWins uint64) parity.Player {
+func (s *sweeper[W]) rootWinner() parity.Player {
 	var seen W
-	wins := frontierWins
+	wins := s.frontierWins
 	if initial := s.rows.Initial; int(initial) < len(s.wins) {
 		wins = uint64(s.wins[initial])
 		for _, e := range s.rows.Out(initial) {
 			seen |= s.offered[e.To] & s.allowed[e.Label]
 		}
 	}
-	if s.evaluate(s.level, uint64(seen), wins)>>s.root&1 == 1 {
+	if s.evaluate(s.terms[s.root].level, uint64(seen), wins)>>s.root&1 == 1 {
 		return parity.Prover
 	}
 	return parity.Refuter
