@@ -22,7 +22,7 @@ type Agent struct {
 }
 
 // String gives the expression that the agent was written as.
-func (a *Agent) String() string { return a.body.Text(nil) }
+func (a *Agent) String() string { return a.body.Text(nil, nil) }
 
 // ExploreOptions adjusts an exploration. Memory is bounded by [lts.WithMaxMemory], and time by the context.
 type ExploreOptions struct {
@@ -73,8 +73,8 @@ func (a *Agent) compile(ctx context.Context) (*network.Network, error) {
 	return network.New(store, t, network.DefaultBudgets()), nil
 }
 
-func (a *Agent) unfold(ctx context.Context) (*term.Store, *term.Term, error) {
-	store := term.NewStore(ctx)
+func (a *Agent) unfold(ctx context.Context) (*term.Store, term.Term, error) {
+	store := term.NewStore(ctx, a.program)
 	t, err := store.Unfold(a.body)
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		fault.Trace = []string{}

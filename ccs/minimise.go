@@ -41,7 +41,7 @@ func (a *Agent) Minimise(ctx context.Context, opts MinimiseOptions) (*lts.LTS, e
 		return nil, err
 	}
 	const firstBudget = 4096
-	l, err := compose.Minimise(ctx, store, t, compose.Options{By: opts.By, Hide: opts.hides, Explore: opts.internal(), FirstBudget: firstBudget, Groups: a.groups(t)})
+	l, err := compose.Minimise(ctx, store, t, compose.Options{By: opts.By, Hide: opts.hides, Explore: opts.internal(), FirstBudget: firstBudget, Groups: speaker{a.voice, store}.groups(t)})
 	if reason, ok := errors.AsType[compose.Unfit](err); ok {
 		return nil, &UnfitError{string(reason)}
 	}

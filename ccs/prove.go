@@ -12,7 +12,6 @@ import (
 	"ccscheck/internal/engine/compose"
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/lang/program"
-	"ccscheck/internal/lang/value"
 	"ccscheck/internal/solve/counting"
 	"ccscheck/lts"
 )
@@ -40,11 +39,15 @@ type Proof struct {
 	Components, States, Variables, Constraints, Cases int
 
 	constraints *counting.Constraints
-	stateText   func(int) string
+	speaker     speaker
+	terms       []term.Term // by state
 }
 
 // WriteLP writes the constraints in the LP format of CPLEX, with those that the search added for all its cases.
-func (p *Proof) WriteLP(w io.Writer) error { return p.constraints.WriteLP(w, p.stateText) }
+func (p *Proof) WriteLP(w io.Writer) error {
+	own := speaker{p.speaker.voice, p.speaker.store.Fork()}
+	return p.constraints.WriteLP(w, func(state int) string { return own.component(p.terms[state]).State })
+}
 
 // Prove decides whether an agent can deadlock by counting the events of its components, and never builds
 // its state space. The verdict may be undecided. If some component is not finite, the error is an [UnfitError].
@@ -60,7 +63,7 @@ func (a *Agent) Prove(ctx context.Context, opts ProveOptions) (*Proof, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	n := newNarrator(a.voice, store, initial, positions{})
+	n := newNarrator(speaker{a.voice, store}, initial, positions{})
 	for i := range network.Components {
 		network.Components[i].Name = n.Components[i]
 	}
@@ -74,7 +77,7 @@ func (a *Agent) Prove(ctx context.Context, opts ProveOptions) (*Proof, error) {
 	result, err := c.Solve(ctx, opts.MaxCases)
 	p := &Proof{
 		Components: len(network.Components), States: len(terms), Variables: c.Variables(), Constraints: c.Rows(), Cases: result.Cases,
-		constraints: c, stateText: func(s int) string { return a.component(terms[s]).State },
+		constraints: c, speaker: n.speaker, terms: terms,
 	}
 	if result.Verdict == lts.False {
 		p.Story, err = replay(n, initial, network, terms, result.Run)
@@ -86,36 +89,32 @@ func (a *Agent) Prove(ctx context.Context, opts ProveOptions) (*Proof, error) {
 }
 
 // replay takes a run by the rules of CCS, which know nothing of the constraints, and sees that it ends in a deadlock.
-func replay(n *narrator, initial *term.Term, network *counting.Network, terms []*term.Term, run []counting.Move) (*Story, error) {
-	state, locals := initial, term.Components(initial)
+func replay(n *narrator, initial term.Term, network *counting.Network, terms []term.Term, run []counting.Move) (*Story, error) {
+	locals := n.store.Components(initial)
 	for _, move := range run {
 		label := "tau"
 		for _, i := range move {
 			t := network.Transitions[i]
-			if locals[network.States[t.To].Component] = terms[t.To]; t.Channel == counting.Alone {
+			locals[network.States[t.To].Component] = terms[t.To]
+			if t.Channel == counting.Alone {
 				label = t.Label
 			}
 		}
 		at := -1
-		next := n.store.MapComponents(initial, func(*term.Term) *term.Term { at++; return locals[at] })
-		if err := n.tell(state, label, next); err != nil {
+		next := n.store.MapComponents(initial, func(term.Term) term.Term { at++; return locals[at] })
+		if err := n.tell(label, n.store.Canonical(next)); err != nil {
 			return nil, err
 		}
-		state = next
 	}
-	moves, err := n.store.Moves(state)
-	stuck := true
-	for i := 0; i < len(moves) && err == nil; i++ {
-		err = n.store.EachMessage(moves[i], func([]value.Value) { stuck = false })
-	}
-	if !stuck {
+	takings, err := n.store.Takings(n.at)
+	if len(takings) > 0 {
 		err = errors.New("the run that was found does not end in a deadlock, which is a bug in ccscheck")
 	}
-	return n.end(state), err
+	return n.end(), err
 }
 
 // offering gives the states in which the component of the options offers their action.
-func offering(store *term.Store, network *counting.Network, terms []*term.Term, opts ProveOptions) ([]int, error) {
+func offering(store *term.Store, network *counting.Network, terms []term.Term, opts ProveOptions) ([]int, error) {
 	bare := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	var names []string
 	for _, c := range network.Components {
@@ -139,8 +138,8 @@ func offering(store *term.Store, network *counting.Network, terms []*term.Term, 
 		found := false
 		for _, m := range moves {
 			if m.Direction != program.Silent {
-				offered = append(offered, m.Label(nil))
-				found = found || covers(wanted, m.Action(nil))
+				offered = append(offered, store.Offered(m.Action).String())
+				found = found || covers(wanted, store.Offered(m.Action))
 			}
 		}
 		if found {

@@ -3,14 +3,16 @@ package ccs
 // The story of a walk.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
+
+	"ccscheck/internal/engine/term"
 )
 
-// A cast is what a narrator knows of the components at some point of its story.
+// A cast is what a narrator knows at some point of its story.
 type cast struct {
+	at    term.Term
 	lanes []int
 	named int
 }
@@ -18,18 +20,31 @@ type cast struct {
 // Tell gives the story of some moves that lead on from the initial state.
 func (w *Walker) Tell(ctx context.Context, path []Move) (*Story, error) {
 	w.store.Within(ctx)
-	state := w.states[0]
-	n := newNarrator(w.voice, w.store, state, w.positions)
+	n := newNarrator(w.speaker, w.states[0], w.positions)
 	for _, m := range path {
-		if m.from != state || m.Fault != nil {
-			return nil, errNoPath
-		}
-		if err := n.add(m.Step, state, m.move, m.values); err != nil {
+		if err := w.repeat(n, m); err != nil {
 			return nil, err
 		}
-		state = w.states[m.To]
 	}
-	return n.end(state), nil
+	return n.end(), nil
+}
+
+// repeat takes a move from a narrator's present state, which the walker may have reached in other words.
+func (w *Walker) repeat(n *narrator, m Move) error {
+	if m.walker != w || m.Fault != nil || n.store.Canonical(m.from) != n.store.Canonical(n.at) {
+		return errNoPath
+	}
+	if m.from != n.at {
+		moves, err := n.store.Moves(n.at)
+		if err != nil {
+			return err
+		}
+		m.taking.Move = moves[m.taking.Index]
+	}
+	if err := n.store.Spend(len(n.lanes)); err != nil {
+		return err
+	}
+	return n.take(Step{Label: m.Label, Choice: m.Choice}, m.taking)
 }
 
 // Retell is [Walker.Tell] for a path that changes at its end. The first kept moves must be those
@@ -39,29 +54,24 @@ func (w *Walker) Tell(ctx context.Context, path []Move) (*Story, error) {
 func (w *Walker) Retell(ctx context.Context, path []Move, kept int) (*Story, error) {
 	w.store.Within(ctx)
 	if w.teller == nil {
-		w.teller = newNarrator(w.voice, w.store, w.states[0], w.positions)
-		w.casts = []cast{{slices.Clone(w.teller.lanes), len(w.teller.Components)}}
+		w.teller = newNarrator(w.speaker, w.states[0], w.positions)
+		w.casts = []cast{{w.states[0], slices.Clone(w.teller.lanes), len(w.teller.Components)}}
 	}
-	n, state := w.teller, w.states[0]
-	if kept = min(kept, len(path), len(w.casts)-1); kept > 0 {
-		state = w.states[path[kept-1].To]
-	}
+	n := w.teller
+	kept = min(kept, len(path), len(w.casts)-1)
 	w.casts = w.casts[:kept+1]
 	n.rewind(kept, w.casts[kept])
 	for _, m := range path[kept:] {
-		if m.from != state || m.Fault != nil {
-			return nil, errNoPath
-		}
-		if err := cmp.Or(w.store.Spend(len(n.lanes)), n.add(m.Step, state, m.move, m.values)); err != nil {
+		if err := w.repeat(n, m); err != nil {
 			return nil, err
 		}
 		lanes := w.casts[len(w.casts)-1].lanes
 		if !slices.Equal(lanes, n.lanes) {
 			lanes = slices.Clone(n.lanes)
 		}
-		w.casts, state = append(w.casts, cast{lanes, len(n.Components)}), w.states[m.To]
+		w.casts = append(w.casts, cast{n.at, lanes, len(n.Components)})
 	}
-	return n.end(state), nil
+	return n.end(), nil
 }
 
 var errNoPath = errors.New("ccs: the moves are not a path from the initial state")
@@ -73,5 +83,5 @@ func (n *narrator) rewind(steps int, to cast) {
 	}
 	n.bases = n.bases[:to.named]
 	n.Story = Story{Components: n.Components[:to.named], Steps: n.Steps[:steps]}
-	n.lanes = append(n.lanes[:0], to.lanes...)
+	n.at, n.lanes = to.at, append(n.lanes[:0], to.lanes...)
 }

@@ -129,7 +129,7 @@ func (s *Scanner) collect(ctx context.Context) error {
 		if verdict == lts.Undecided {
 			continue
 		}
-		s.monitors[i], s.findings[i] = nil, Finding{verdict, s.search.Size(), slices.Clip(s.network.Labels()), s.search.Complete(), nil, s.network.Alphabet()}
+		s.monitors[i], s.findings[i] = nil, Finding{verdict, s.search.Size(), s.network.Alphabet().Texts(), s.search.Complete(), nil, s.network.Alphabet()}
 		if settledThere {
 			s.findings[i].Witness, _ = s.witness(ctx, state) // a bound may take the witness, but not the verdict
 		}
@@ -148,7 +148,7 @@ func (s *Scanner) visitAgain(ctx context.Context, m *mucalc.Monitor) (err error)
 		if s.edges, err = s.search.Successors(ctx, state, s.edges[:0]); err != nil {
 			return err
 		}
-		m.Visit(s.network.Labels(), state, s.edges)
+		m.Visit(s.network.Alphabet().Texts(), state, s.edges)
 		if err := poll.Spend(1 + len(s.edges)); err != nil {
 			return err
 		}
@@ -171,20 +171,18 @@ func (s *Scanner) witness(ctx context.Context, end lts.State) (*Space, error) {
 	for _, e := range path {
 		number(s.search.Key(e.To))
 	}
+	var states explore.Keys
+	for _, key := range keys {
+		states.Append(key)
+	}
 	var batch explore.Batch
-	if err := s.network.NewExpander().Expand(ctx, keys, &batch, true); err != nil {
+	batch.Reset(states)
+	if err := s.network.Expand(ctx, []*explore.Batch{&batch}, 1); err != nil {
 		return nil, err
 	}
-	rows := lts.Rows{First: []uint32{0}}
-	var start uint32
-	for _, stop := range batch.Ends {
-		listed := map[lts.Edge]bool{}
-		for ; start < stop; start++ {
-			if e := (lts.Edge{Label: batch.Labels[start], To: number(batch.Targets[start])}); !listed[e] {
-				listed[e], rows.Edges = true, append(rows.Edges, e)
-			}
-		}
-		rows.First = append(rows.First, uint32(len(rows.Edges)))
+	rows := lts.Rows{First: append([]uint32{0}, batch.Ends...)}
+	for at, label := range batch.Labels {
+		rows.Edges = append(rows.Edges, lts.Edge{Label: label, To: number(batch.Targets.At(at))})
 	}
 	rows.States = len(keys)
 	l, err := s.network.Alphabet().FromRows(rows)

@@ -21,6 +21,7 @@ type Space struct {
 	keyOf   func(lts.State) explore.Key
 	latest  *lts.LTS
 	err     error
+	reached shortestRuns
 }
 
 // Space gives a space in which nothing is explored yet. Close it to free its memory promptly.
@@ -69,8 +70,7 @@ func runAWhile(ctx context.Context, n *network.Network, search *explore.Search, 
 		return search.Run(ctx)
 	}
 	const leastWork = 1 << 21
-	store := n.Store(ctx)
-	for most := max(leastWork, 8*store.Work()); !search.Complete() && search.Explored() < states && store.Work() < most; {
+	for most := max(leastWork, 8*n.Work()); !search.Complete() && search.Explored() < states && n.Work() < most; {
 		if err := search.RunTo(ctx, search.Explored()+1); err != nil {
 			return err
 		}

@@ -7,17 +7,15 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/engine/term"
-	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
 )
 
 // A Walker visits an agent's states one at a time, so it works however many there are.
 // It numbers them as it meets them, and the initial state is 0. It belongs to one goroutine at a time.
 type Walker struct {
-	voice
-	store     *term.Store
-	states    []*term.Term
-	numbers   map[*term.Term]lts.State
+	speaker
+	states    []term.Term             // as each was first reached
+	numbers   map[term.Term]lts.State // by canonical term
 	positions positions
 
 	teller *narrator // of the last path that was retold
@@ -31,9 +29,9 @@ type Move struct {
 	// Fault, if not nil, is the error in the model that the step runs into. Only Label is set beside it.
 	Fault error
 
-	from   *term.Term
-	move   *term.Move
-	values []value.Value
+	walker *Walker
+	from   term.Term
+	taking term.Taking
 }
 
 // Walker gives a walker that has met only the initial state.
@@ -42,16 +40,17 @@ func (a *Agent) Walker(ctx context.Context) (*Walker, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Walker{voice: a.voice, store: store, numbers: map[*term.Term]lts.State{}, positions: positions{}}
+	w := &Walker{speaker: speaker{a.voice, store}, numbers: map[term.Term]lts.State{}, positions: positions{}}
 	w.number(initial)
 	return w, nil
 }
 
-func (w *Walker) number(t *term.Term) lts.State {
-	s, met := w.numbers[t]
+func (w *Walker) number(t term.Term) lts.State {
+	s, met := w.numbers[w.store.Canonical(t)]
 	if !met {
 		s = lts.State(len(w.states))
-		w.states, w.numbers[t] = append(w.states, t), s
+		w.states = append(w.states, t)
+		w.numbers[w.store.Canonical(t)] = s
 	}
 	return s
 }
@@ -59,12 +58,13 @@ func (w *Walker) number(t *term.Term) lts.State {
 // States counts the states that have been met. The other methods take only those.
 func (w *Walker) States() int { return len(w.states) }
 
-// Text gives a state as a process expression.
+// Text gives a state as a process expression, in the words of the move that first reached it.
+// The story of a path has its own words for the state where it ends.
 func (w *Walker) Text(s lts.State) string { return w.state(w.states[s]) }
 
 // Components gives the sequential processes of a state, from left to right.
 func (w *Walker) Components(s lts.State) (texts []string) {
-	for _, component := range term.Components(w.states[s]) {
+	for _, component := range w.store.Components(w.states[s]) {
 		texts = append(texts, w.component(component).Name)
 	}
 	return texts
@@ -74,37 +74,33 @@ func (w *Walker) Components(s lts.State) (texts []string) {
 // label and target are one transition, taken by different parties.
 func (w *Walker) Moves(ctx context.Context, s lts.State) ([]Move, error) {
 	w.store.Within(ctx)
-	derived, err := w.store.Moves(w.states[s])
-	var moves []Move
-	for i := 0; i < len(derived) && err == nil; i++ {
-		err = w.store.EachMessage(derived[i], func(values []value.Value) {
-			moves = append(moves, Move{Step: Step{Label: derived[i].Label(values)}, from: w.states[s], move: derived[i], values: values})
-		})
-	}
-	choices := choices{}
-	for i := 0; i < len(moves) && err == nil; i++ {
-		if err = w.complete(&moves[i], choices); err != nil && !limit.Reached(err) {
-			moves[i].Fault, err = err, nil
-		}
-	}
+	takings, err := w.store.Takings(w.states[s])
 	if err != nil {
 		return nil, err
+	}
+	var moves []Move
+	choices := choices{}
+	for _, taking := range takings {
+		m := Move{Step: Step{Label: w.store.Label(taking.Action())}, walker: w, from: w.states[s], taking: taking}
+		m.Fault = w.complete(&m, choices)
+		if limit.Reached(m.Fault) {
+			return nil, m.Fault
+		}
+		moves = append(moves, m)
 	}
 	return moves, nil
 }
 
 // complete finds where a move leads, and who takes it.
 func (w *Walker) complete(m *Move, choices choices) error {
-	target, err := w.store.Target(m.move, m.values)
+	target, err := w.store.Target(m.taking.Move, m.taking.Message)
 	if err != nil {
 		return err
 	}
-	parties, hidden, err := w.store.Parties(m.from, m.move, m.values)
-	if err != nil {
+	if _, err := w.fill(&m.Step, m.from, m.taking, func(process int) int { return process }, w.positions); err != nil {
 		return err
 	}
-	m.To, m.Hidden, m.Choice = w.number(target), hidden, choices.of(m.Label, target)
-	w.cast(&m.Step, m.from, parties, func(process int) int { return process }, w.positions)
+	m.To, m.Choice = w.number(target), choices.of(m.Label, w.store.Canonical(target))
 	return w.store.Spend(1)
 }
 

@@ -1,6 +1,7 @@
 package ccs_test
 
 import (
+	"errors"
 	"math"
 	"strings"
 	"testing"
@@ -99,5 +100,51 @@ func TestFilesConfinesImports(t *testing.T) {
 		if _, err := ccs.Parse(t.Context(), "main.ccs", `import "`+name+`";`, opts); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+// A(1) and A(2) are one state, and so are B and C.
+const sameStates = `A(n) = a.0; B = b.0; C = b.0;
+	D = d.(if 1 / 0 == 1 then 0);
+	E = d.(if 1 / 0 == 1 then 0);
+	Main = x.A(1) + y.A(2) + v.B + w.C;`
+
+func TestAStateIsShownAsThisRunReachedIt(t *testing.T) {
+	agent := agentOf(t, sameStates, "Main")
+	space, w := agent.Space(ccs.ExploreOptions{}), walkerOf(t, agent)
+	defer space.Close()
+	l, err := space.Explore(t.Context(), 100)
+	if err != nil {
+		t.Fatal(err)
+	}
+	moves, err := w.Moves(t.Context(), 0)
+	if err != nil || moves[0].To != moves[1].To {
+		t.Fatalf("x and y should lead to one state (%v)", err)
+	}
+	for i, want := range []string{"A(1)", "A(2)", "B", "C"} {
+		searched, err := space.Tell(t.Context(), l.Out(0)[i:i+1])
+		if err != nil || searched.End != want {
+			t.Errorf("the search shows %s as %+v (%v)", want, searched, err)
+		}
+		walked, err := w.Retell(t.Context(), moves[i:i+1], 0)
+		if err != nil || walked.End != want || walked.Running[0].State != want {
+			t.Errorf("the walk shows %s as %+v (%v)", want, walked, err)
+		}
+	}
+	next, err := w.Moves(t.Context(), moves[3].To)
+	if err != nil {
+		t.Fatal(err)
+	}
+	story, err := w.Tell(t.Context(), []ccs.Move{moves[3], next[0]})
+	if err != nil || story.Steps[1].Receiver.Position != "test.ccs:1:26" {
+		t.Errorf("the b of C is shown at %+v (%v)", story.Steps[1].Receiver, err)
+	}
+}
+
+func TestAFaultIsPlacedWhereItsRunMeetsIt(t *testing.T) {
+	// The first component comes to the state of D before the second comes to that of E, but cannot go on.
+	_, err := agentOf(t, sameStates, `(x.D) \ {d} | y.z.E`).Count(t.Context(), ccs.ExploreOptions{})
+	if fault, ok := errors.AsType[*ccs.Error](err); !ok || fault.Line != 3 {
+		t.Errorf("got %v, want the fault of E", err)
 	}
 }

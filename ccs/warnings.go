@@ -89,7 +89,7 @@ func AlphabetWarnings(f *mucalc.Formula, alphabet *lts.Alphabet, complete bool, 
 	}
 	for _, i := range unmatched {
 		p, ok := patterns[i].Origin.(program.Pattern)
-		end, name := program.End{Channel: p.Channel, Output: p.Output}, program.ActionText(p.Output, p.Channel, nil, nil)
+		end, name := program.End{Channel: p.Channel, Output: p.Output}, program.Pattern{Output: p.Output, Channel: p.Channel}.String()
 		known := complete && (done[name] || !possible[end]) || !p.Literal && possible != nil && !possible[end]
 		if !ok || agent != nil && agent.front.Generated(p.Pos) {
 			continue
@@ -97,7 +97,7 @@ func AlphabetWarnings(f *mucalc.Formula, alphabet *lts.Alphabet, complete bool, 
 		if !known || passed[p.Pos] || p.Declared && elsewhere[end] || len(warnings) == maxWarnings {
 			continue
 		}
-		co, hint := program.ActionText(!p.Output, p.Channel, nil, nil), diag.Suggest(name, maps.Keys(done))
+		co, hint := program.Pattern{Output: !p.Output, Channel: p.Channel}.String(), diag.Suggest(name, maps.Keys(done))
 		switch {
 		case agent == nil && (name == "i" || p.Text == "i"):
 			hint = "; in an .aut file i is silent, unless --tau names the silent labels"

@@ -109,7 +109,7 @@ type Party interface {
 	// Action is the prefix that it takes, with the values passed, and Pos is where that is written.
 	Action() lts.Action
 	Pos() diag.Pos
-	// Prefix is that prefix as a process of its own. It may be one of several alternatives of the party.
+	// Prefix is the innermost call that has that prefix. It may be one of several alternatives of the party.
 	Prefix() Process
 }
 

@@ -43,6 +43,11 @@ func WithMemory(ctx context.Context, bytes uint64) context.Context {
 	return context.WithValue(ctx, memoryKey{}, bytes)
 }
 
+// Unbounded gives a context that never stops any work. It is for work that is known to be small.
+func Unbounded() context.Context { return unbounded }
+
+var unbounded = WithMemory(context.Background(), 1<<63)
+
 // Memory gives the bound that holds under ctx.
 func Memory(ctx context.Context) uint64 {
 	if bytes, ok := ctx.Value(memoryKey{}).(uint64); ok && bytes > 0 {
@@ -142,6 +147,12 @@ func (p *Poller) Spend(work int) error {
 		return nil
 	}
 	return p.check()
+}
+
+// Due records work, and reports whether the next Spend will check the limits. Unlike Spend, it is inlined.
+func (p *Poller) Due(work int) bool {
+	p.work += work
+	return p.work >= pollEvery
 }
 
 func (p *Poller) check() error {

@@ -11,7 +11,7 @@ import (
 
 type channelKey struct {
 	portKey
-	message string
+	message term.Message
 }
 
 type automata struct {
@@ -27,11 +27,11 @@ type joining struct {
 }
 
 // Automata gives the components of t, without their names, and the term of each of their states.
-func Automata(store *term.Store, t *term.Term, maxStates int) (*counting.Network, []*term.Term, error) {
+func Automata(store *term.Store, t term.Term, maxStates int) (*counting.Network, []term.Term, error) {
 	a := &automata{channels: map[channelKey]int{}, joined: map[joining]bool{}, listed: map[counting.Transition]bool{}}
 	s := newSplitter(store, maxStates)
 	s.meet = func(at portKey, ends [2]waiting) { a.meet(s, at, ends) }
-	s.outward = (*term.Move).Label
+	s.outward = store.Label
 	type step struct {
 		owner    int
 		from, to lts.State
@@ -41,19 +41,17 @@ func Automata(store *term.Store, t *term.Term, maxStates int) (*counting.Network
 	s.add = func(owner int, from lts.State, m meeting, to lts.State) {
 		steps = append(steps, step{owner, from, to, m})
 	}
-	if t.Kind == term.Nil {
+	if t == 0 {
 		return &a.Network, nil, nil
 	} else if err := s.explore(t); err != nil {
 		return nil, nil, err
 	}
-	var terms []*term.Term
+	var terms []term.Term
 	for i, c := range s.components {
-		a.Components, terms = append(a.Components, counting.Component{Start: len(terms)}), append(terms, make([]*term.Term, len(c.states))...)
-		for local, number := range c.states {
-			terms[a.Components[i].Start+int(number)] = local
-		}
-		for _, local := range terms[a.Components[i].Start:] {
-			a.States = append(a.States, counting.State{Component: i, Ended: local.Kind == term.Nil})
+		a.Components = append(a.Components, counting.Component{Start: len(terms)})
+		terms = append(terms, c.terms...)
+		for _, local := range c.terms {
+			a.States = append(a.States, counting.State{Component: i, Ended: local == 0})
 		}
 	}
 	for _, step := range steps {
@@ -71,11 +69,11 @@ func Automata(store *term.Store, t *term.Term, maxStates int) (*counting.Network
 
 func (a *automata) meet(s *splitter, at portKey, ends [2]waiting) {
 	message := ends[1].message
-	key := channelKey{at, s.store.Code(message)}
+	key := channelKey{at, message}
 	channel, known := a.channels[key]
 	if !known {
 		channel, a.channels[key] = len(a.Channels), len(a.Channels)
-		a.Channels = append(a.Channels, program.ActionText(false, at.name.Channel, at.name.Indices, message))
+		a.Channels = append(a.Channels, s.store.Label(term.Action{Name: at.name, Message: message, Arity: at.arity, Direction: program.Input}))
 	}
 	for side, e := range ends {
 		if !a.joined[joining{e.end, channel}] {

@@ -65,8 +65,8 @@ type network struct {
 }
 
 // Minimise gives the quotient of the network t.
-func Minimise(ctx context.Context, store *term.Store, t *term.Term, opts Options) (*lts.LTS, error) {
-	if !t.IsNetwork() {
+func Minimise(ctx context.Context, store *term.Store, t term.Term, opts Options) (*lts.LTS, error) {
+	if !store.IsNetwork(t) {
 		return nil, Unfit("the agent does not start as a composition")
 	}
 	n := &network{opts: opts, outside: map[string]outsideLabel{"tau": {text: "tau"}}, parts: map[int]*lts.LTS{}}
@@ -164,8 +164,8 @@ func (n *network) replace(parts []int, merged *lts.LTS) {
 
 // compose gives the quotient of some parts, which are listed in order.
 func (n *network) compose(ctx context.Context, parts []int, budget int) (*lts.LTS, error) {
-	store := term.NewStore(ctx)
-	terms := make([]*term.Term, len(parts))
+	store := term.NewStore(ctx, nil)
+	terms := make([]term.Term, len(parts))
 	for i, part := range parts {
 		terms[i] = store.Stored(n.parts[part])
 	}

@@ -8,14 +8,13 @@ import (
 	"fmt"
 
 	"ccscheck/internal/engine/term"
-	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
 )
 
 // split gives the parts of a network, not yet minimised.
-func (n *network) split(ctx context.Context, store *term.Store, t *term.Term) (parts []*lts.LTS, err error) {
+func (n *network) split(ctx context.Context, store *term.Store, t term.Term) (parts []*lts.LTS, err error) {
 	s, visible := newSplitter(store, n.opts.Explore.MaxStates), map[string]string{}
-	builders := make([]*lts.Builder, t.Components)
+	builders := make([]*lts.Builder, store.Count(t))
 	for i := range builders {
 		builders[i] = lts.NewBuilder(ctx)
 	}
@@ -29,13 +28,14 @@ func (n *network) split(ctx context.Context, store *term.Store, t *term.Term) (p
 		s.introduce(ends[1].end, meeting{label: "'" + channel, message: ends[1].message})
 	}
 	// While parts are composed, a visible label is an output that nothing receives.
-	s.outward = func(m *term.Move, received []value.Value) string {
-		text := m.Label(received)
+	s.outward = func(a term.Action) string {
+		action := a.Structure(store.Heap())
+		text := action.String()
 		if visible[text] != "" {
 			return visible[text]
 		}
 		visible[text] = "tau"
-		if action := m.Action(received); n.opts.Hide == nil || !n.opts.Hide(text, action) {
+		if n.opts.Hide == nil || !n.opts.Hide(text, action) {
 			visible[text] = fmt.Sprint("'v", len(visible))
 			n.outside[visible[text]] = outsideLabel{text, action}
 		}

@@ -11,7 +11,6 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/lang/program"
-	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
 )
 
@@ -27,26 +26,20 @@ type hop struct {
 }
 
 type component struct {
-	start  *term.Term
+	start  term.Term
 	path   []hop // innermost first
 	forks  bool
-	states map[*term.Term]lts.State
-	ends   map[endKey]*end
-}
-
-type endKey struct {
-	direction program.Direction
-	name      *term.Name
-	arity     int32
-	message   string
+	states map[term.Term]lts.State // by canonical term
+	terms  []term.Term             // by state, as it was first reached
+	ends   map[term.Action]*end
 }
 
 // An end is an input channel of a component, or one message that it can send.
 type end struct {
 	owner    int
-	message  []value.Value
+	message  term.Message
 	fate     term.Fate
-	topName  *term.Name
+	topName  term.Name
 	uses     []use
 	meetings []meeting
 }
@@ -59,14 +52,14 @@ type use struct {
 // A meeting is a way for a move to be taken. It has a label, or else a side of a shared channel.
 type meeting struct {
 	label         string
-	message       []value.Value
+	message       term.Message
 	channel, part int
 	output        bool
 }
 
 type portKey struct {
 	hub   int
-	name  *term.Name
+	name  term.Name
 	arity int32
 }
 
@@ -86,7 +79,7 @@ type splitter struct {
 
 	// meet introduces an input and an output to each other, outward names a visible action, and add takes a transition.
 	meet    func(at portKey, ends [2]waiting)
-	outward func(m *term.Move, received []value.Value) string
+	outward func(term.Action) string
 	add     func(owner int, from lts.State, m meeting, to lts.State)
 }
 
@@ -95,7 +88,7 @@ func newSplitter(store *term.Store, most int) *splitter {
 }
 
 // explore finds the components of t, with their states and transitions.
-func (s *splitter) explore(t *term.Term) (err error) {
+func (s *splitter) explore(t term.Term) (err error) {
 	s.collect(t, nil)
 	for i, c := range s.components {
 		s.state(i, c.start)
@@ -111,50 +104,61 @@ func (s *splitter) explore(t *term.Term) (err error) {
 	return err
 }
 
-func (s *splitter) collect(t *term.Term, above []hop) {
-	if !t.IsNetwork() {
-		s.components = append(s.components, &component{t, above, false, map[*term.Term]lts.State{}, map[endKey]*end{}})
+func (s *splitter) collect(t term.Term, above []hop) {
+	if !s.store.IsNetwork(t) {
+		s.components = append(s.components, &component{start: t, path: above, states: map[term.Term]lts.State{}, ends: map[term.Action]*end{}})
 		return
 	}
 	h := hop{hub: s.hubs}
-	if s.hubs++; t.Kind == term.Filtered {
-		h.filter, t = t.Filter, t.Parts[0]
-	}
-	for h.part = range t.Parts {
-		s.collect(t.Parts[h.part], append([]hop{h}, above...))
+	s.hubs++
+	h.filter, t = s.store.Unfilter(t)
+	for i, part := range s.store.Parts(t) {
+		h.part = i
+		s.collect(part, append([]hop{h}, above...))
 	}
 }
 
-func (s *splitter) state(owner int, t *term.Term) lts.State {
+func (s *splitter) state(owner int, t term.Term) lts.State {
 	c := s.components[owner]
-	number, ok := c.states[t]
+	number, ok := c.states[s.store.Canonical(t)]
 	if !ok {
-		number, c.states[t] = lts.State(len(c.states)), lts.State(len(c.states))
+		number = lts.State(len(c.states))
+		c.states[s.store.Canonical(t)] = number
+		c.terms = append(c.terms, t)
 		s.queue = append(s.queue, func() error { return s.expand(owner, number, t) })
 	}
 	return number
 }
 
-func (s *splitter) expand(owner int, from lts.State, t *term.Term) error {
+func (s *splitter) expand(owner int, from lts.State, t term.Term) error {
 	moves, err := s.store.Moves(t)
 	for i := 0; i < len(moves) && err == nil; i++ {
-		u, outside, fate := use{from, moves[i]}, *moves[i], term.Hidden
-		if u.move.Direction != program.Silent {
-			e := s.end(owner, u.move)
-			e.uses, fate, outside.Name = append(e.uses, u), e.fate, e.topName
-			for _, m := range e.meetings {
-				s.later(owner, u, m)
-			}
+		err = s.offer(owner, use{from, moves[i]})
+	}
+	return err
+}
+
+// offer queues a move for each partner that it has so far, and for the outside if it gets there.
+func (s *splitter) offer(owner int, u use) error {
+	outside, fate := u.move.Action, term.Hidden
+	if u.move.Direction != program.Silent {
+		e := s.end(owner, u.move)
+		e.uses = append(e.uses, u)
+		fate, outside.Name = e.fate, e.topName
+		for _, m := range e.meetings {
+			s.later(owner, u, m)
 		}
-		if fate != term.Blocked {
-			err = s.store.EachMessage(u.move, func(values []value.Value) {
-				m := meeting{label: "tau", message: values}
-				if fate == term.Passed {
-					m.label = s.outward(&outside, values)
-				}
-				s.later(owner, u, m)
-			})
+	}
+	if fate == term.Blocked {
+		return nil
+	}
+	messages, err := s.store.Messages(u.move)
+	for _, message := range messages {
+		m := meeting{label: "tau", message: message}
+		if fate == term.Passed {
+			m.label = s.outward(outside.Receiving(message))
 		}
+		s.later(owner, u, m)
 	}
 	return err
 }
@@ -168,7 +172,7 @@ func (s *splitter) later(owner int, u use, m meeting) {
 			return errTooMany
 		}
 		if len(c.states) > s.most {
-			return c.tooLarge(fmt.Sprintf("has over %d states", s.most))
+			return s.tooLarge(c, fmt.Sprintf("has over %d states", s.most))
 		}
 		if u.move.Direction == program.Input {
 			if accepts, err := s.store.Accepts(u.move, m.message); !accepts {
@@ -179,28 +183,29 @@ func (s *splitter) later(owner int, u use, m meeting) {
 		if err != nil {
 			return err
 		}
-		if c.forks = c.forks || target.IsNetwork(); target.Components > maxForked {
-			return c.tooLarge(fmt.Sprintf("becomes over %d processes", maxForked))
+		c.forks = c.forks || s.store.IsNetwork(target)
+		if s.store.Count(target) > maxForked {
+			return s.tooLarge(c, fmt.Sprintf("becomes over %d processes", maxForked))
 		}
 		s.add(owner, u.from, m, s.state(owner, target))
-		return s.store.Spend(int(target.Components))
+		return s.store.Spend(s.store.Count(target))
 	})
 }
 
-func (c *component) tooLarge(how string) Unfit {
+func (s *splitter) tooLarge(c *component, how string) Unfit {
 	if c.forks {
 		how += "; it has | under a prefix or a choice"
 	}
-	return Unfit(fmt.Sprintf("the component %s, taken alone, %s", diag.Shorten(c.start.String(), 60), how))
+	return Unfit(fmt.Sprintf("the component %s, taken alone, %s", diag.Shorten(s.store.Text(c.start), 60), how))
 }
 
 // end gives the end of a move. A new one is introduced to its partners.
 func (s *splitter) end(owner int, m *term.Move) *end {
-	c, key := s.components[owner], endKey{m.Direction, m.Name, m.Arity, s.store.Code(m.Values)}
+	c, key := s.components[owner], m.Action
 	if e := c.ends[key]; e != nil {
 		return e
 	}
-	e := &end{owner: owner, message: m.Values, topName: m.Name}
+	e := &end{owner: owner, message: m.Message, topName: m.Name}
 	c.ends[key] = e
 	side := int(m.Direction - program.Input)
 	for i := 0; i < len(c.path) && e.fate == term.Passed; i++ {

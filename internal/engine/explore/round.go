@@ -15,27 +15,26 @@ const (
 	blockStates     = 256     // the most states in a block
 	roundBlocks     = 128     // the most blocks in a round
 	roundSuccessors = 1 << 18 // what a round aims at: its buffers should stay in the cache
+	successorBulk   = 64      // the bytes of bulk that count as a successor
 )
 
 // A block is a run of states that one goroutine expands.
 type block struct {
 	Batch
-	first, states int         // its states
-	offset        int         // the position in the round of its first successor
-	numbers       []lts.State // of the targets
-	claims        []claim
-	beaten        atomic.Int32 // how many of the claims were taken over
-	firstNew      int          // the number of the first state that it discovers
-	err           error
+	first    int         // its first state
+	offset   int         // the position in the round of its first successor
+	numbers  []lts.State // of the targets
+	claims   []claim
+	beaten   atomic.Int32 // how many of the claims were taken over
+	firstNew int          // the number of the first state that it discovers
 }
-
-func (b *block) done() bool { return len(b.Ends) == b.states }
 
 // A round is the blocks that are expanded, and then entered, together.
 type round struct {
-	blocks []*block
-	spare  []*block
-	alone  bool // one goroutine enters the blocks, and needs no atomic writes
+	blocks  []*block
+	spare   []*block
+	batches []*Batch // of the spare blocks
+	alone   bool     // one goroutine enters the blocks, and needs no atomic writes
 }
 
 func (r *round) blockAt(position int) *block {
@@ -43,16 +42,18 @@ func (r *round) blockAt(position int) *block {
 }
 
 // plan divides the states from first up to end into blocks.
-func (r *round) plan(first, end, size int) {
+func (r *round) plan(keys Keys, first, end, size int) {
 	n := 0
-	for ; first < end; first, n = first+size, n+1 {
+	for ; first < end; first += size {
 		if n == len(r.spare) {
 			r.spare = append(r.spare, new(block))
+			r.batches = append(r.batches, &r.spare[n].Batch)
 		}
 		b := r.spare[n]
-		b.first, b.states, b.err = first, min(size, end-first), nil
-		b.Truncate(0)
+		b.first = first
+		b.Reset(keys.Slice(first, min(first+size, end)))
 		b.beaten.Store(0)
+		n++
 	}
 	r.blocks = r.spare[:n]
 }
@@ -60,30 +61,58 @@ func (r *round) plan(first, end, size int) {
 // step expands the next round of states. Its size depends only on the rounds
 // before it, so the system learns in the same order for any number of workers.
 func (s *Search) step(ctx context.Context) error {
-	count := len(s.table.keys)
-	states := min(s.roundStates, count-s.explored)
-	s.round.plan(s.explored, s.explored+states, min(blockStates, max(1, s.roundStates/8)))
-	fault := s.expand(ctx, states)
-	if limit.Reached(fault) {
-		return fault
+	states := min(s.roundStates, s.table.count-s.explored)
+	s.round.plan(s.table.keys, s.explored, s.explored+states, min(blockStates, max(1, s.roundStates/8)))
+	if err := s.system.Expand(ctx, s.round.batches[:len(s.round.blocks)], s.run.workers); err != nil {
+		return err
 	}
-	successors := 0
+	fault := s.round.endAtFault()
+	successors, bulk, width := 0, 0, s.table.keys.Width
 	for _, b := range s.round.blocks {
 		b.offset = successors
-		b.numbers = slices.Grow(b.numbers[:0], len(b.Targets))[:len(b.Targets)]
-		successors += len(b.Targets)
+		successors += len(b.Labels)
+		bulk += b.Bulk
+		width = max(width, b.Targets.Width)
 	}
-	s.roundStates = max(1, min(2*states+blockStates, blockStates*roundBlocks, roundSuccessors*states/(successors+1)))
+	load := max(successors, bulk/successorBulk)
+	s.roundStates = max(1, min(2*states+blockStates, blockStates*roundBlocks, roundSuccessors*states/(load+1)))
+	if err := s.table.widen(ctx, width); err != nil {
+		return err
+	}
 	if err := s.table.reserve(ctx, successors, s.run); err != nil {
 		return err
 	}
 	if err := s.reserveRows(ctx, states, successors); err != nil {
 		return err
 	}
+	if !s.enter(successors) {
+		fault = limit.ErrStates
+	}
+	s.record()
+	return fault
+}
 
-	blocks := s.round.blocks
+// endAtFault ends the round before the first state that meets an error in the model, and gives that.
+func (r *round) endAtFault() error {
+	for i, b := range r.blocks {
+		if b.Fault != nil {
+			r.blocks = r.blocks[:i+1]
+			return b.Fault
+		}
+	}
+	return nil
+}
+
+// enter numbers the successors of the round. It gives false if there are too many states.
+func (s *Search) enter(successors int) bool {
+	blocks, count := s.round.blocks, s.table.count
 	s.round.alone = s.run.width(successors) == 1
-	s.run.each(len(blocks), successors, func(_, i int) { s.table.probe(blocks[i], &s.round) })
+	s.run.each(len(blocks), successors, func(_, i int) {
+		b := blocks[i]
+		b.Targets.Widen(s.table.keys.Width)
+		b.numbers = slices.Grow(b.numbers[:0], len(b.Labels))[:len(b.Labels)]
+		s.table.probe(b, &s.round)
+	})
 	total := count
 	for _, b := range blocks {
 		b.firstNew = total
@@ -98,33 +127,10 @@ func (s *Search) step(ctx context.Context) error {
 		})
 	}
 	if tooMany {
-		total, fault = s.cutOff(count), limit.ErrStates
+		total = s.cutOff(count)
 	}
-	s.table.keys = s.table.keys[:total]
-	s.record()
-	return fault
-}
-
-// expand computes the successors of the round. After an error, the round ends before the faulty state.
-func (s *Search) expand(ctx context.Context, states int) error {
-	blocks := s.round.blocks
-	work := func(x Expander, b *block, learn bool) {
-		b.err = x.Expand(ctx, s.table.keys[b.first+len(b.Ends):b.first+b.states], &b.Batch, learn)
-		if b.done() || b.err != nil {
-			b.dropRepeats()
-		}
-	}
-	s.run.each(len(blocks), 4*states, func(worker, i int) { work(s.expander(worker), blocks[i], false) })
-	for i, b := range blocks {
-		if !b.done() && b.err == nil {
-			work(s.expander(0), b, true)
-		}
-		if b.err != nil {
-			s.round.blocks = blocks[:i+1]
-			return b.err
-		}
-	}
-	return nil
+	s.table.resize(total)
+	return !tooMany
 }
 
 // cutOff ends the round before the first state that discovers one state too
@@ -134,7 +140,7 @@ func (s *Search) cutOff(count int) int {
 		at := slices.Index(b.numbers, lts.State(s.opts.MaxStates))
 		if at >= 0 {
 			b.Truncate(b.rowOf(at))
-			b.numbers = b.numbers[:len(b.Targets)]
+			b.numbers = b.numbers[:len(b.Labels)]
 			s.round.blocks = s.round.blocks[:i+1]
 		}
 		for _, number := range b.numbers {

@@ -45,15 +45,15 @@ type Visited struct {
 
 // A Search is an exploration that can be paused and resumed.
 type Search struct {
-	system    System
-	opts      Options
-	run       runner
-	expanders []Expander
+	system System
+	opts   Options
+	run    runner
 
 	table       table
 	round       round
 	roundStates int
 	stopped     error
+	again       Batch // for a state that is expanded once more
 
 	explored, transitions, deadlocks int
 	origins                          []origin
@@ -73,17 +73,10 @@ func New(system System, opts Options) *Search {
 		opts.Workers = runtime.GOMAXPROCS(0)
 	}
 	workers := min(opts.Workers, maxWorkers)
-	return &Search{
-		system: system, opts: opts, run: runner{workers}, expanders: make([]Expander, workers),
-		table: table{keys: []Key{system.Initial()}}, roundStates: 1, first: []uint32{0},
-	}
-}
-
-func (s *Search) expander(worker int) Expander {
-	if s.expanders[worker] == nil {
-		s.expanders[worker] = s.system.NewExpander()
-	}
-	return s.expanders[worker]
+	s := &Search{system: system, opts: opts, run: runner{workers}, roundStates: 1, first: []uint32{0}}
+	s.table.keys.Append(system.Initial())
+	s.table.count = 1
+	return s
 }
 
 // Run explores everything, unless a bound or a fault of the system stops it.
@@ -110,11 +103,12 @@ func (s *Search) explain(ctx context.Context, err error) error {
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		path, err := s.Path(context.WithoutCancel(ctx), lts.State(s.explored))
 		if err == nil {
-			trace := make([]string, 0, len(path)+len(fault.Trace))
-			for _, e := range path {
-				trace = append(trace, s.system.Alphabet().Texts()[e.Label])
+			trace, keys := make([]string, len(path)), make([]Key, len(path))
+			for i, e := range path {
+				trace[i], keys[i] = s.system.Alphabet().Texts()[e.Label], s.Key(e.To)
 			}
 			fault.Trace = append(trace, fault.Trace...)
+			s.system.Place(ctx, keys, fault)
 		}
 		return fault
 	}
@@ -125,23 +119,23 @@ func (s *Search) explain(ctx context.Context, err error) error {
 }
 
 // Complete reports whether every reachable state has been explored.
-func (s *Search) Complete() bool { return s.explored == len(s.table.keys) }
+func (s *Search) Complete() bool { return s.explored == s.table.count }
 
 // Explored gives the number of states whose transitions have been computed.
 func (s *Search) Explored() int { return s.explored }
 
 // Size gives the counts so far.
 func (s *Search) Size() lts.Size {
-	return lts.Size{States: len(s.table.keys), Transitions: s.transitions, Deadlocks: s.deadlocks}
+	return lts.Size{States: s.table.count, Transitions: s.transitions, Deadlocks: s.deadlocks}
 }
 
 // Key gives the key of a state that has been found.
-func (s *Search) Key(state lts.State) Key { return s.table.keys[state] }
+func (s *Search) Key(state lts.State) Key { return s.table.keys.At(int(state)) }
 
 // LTS gives what a search with Store has found. A search that cannot go on hands
 // its arrays over and frees its table; any other is copied.
 func (s *Search) LTS(ctx context.Context) (*lts.LTS, error) {
-	rows := lts.Rows{States: len(s.table.keys), First: s.first, Edges: s.edges}
+	rows := lts.Rows{States: s.table.count, First: s.first, Edges: s.edges}
 	if s.stopped != nil || s.Complete() {
 		s.freeTable()
 		s.first, s.edges = nil, nil
@@ -159,13 +153,13 @@ func (s *Search) LTS(ctx context.Context) (*lts.LTS, error) {
 
 func (s *Search) freeTable() {
 	limit.Free(s.table.entries)
-	s.table, s.round = table{keys: s.table.keys}, round{}
+	s.table, s.round = table{keys: s.table.keys, count: s.table.count}, round{}
 }
 
 // Discard frees the memory of the search. Only Size, and each LTS that it gave, stay valid.
 func (s *Search) Discard() {
 	s.freeTable()
-	limit.Free(s.table.keys)
+	limit.Free(s.table.keys.Words)
 	limit.Free(s.first)
 	limit.Free(s.edges)
 }
@@ -212,10 +206,10 @@ func (s *Search) record() {
 			for _, end := range b.Ends {
 				s.first = append(s.first, uint32(len(s.edges))+end)
 			}
-			s.edges = s.edges[:len(s.edges)+len(b.Targets)]
+			s.edges = s.edges[:len(s.edges)+len(b.Labels)]
 		}
 		s.explored += len(b.Ends)
-		s.transitions += len(b.Targets)
+		s.transitions += len(b.Labels)
 		if s.opts.Visit != nil {
 			s.opts.Visit(Visited{lts.State(b.first), b.Ends, b.Labels, b.numbers})
 		}
@@ -226,35 +220,50 @@ func (s *Search) record() {
 // transitions: each step expands again the block that discovered a state.
 func (s *Search) Path(ctx context.Context, to lts.State) ([]lts.Edge, error) {
 	var path []lts.Edge
-	var batch Batch
 	for to != 0 {
-		i := sort.Search(len(s.origins), func(i int) bool { return s.origins[i].firstNew > to }) - 1
-		for from := s.origins[i].source; ; from++ {
-			batch.Truncate(0)
-			if err := s.expander(0).Expand(ctx, s.table.keys[from:from+1], &batch, true); err != nil {
-				return nil, err
-			}
-			if at := slices.Index(batch.Targets, s.table.keys[to]); at >= 0 {
-				path = append(path, lts.Edge{Label: batch.Labels[at], To: to})
-				to = from
-				break
-			}
+		from, label, err := s.parent(ctx, to)
+		if err != nil {
+			return nil, err
 		}
+		path = append(path, lts.Edge{Label: label, To: to})
+		to = from
 	}
 	slices.Reverse(path)
 	return path, nil
 }
 
-// Successors computes again the transitions of an explored state, which may
-// hold repeats, and appends them to edges. The search must still have its table.
+// parent gives the transition that discovered a state other than the initial one.
+func (s *Search) parent(ctx context.Context, to lts.State) (lts.State, lts.Label, error) {
+	i := sort.Search(len(s.origins), func(i int) bool { return s.origins[i].firstNew > to }) - 1
+	wanted := s.Key(to)
+	for from := s.origins[i].source; ; from++ {
+		if err := s.expandAgain(ctx, from); err != nil {
+			return 0, 0, err
+		}
+		for at, label := range s.again.Labels {
+			if s.again.Targets.At(at) == wanted {
+				return from, label, nil
+			}
+		}
+	}
+}
+
+func (s *Search) expandAgain(ctx context.Context, state lts.State) error {
+	s.again.Reset(s.table.keys.Slice(int(state), int(state)+1))
+	if err := s.system.Expand(ctx, []*Batch{&s.again}, 1); err != nil {
+		return err
+	}
+	return s.again.Fault
+}
+
+// Successors computes again the transitions of an explored state, and appends them to edges.
+// The search must still have its table.
 func (s *Search) Successors(ctx context.Context, from lts.State, edges []lts.Edge) ([]lts.Edge, error) {
-	s.round.plan(int(from), int(from)+1, 1)
-	batch := &s.round.blocks[0].Batch
-	if err := s.expander(0).Expand(ctx, s.table.keys[from:from+1], batch, true); err != nil {
+	if err := s.expandAgain(ctx, from); err != nil {
 		return nil, err
 	}
-	for i, key := range batch.Targets {
-		edges = append(edges, lts.Edge{Label: batch.Labels[i], To: s.table.find(key)})
+	for at, label := range s.again.Labels {
+		edges = append(edges, lts.Edge{Label: label, To: s.table.find(&s.again, at)})
 	}
 	return edges, nil
 }

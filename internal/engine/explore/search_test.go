@@ -8,55 +8,64 @@ import (
 	"testing"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/parallel"
 	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 )
 
-// A scramble is a pseudo-random graph that learns some of its states late, and may have a faulty one.
+// A scramble is a pseudo-random graph whose higher states have wider keys, and that may have a faulty state.
 type scramble struct {
 	states, degree, faulty uint64
-	learned                map[Key]bool
+	words                  uint64 // of the widest keys
 }
 
 func newScramble(states, degree uint64) *scramble {
-	return &scramble{states: states, degree: degree, faulty: states, learned: map[Key]bool{}}
+	return &scramble{states: states, degree: degree, faulty: states, words: 1 + states%MaxWidth}
 }
 
-func (s *scramble) Initial() Key            { return 0 }
-func (s *scramble) Alphabet() *lts.Alphabet { return lts.NewAlphabet([]string{"tau", "a"}, nil) }
-func (s *scramble) NewExpander() Expander   { return s }
+func (s *scramble) Initial() Key                              { return Key{} }
+func (s *scramble) Alphabet() *lts.Alphabet                   { return lts.NewAlphabet([]string{"tau", "a"}, nil) }
+func (s *scramble) Place(context.Context, []Key, *diag.Error) {}
 
-func (s *scramble) successors(key Key, add func(lts.Label, Key)) {
-	for i := range hash(key+1)>>40%(s.degree+1) + 1 - min(key, 1) {
-		h := hash(key*31+i) >> 20
+func (s *scramble) key(state uint64) (key Key) {
+	key[0] = state % 8
+	key[state*s.words/s.states] += state &^ 7
+	return key
+}
+
+func (s *scramble) successors(state uint64, add func(lts.Label, uint64)) {
+	for i := range stir(state+1)>>40%(s.degree+1) + 1 - min(state, 1) {
+		h := stir(state*31+i) >> 20
 		// Near targets repeat within a row and within a round.
-		add(lts.Label(h&1), (key+1+h>>2%[]uint64{4, s.states}[h>>1&1])%s.states)
+		add(lts.Label(h&1), (state+1+h>>2%[]uint64{4, s.states}[h>>1&1])%s.states)
 	}
 }
 
-func (s *scramble) Expand(_ context.Context, states []Key, out *Batch, learn bool) error {
-	for _, key := range states {
-		if key%997 == 0 && !s.learned[key] || key == s.faulty {
-			if !learn {
-				return nil
+func (s *scramble) Expand(_ context.Context, batches []*Batch, workers int) error {
+	parallel.Each(workers, len(batches), func(_, i int) {
+		b := batches[i]
+		for at := range b.States.Len() {
+			key := b.States.At(at)
+			state := key[0] + key[1] + key[2] + key[3]
+			if state == s.faulty {
+				b.Fault = &diag.Error{Message: "faulty"}
+				break
 			}
-			if s.learned[key] = true; key == s.faulty {
-				return &diag.Error{Message: "faulty"}
-			}
+			s.successors(state, func(label lts.Label, to uint64) { b.Add(label, s.key(to)) })
+			b.EndRow()
 		}
-		s.successors(key, out.Add)
-		out.EndRow()
-	}
+		b.Seal()
+	})
 	return nil
 }
 
 // plainSearch is the slow twin: a sequential search with a map. It also gives each state's depth.
-func plainSearch(s *scramble, most int) (rows lts.Rows, keys []Key, depths []int) {
-	keys, depths, rows.First = []Key{0}, []int{0}, []uint32{0}
-	numbers := map[Key]lts.State{0: 0}
+func plainSearch(s *scramble, most int) (rows lts.Rows, keys []uint64, depths []int) {
+	keys, depths, rows.First = []uint64{0}, []int{0}, []uint32{0}
+	numbers := map[uint64]lts.State{0: 0}
 	for from := 0; from < len(keys); from++ {
 		var row []lts.Edge
-		s.successors(keys[from], func(label lts.Label, key Key) {
+		s.successors(keys[from], func(label lts.Label, key uint64) {
 			if _, ok := numbers[key]; !ok {
 				numbers[key], keys, depths = lts.State(len(keys)), append(keys, key), append(depths, depths[from]+1)
 			}
@@ -77,7 +86,7 @@ func plainSearch(s *scramble, most int) (rows lts.Rows, keys []Key, depths []int
 func TestAnyNumberOfWorkersGivesTheSequentialLTS(t *testing.T) {
 	for seed := range 40 {
 		r := random.New(seed)
-		states, degree := random.Pick[uint64](r, 1, 50, 3000, 40_000), random.Pick[uint64](r, 3, 8)
+		states, degree := random.Pick[uint64](r, 1, 50, 3000, 3003, 40_000, 40_001, 40_002), random.Pick[uint64](r, 3, 8)
 		if seed%10 == 0 {
 			states, degree = 400, 600
 		}

@@ -21,21 +21,12 @@ import (
 	"ccscheck/lts"
 )
 
-const (
-	mix1 = 0x9e3779b97f4a7c15
-	mix2 = 0xd6e8feb86659fd93
-)
-
-func hash(key Key) uint64 {
-	h := key * mix1
-	return (h ^ h>>32) * mix2
-}
-
 // probeWidth is how many slots are fetched together, so that their cache misses overlap.
 const probeWidth = 256
 
 type table struct {
-	keys    []Key // by state number; the spare capacity holds the keys of claims
+	keys    Keys // by state number; the spare capacity holds the keys of claims
+	count   int  // of the keys
 	entries []uint32
 	shift   uint   // hash >> shift is the home slot
 	mask    uint32 // the bits of an entry that hold the number
@@ -51,9 +42,21 @@ type claim struct {
 	slot uint32
 }
 
+// widen stores more words of each key. Their hashes stay as they are.
+func (t *table) widen(ctx context.Context, width int) (err error) {
+	if width <= t.keys.Width {
+		return nil
+	}
+	t.keys.Words, err = limit.Grow(ctx, t.keys.Words, t.keys.Len()*(width-t.keys.Width))
+	if err == nil {
+		t.keys.spread(width)
+	}
+	return err
+}
+
 // reserve makes room for a round with the given number of successors.
 func (t *table) reserve(ctx context.Context, successors int, run runner) (err error) {
-	if t.keys, err = limit.Grow(ctx, t.keys, successors); err != nil {
+	if t.keys.Words, err = limit.Grow(ctx, t.keys.Words, successors*t.keys.Width); err != nil {
 		return err
 	}
 	if t.beatenBy, err = limit.Grow(ctx, t.beatenBy[:0], successors); err != nil {
@@ -63,7 +66,7 @@ func (t *table) reserve(ctx context.Context, successors int, run runner) (err er
 		return err
 	}
 	t.beatenBy, t.final = t.beatenBy[:successors], t.final[:successors]
-	need := max(uint64(len(t.keys))*8/5, uint64(len(t.keys)+successors)*9/8+1)
+	need := max(uint64(t.count)*8/5, uint64(t.count+successors)*9/8+1)
 	if need < uint64(len(t.entries)) {
 		return nil
 	}
@@ -87,10 +90,10 @@ func (t *table) rebuild(ctx context.Context, log int, run runner) (err error) {
 	t.shift, t.mask = uint(64-log), uint32(1<<log-1)
 	// Each part owns a range of slots. A key that would run past the end of its
 	// range waits until the parts are done.
-	parts := run.width(len(t.keys))
+	parts := run.width(t.count)
 	late := make([][]uint32, parts)
 	failed := make([]error, parts)
-	run.each(parts, len(t.keys), func(_, part int) {
+	run.each(parts, t.count, func(_, part int) {
 		late[part], failed[part] = t.fill(ctx, uint64(part<<log/parts), uint64((part+1)<<log/parts))
 	})
 	for part, states := range late {
@@ -98,7 +101,7 @@ func (t *table) rebuild(ctx context.Context, log int, run runner) (err error) {
 			return failed[part]
 		}
 		for _, s := range states {
-			h := hash(t.keys[s])
+			h := t.keys.hash(int(s))
 			slot := uint32(h >> t.shift)
 			for t.entries[slot] != 0 {
 				slot = (slot + 1) & t.mask
@@ -113,11 +116,13 @@ func (t *table) rebuild(ctx context.Context, log int, run runner) (err error) {
 func (t *table) fill(ctx context.Context, lo, hi uint64) (late []uint32, err error) {
 	entries, shift, mask := t.entries, t.shift&63, t.mask
 	var homes, values, fetched [2 * probeWidth]uint32
+	var hashes [2 * probeWidth]uint64
 	poll := limit.NewPoller(ctx)
-	for base := 0; base < len(t.keys); base += len(homes) {
+	for base := 0; base < t.count; base += len(homes) {
 		n := 0
-		for i, key := range t.keys[base:min(base+len(homes), len(t.keys))] {
-			h := hash(key)
+		some := hashes[:min(len(hashes), t.count-base)]
+		t.keys.Slice(base, base+len(some)).hashes(some)
+		for i, h := range some {
 			homes[n], values[n] = uint32(h>>shift), uint32(h)&^mask|uint32(base+i+1)
 			if h>>shift-lo < hi-lo {
 				n++
@@ -152,13 +157,14 @@ func (t *table) fill(ctx context.Context, lo, hi uint64) (late []uint32, err err
 func (t *table) probe(b *block, r *round) {
 	var p prober
 	b.claims = b.claims[:0]
-	for base := 0; base < len(b.Targets); base += probeWidth {
-		targets := b.Targets[base:min(base+probeWidth, len(b.Targets))]
-		numbers := b.numbers[base:][:len(targets)]
-		for n := p.start(t, targets); n > 0; {
+	for base := 0; base < len(b.hashes); base += probeWidth {
+		end := min(base+probeWidth, len(b.hashes))
+		numbers := b.numbers[base:end]
+		for n := p.start(t, b.hashes[base:end]); n > 0; {
 			n = p.advance(t, n)
 		}
-		for _, i := range p.open[:p.confirm(t, targets, numbers, uint32(len(t.keys)+b.offset+base))] {
+		open := p.confirm(t, b.Targets.Slice(base, end), numbers, uint32(t.count+b.offset+base))
+		for _, i := range p.open[:open] {
 			numbers[i] = t.insert(b, r, base+int(i), p.slots[i], p.tags[i])
 		}
 	}
@@ -176,16 +182,15 @@ func goesOn(entry, tag, mask uint32) int {
 }
 
 // start looks at the home slots, and gives the number of open searches.
-func (p *prober) start(t *table, targets []Key) (open int) {
+func (p *prober) start(t *table, hashes []uint64) (open int) {
 	entries, shift, mask := t.entries, t.shift&63, t.mask
-	for i, key := range targets {
-		h := hash(key)
+	for i, h := range hashes {
 		p.slots[uint8(i)], p.tags[uint8(i)] = uint32(h>>shift), uint32(h)&^mask
 	}
-	for i, slot := range p.slots[:len(targets)] {
+	for i, slot := range p.slots[:len(hashes)] {
 		p.found[i] = atomic.LoadUint32(&entries[slot])
 	}
-	for i, entry := range p.found[:len(targets)] {
+	for i, entry := range p.found[:len(hashes)] {
 		p.open[uint8(open)] = uint8(i)
 		open += goesOn(entry, p.tags[i], mask)
 	}
@@ -206,16 +211,30 @@ func (p *prober) advance(t *table, n int) (open int) {
 
 // confirm notes the numbers that were found. It opens again each search that did not
 // find its key under a number below its own provisional one, which start at mine.
-func (p *prober) confirm(t *table, targets []Key, numbers []lts.State, mine uint32) (open int) {
-	keys, mask := t.keys[:cap(t.keys)], t.mask
+func (p *prober) confirm(t *table, targets Keys, numbers []lts.State, mine uint32) (open int) {
+	words, mask := t.keys.Words[:cap(t.keys.Words)], t.mask
 	for i, entry := range p.found[:len(numbers)] {
 		number := entry&mask - 1
 		numbers[i] = lts.State(number & uint32((uint64(number)-uint64(mine)-uint64(i))>>32))
 	}
-	for i, key := range targets {
-		p.open[uint8(open)] = uint8(i)
-		if keys[numbers[i]] != key {
-			open++
+	switch targets.Width {
+	case 1:
+		for i, number := range numbers {
+			p.open[uint8(open)] = uint8(i)
+			open += int(min(words[number]^targets.Words[i], 1))
+		}
+	case 2:
+		for i, number := range numbers {
+			p.open[uint8(open)] = uint8(i)
+			stored, target := words[2*int(number):][:2], targets.Words[2*i:][:2]
+			open += int(min((stored[0]^target[0])|(stored[1]^target[1]), 1))
+		}
+	default:
+		for i, number := range numbers {
+			p.open[uint8(open)] = uint8(i)
+			if !t.keys.same(int(number), targets, i) {
+				open++
+			}
 		}
 	}
 	return open
@@ -223,13 +242,12 @@ func (p *prober) confirm(t *table, targets []Key, numbers []lts.State, mine uint
 
 // insert goes on with the search for the successor at one position of b.
 func (t *table) insert(b *block, r *round, at int, slot, tag uint32) lts.State {
-	keys, count := t.keys[:cap(t.keys)], uint32(len(t.keys))
-	key, position := b.Targets[at], uint32(b.offset+at)
+	count, position := uint32(t.count), uint32(b.offset+at)
 	for mine := count + position; ; {
 		entry := atomic.LoadUint32(&t.entries[slot])
 		number := entry&t.mask - 1
 		if entry != 0 {
-			if entry&^t.mask != tag || keys[number] != key {
+			if entry&^t.mask != tag || !t.keys.same(int(number), b.Targets, at) {
 				slot = (slot + 1) & t.mask
 				continue
 			}
@@ -237,7 +255,8 @@ func (t *table) insert(b *block, r *round, at int, slot, tag uint32) lts.State {
 				return lts.State(number)
 			}
 		}
-		keys[mine], t.beatenBy[position] = key, 0
+		t.keys.put(int(mine), b.Targets, at)
+		t.beatenBy[position] = 0
 		if r.alone {
 			t.entries[slot] = tag | (mine + 1)
 		} else if !atomic.CompareAndSwapUint32(&t.entries[slot], entry, tag|(mine+1)) {
@@ -254,16 +273,16 @@ func (t *table) insert(b *block, r *round, at int, slot, tag uint32) lts.State {
 
 // settle gives the surviving claims of b their numbers.
 func (t *table) settle(b *block) {
-	keys, next := t.keys[:cap(t.keys)], uint32(b.firstNew)
+	next := uint32(b.firstNew)
 	for _, c := range b.claims {
 		position := b.offset + int(c.at)
 		if t.beatenBy[position] != 0 {
 			continue
 		}
-		key := b.Targets[c.at]
-		keys[next], t.final[position] = key, lts.State(next)
+		t.keys.put(int(next), b.Targets, int(c.at))
+		t.final[position] = lts.State(next)
 		next++
-		t.entries[c.slot] = uint32(hash(key))&^t.mask | next
+		t.entries[c.slot] = uint32(b.hashes[c.at])&^t.mask | next
 	}
 }
 
@@ -281,11 +300,14 @@ func (t *table) resolve(b *block, count lts.State) {
 	}
 }
 
-// find gives the number of a state that has been entered.
-func (t *table) find(key Key) lts.State {
-	for slot := uint32(hash(key) >> t.shift); ; slot = (slot + 1) & t.mask {
-		if number := t.entries[slot]&t.mask - 1; t.keys[:cap(t.keys)][number] == key { // a bound may have cut states off
+// find gives the number of a target of b that has been entered. A bound may have cut it off.
+func (t *table) find(b *Batch, at int) lts.State {
+	for slot := uint32(b.hashes[at] >> t.shift); ; slot = (slot + 1) & t.mask {
+		if number := t.entries[slot]&t.mask - 1; t.keys.same(int(number), b.Targets, at) {
 			return lts.State(number)
 		}
 	}
 }
+
+// resize makes the first keys the states.
+func (t *table) resize(count int) { t.count, t.keys = count, t.keys.Slice(0, count) }

@@ -1,82 +1,88 @@
-// Package network compiles an agent into tables that yield successors quickly.
+// Package network gives the successors of an agent's states, quickly and on all cores.
 //
-// A state is split into a frame, which is its tree of compositions and filters,
-// and one sequential component in each slot of the frame. A component's local
-// states are numbered when they are first met, and their moves are computed once,
-// by package term. Data is evaluated there and nowhere else. A global state is
-// then a vector of local numbers, packed into words, and a successor is that
-// vector with one or two fields changed.
+// Take a state of this model:
 //
-// When a component forks or finishes, the state moves to another frame, which is
-// compiled in the same way. So each term has exactly one key, and a network behind
-// a prefix is as fast as one at the top.
+//	Cell(v) = 'get(v).Cell(v) + put(w).Cell(w);
+//	User    = get(x).'put(1 - x).'done.User;
+//	Main    = (Cell(0) | User) \ {get, put};
+//
+// Its frame is its compositions and filters, (_ | _) \ {get, put}. A composition is a hub, and each
+// _ is a slot, which holds one component. The components that a slot has held are its local states,
+// numbered as they were met: Cell(0) is 0 in the first slot, and Cell(1) will be 1. A state is a
+// vector of those numbers, packed into the words of a key.
+//
+// The channel get at that hub is a port. User's inputs on get make the second slot a listener
+// there. One message for one listener, such as get(0) for User, is a link. Each way for a local
+// state to move is a rule. Cell(0) has one, its output over that link, and 'done.User has one
+// that needs no partner. The route of a channel from a slot to the top says which ports it
+// passes, and what label it gets if no filter stops it.
+//
+// An effect says what becomes of a component: mostly a delta, the bits that flip in the key.
+// A rule has its sender's effect, which is its step, and the effect of a link on a local state
+// of the listener is its reply. So a successor is a key XORed with two deltas.
+//
+// All this is learned when it is first needed, and data is evaluated only then. A job, which
+// expands one batch of states, notes what it lacks as wishes. The wishes of all jobs are
+// evaluated on all cores, their results are numbered in order, and the jobs go on. Rules and
+// effects are only a cache, which is dropped when it outgrows its budget.
+//
+// When a component forks or finishes, its effect is a reshaping, and a plan takes the state
+// to another frame. So each term has exactly one key, and a network behind a prefix is as fast
+// as one at the top. A term that has no frame, such as a single agent, is whole: its key is the
+// term itself, and nothing is kept of its moves, since it is expanded only once.
 package network
 
 import (
 	"context"
-	"slices"
 
+	"ccscheck/internal/base/diag"
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/term"
-	"ccscheck/internal/lang/program"
-	"ccscheck/internal/lang/value"
-	"ccscheck/lts"
 )
 
 // Budgets bounds the memory that is spent to go faster. When one is used up,
 // the same states and transitions are computed more slowly.
 type Budgets struct {
-	// Slots is for all frames together. A network without a frame is one component.
+	// Slots is for all frames together.
 	Slots int
-	// PlanSlots is for the plans that take states from frame to frame.
+	// PlanSlots is for all plans together.
 	PlanSlots int
-	// LinkEntries is for the tables of handshakes.
-	LinkEntries int
+	// CacheBytes is for rules and effects. It doubles whenever much that was dropped is needed again.
+	CacheBytes int
 	// WordBits is how many bits of each word of a vector are used.
 	WordBits int
 }
 
 // DefaultBudgets gives the budgets for real work.
 func DefaultBudgets() Budgets {
-	return Budgets{Slots: 1 << 18, PlanSlots: 1 << 21, LinkEntries: 1 << 24, WordBits: 63}
+	return Budgets{Slots: 1 << 18, PlanSlots: 1 << 21, CacheBytes: 24 << 20, WordBits: 64}
 }
 
 // A Network is an agent as an [explore.System].
 type Network struct {
 	store   *term.Store
 	budgets Budgets
+	start   term.Term
 	initial explore.Key
 
 	frames    []*frame
-	byOutline map[*term.Term]*frame
-	widest    int // the most slots in a frame
+	byOutline map[term.Term]*frame
+	sizes     map[int]bool // the numbers of slots that frames have
 	slotCount uint32
+	width     int // the most words that a key can have so far
 	vectors   vectors
+	labels    labels
+	wiring    wiring
+	cache     cache
 
-	// Replies are what inputs do with messages. They are stored as two arrays, since the hot loop needs only one.
-	replyDeltas []uint64
-	replyDests  [][]dest
-
-	labels     []string
-	labelIndex map[string]lts.Label
-	actions    []action // by label
-}
-
-// An action is what a label was made from.
-type action struct {
-	direction program.Direction
-	name      *term.Name
-	values    []value.Value
+	scheduler
+	work int
 }
 
 // New compiles the network that starts as t. The network takes the store over.
-func New(store *term.Store, t *term.Term, budgets Budgets) *Network {
-	n := &Network{
-		store: store, budgets: budgets, byOutline: map[*term.Term]*frame{},
-		replyDeltas: []uint64{noReply: 0, askReply: special, soloReply: 0}, replyDests: make([][]dest, soloReply+1),
-		labels: []string{"tau"}, labelIndex: map[string]lts.Label{"tau": lts.Tau}, actions: []action{{direction: program.Silent}},
-	}
-	n.addFrame(store.Hole(0), []int{1})
+func New(store *term.Store, t term.Term, budgets Budgets) *Network {
+	n := &Network{store: store, budgets: budgets, start: t, byOutline: map[term.Term]*frame{}, sizes: map[int]bool{}, width: 1, labels: newLabels()}
+	n.cache.reset()
 	n.initial = n.Key(t)
 	return n
 }
@@ -84,38 +90,8 @@ func New(store *term.Store, t *term.Term, budgets Budgets) *Network {
 // Initial gives the key of the first state.
 func (n *Network) Initial() explore.Key { return n.initial }
 
-// Labels gives the labels met so far.
-func (n *Network) Labels() []string { return n.labels }
-
-// Alphabet gives the labels met so far, with their actions. It does not keep the network alive.
-func (n *Network) Alphabet() *lts.Alphabet {
-	actions := n.actions
-	return lts.NewAlphabet(slices.Clip(n.labels), func(label lts.Label) lts.Action {
-		a := actions[label]
-		move := term.Move{Direction: a.direction, Name: a.name, Values: a.values}
-		return move.Action(a.values)
-	})
-}
-
-// NewExpander gives an expander for one goroutine.
-func (n *Network) NewExpander() explore.Expander {
-	return &expander{Network: n, memo: memo{resting: firstRest}}
-}
-
-func (n *Network) label(m *term.Move, received []value.Value) lts.Label {
-	text := m.Label(received)
-	label, ok := n.labelIndex[text]
-	if !ok {
-		label = lts.Label(len(n.labels))
-		n.labels = append(n.labels, text)
-		n.labelIndex[text] = label
-		if m.Direction == program.Output {
-			received = m.Values
-		}
-		n.actions = append(n.actions, action{m.Direction, m.Name, received})
-	}
-	return label
-}
+// Start gives the first state as it was written.
+func (n *Network) Start() term.Term { return n.start }
 
 // Store gives the store of the network's terms, set to work within the bounds of ctx.
 func (n *Network) Store(ctx context.Context) *term.Store {
@@ -123,51 +99,45 @@ func (n *Network) Store(ctx context.Context) *term.Store {
 	return n.store
 }
 
-// Key gives the key of a state. It must not run beside an expander.
-func (n *Network) Key(t *term.Term) explore.Key {
-	f, components := n.split(t, term.Estimate)
+// Work measures what has been spent on terms and their moves. It does not depend on the number of workers.
+func (n *Network) Work() int { return n.work }
+
+// Place implements [explore.System]. Equal pieces of text are one state, and the search may have used any of them.
+func (n *Network) Place(ctx context.Context, path []explore.Key, fault *diag.Error) {
+	store, reached := n.Store(ctx), n.start
+	for _, key := range path {
+		next, err := store.Follow(reached, n.Term(key))
+		if err != nil {
+			return
+		}
+		reached = next
+	}
+	if own := store.FaultOf(reached, fault.Message); own != nil {
+		fault.Place, fault.Related = own.Place, own.Related
+	}
+}
+
+// Key gives the key of a state.
+func (n *Network) Key(t term.Term) explore.Key {
+	t = n.store.Canonical(t)
+	f, components := n.split(t, n.store.Estimate)
 	if f == nil {
-		f, components = n.frames[0], []*term.Term{t}
+		return wholeKey(t)
 	}
 	locals := make([]uint32, len(components))
 	for i, c := range components {
 		locals[i] = f.number(i, c)
 	}
-	return n.vectors.key(f.pack(nil, locals))
+	return n.keyOf(f.pack(nil, locals))
 }
 
-// Term gives the state that a key stands for. It must not run beside an expander.
-func (n *Network) Term(key explore.Key) *term.Term {
-	x := expander{Network: n}
-	x.unpack(key)
-	return x.frame.fill(func(slot int) *term.Term { return x.frame.slots[slot].locals[x.locals[slot]].term })
-}
-
-// split gives the frame of t and its components, or nil if there is no room for a new frame.
-// Once refused, a frame is always refused, so a term's key never changes.
-func (n *Network) split(t *term.Term, estimate func(*term.Term) int) (*frame, []*term.Term) {
-	slots := int(t.Components)
-	if slots > max(n.widest, n.budgets.Slots) {
-		return nil, nil
+// Term gives the canonical term that a key stands for.
+func (n *Network) Term(key explore.Key) term.Term {
+	if isWhole(&key) {
+		return wholeTerm(&key)
 	}
-	components := make([]*term.Term, 0, slots)
-	hole := n.store.Hole(0)
-	outline := n.store.MapComponents(t, func(c *term.Term) *term.Term {
-		components = append(components, c)
-		return hole
-	})
-	f := n.byOutline[outline]
-	if f == nil && slots <= n.budgets.Slots {
-		n.budgets.Slots -= slots
-		sizes := make([]int, slots)
-		for i, c := range components {
-			if i > 0 && c == components[i-1] {
-				sizes[i] = sizes[i-1]
-			} else {
-				sizes[i] = estimate(c)
-			}
-		}
-		f = n.addFrame(outline, sizes)
-	}
-	return f, components
+	f, words := n.open(&key, new(opened))
+	locals := make([]uint32, len(f.slots))
+	f.unpack(words, locals)
+	return n.store.Canonical(f.fill(func(slot int) term.Term { return f.slots[slot].terms[locals[slot]] }))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -11,7 +12,6 @@ import (
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/lang/program"
-	"ccscheck/internal/lang/value"
 	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 )
@@ -26,7 +26,7 @@ func compile(t testing.TB, text string, budgets Budgets) *Network {
 	if err != nil {
 		t.Fatal(err)
 	}
-	store := term.NewStore(t.Context())
+	store := term.NewStore(t.Context(), p)
 	start, err := store.Unfold(body)
 	if err != nil {
 		t.Fatal(err)
@@ -36,28 +36,23 @@ func compile(t testing.TB, text string, budgets Budgets) *Network {
 
 type termStep struct {
 	label  string
-	target *term.Term
+	target term.Term
 }
 
 // byTerms is the slow twin: the transitions of a whole term, by the rules of package term.
-func byTerms(t *testing.T, store *term.Store, state *term.Term) map[termStep]bool {
+func byTerms(t *testing.T, store *term.Store, state term.Term) map[termStep]bool {
 	t.Helper()
-	moves, err := store.Moves(state)
+	takings, err := store.Takings(state)
 	if err != nil {
 		t.Fatal(err)
 	}
 	steps := map[termStep]bool{}
-	for _, m := range moves {
-		err := store.EachMessage(m, func(values []value.Value) {
-			target, err := store.Target(m, values)
-			if err != nil {
-				t.Fatal(err)
-			}
-			steps[termStep{m.Label(values), target}] = true
-		})
+	for _, taking := range takings {
+		target, err := store.Target(taking.Move, taking.Message)
 		if err != nil {
 			t.Fatal(err)
 		}
+		steps[termStep{store.Label(taking.Action()), store.Canonical(target)}] = true
 	}
 	return steps
 }
@@ -74,7 +69,7 @@ func checkAgainstTerms(t *testing.T, text string, budgets Budgets, most int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	terms, seen := make([]*term.Term, l.States()), map[*term.Term]bool{}
+	terms, seen := make([]term.Term, l.States()), map[term.Term]bool{}
 	for s := range terms {
 		key := search.Key(lts.State(s))
 		if terms[s] = n.Term(key); seen[terms[s]] || n.Key(terms[s]) != key {
@@ -101,7 +96,7 @@ func TestEveryBudgetGivesTheTransitionsOfTheTerms(t *testing.T) {
 		if seed%3 > 0 {
 			budgets = Budgets{
 				Slots: random.Pick(r, 0, 10, 1000, 1000), PlanSlots: random.Pick(r, 0, 20, 1000),
-				LinkEntries: random.Pick(r, 0, 20, 1000), WordBits: random.Pick(r, 3, 9, 14, 63),
+				CacheBytes: random.Pick(r, 0, 2000, 1<<20), WordBits: random.Pick(r, 2, 3, 7, 14, 64),
 			}
 		}
 		checkAgainstTerms(t, text, budgets, 300)
@@ -117,10 +112,47 @@ func TestLargeAndWideNetworks(t *testing.T) {
 		 Main = (C(0, 0) | par i in 0..19 . D(i, 0)) \ {up}`,
 		// Many frames, and rounds large enough for several workers.
 		`J(i) = (a[i].'m.0 | m.b[i].0) \ {m}; Main = par i in 1..7 . J(i)`,
-		`Main = spawn.(Main | job.0)`,
-		`Main = split.(Main | Main)`,
+		// More listeners than a sign has bits, and one that comes late.
+		`L(i) = c[i](x).L(i); T(n) = sum i in 1..70 . 'c[i](n).T((n + i) % 90) + 'late.T(n); W(n) = if n < 40 then tick.W(n + 1) else late.W(0);
+		 Main = (T(0) | W(0) | par i in 1..70 . L(i)) \ {c, late}`,
+		fmt.Sprintf(soup, 9),
 	} {
-		checkAgainstTerms(t, text, DefaultBudgets(), map[bool]int{true: 6000, false: 150}[len(text) > 40])
+		checkAgainstTerms(t, text, DefaultBudgets(), 6000)
+	}
+	for _, endless := range []string{`Main = spawn.(Main | job.0)`, `Main = split.(Main | Main)`} {
+		checkAgainstTerms(t, endless, DefaultBudgets(), 150)
+	}
+}
+
+// The models with data, in which most rounds learn on all workers.
+const (
+	soup = `Net(ms) = send(m).Net(ms + {[m]}) + sum m in ms . 'recv(m).Net(ms);
+		Node(i) = 'send(i).0; Main = (Net({}) | par i in 1..%d . Node(i)) \ {send}`
+	ledger = `fun post(book, i) = update(book, i, book[i] + 1);
+		Ledger(book, seen) = sum i in 0..%d . if book[i] < 2 then ('post[i](book).Ledger(post(book, i), seen + {i}) + tau.Ledger(post(book, i), {}));
+		Main = Ledger([0 for i in 0..20], {})`
+)
+
+func TestNoResultDependsOnTheWorkersOrTheCache(t *testing.T) {
+	for _, text := range []string{fmt.Sprintf(soup, 11), fmt.Sprintf(ledger, 5)} {
+		var first lts.Rows
+		for _, workers := range []int{1, 2, 5} {
+			budgets := DefaultBudgets()
+			budgets.CacheBytes = 1 << (5 * workers)
+			search := explore.New(compile(t, text, budgets), explore.Options{Store: true, Workers: workers})
+			if err := search.Run(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			l, err := search.LTS(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			if workers == 1 {
+				first = l.Rows()
+			} else if !reflect.DeepEqual(l.Rows(), first) {
+				t.Errorf("%d workers changed the system of %s", workers, text)
+			}
+		}
 	}
 }
 
@@ -129,17 +161,17 @@ func TestChangingAVectorEqualsCompressingItAgain(t *testing.T) {
 	var o opened
 	r := random.New(1)
 	for range 5000 {
-		words := make([]uint64, 1+r.IntN(9))
+		words := make([]uint64, 2+r.IntN(9))
 		for i := range words {
 			words[i] = r.Uint64N(30)
 		}
-		if v.open(v.key(words), &o); !slices.Equal(o.words, words) {
+		if v.open(v.pair(words), &o); !slices.Equal(o.words, words) {
 			t.Fatalf("%v came back as %v", words, o.words)
 		}
 		a, b := change{r.Uint32N(uint32(len(words))), r.Uint64N(4)}, change{r.Uint32N(uint32(len(words))), r.Uint64N(4) << 2}
 		words[a.word] ^= a.delta
 		words[b.word] ^= b.delta
-		if v.changed(&o, a, b) != v.key(words) {
+		if v.changed(&o, a, b) != v.pair(words) {
 			t.Fatalf("%v changed by %v and %v has the wrong key", o.words, a, b)
 		}
 	}
@@ -156,21 +188,44 @@ func BenchmarkExpand(b *testing.B) {
 			if err := search.RunTo(b.Context(), 100_000); err != nil {
 				b.Fatal(err)
 			}
-			keys := make([]explore.Key, search.Explored())
-			for s := range keys {
-				keys[s] = search.Key(lts.State(s))
+			var keys explore.Keys
+			for s := range lts.State(search.Explored()) {
+				keys.Append(search.Key(s))
 			}
-			var out explore.Batch
-			x := n.NewExpander()
+			batches := []*explore.Batch{{}}
 			for b.Loop() {
-				for block := range slices.Chunk(keys, 256) {
-					out.Truncate(0)
-					if err := x.Expand(b.Context(), block, &out, true); err != nil {
+				for first := 0; first < keys.Len(); first += 256 {
+					batches[0].Reset(keys.Slice(first, min(first+256, keys.Len())))
+					if err := n.Expand(b.Context(), batches, 1); err != nil {
 						b.Fatal(err)
 					}
 				}
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*search.Size().Transitions), "ns/transition")
 		})
+	}
+}
+
+// BenchmarkLearn measures whole searches in which nearly every state has a new local state.
+func BenchmarkLearn(b *testing.B) {
+	for _, model := range []struct{ name, text string }{
+		{"network", fmt.Sprintf(soup, 15)},
+		{"whole", fmt.Sprintf(ledger, 7)},
+		{"counter", `C(n) = if n < 200000 then tick.C(n + 1); Main = C(0)`},
+	} {
+		for _, workers := range []int{1, 2} {
+			b.Run(fmt.Sprint(model.name, "/", workers), func(b *testing.B) {
+				b.ReportAllocs()
+				transitions := 0
+				for b.Loop() {
+					search := explore.New(compile(b, model.text, DefaultBudgets()), explore.Options{Workers: workers})
+					if err := search.Run(b.Context()); err != nil {
+						b.Fatal(err)
+					}
+					transitions += search.Size().Transitions
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(transitions), "ns/transition")
+			})
+		}
 	}
 }

@@ -9,10 +9,20 @@ import (
 	"ccscheck/internal/engine/term"
 )
 
+// A reshaping is the effect of a move that makes a component a network, or nothing.
+type reshaping struct {
+	replacement
+	// onlyCopies says that the term is nothing, or copies of the component itself.
+	onlyCopies bool
+	// plan, once it is known, is that for this replacement alone.
+	plan *plan
+}
+
 // A replacement puts a term in a slot. Its zero value replaces nothing.
 type replacement struct {
-	slot int
-	term *term.Term
+	replaces bool
+	slot     int
+	term     term.Term
 }
 
 type planKey [2]replacement
@@ -34,10 +44,11 @@ type source struct {
 }
 
 // with gives the term of f with the replacements made, and other components in the other slots.
-func (f *frame) with(key planKey, other func(slot int) *term.Term) *term.Term {
-	return f.fill(func(slot int) *term.Term {
+func (f *frame) with(key planKey, other func(slot int) term.Term) term.Term {
+	f.network.work += len(f.slots)
+	return f.fill(func(slot int) term.Term {
 		for _, r := range key {
-			if r.term != nil && r.slot == slot {
+			if r.replaces && r.slot == slot {
 				return r.term
 			}
 		}
@@ -45,74 +56,140 @@ func (f *frame) with(key planKey, other func(slot int) *term.Term) *term.Term {
 	})
 }
 
-// newPlan gives nil if there is no room for the plan or for its frame.
+// newPlan gives nil if there is no room for the plan, or the new state has no frame.
 func (f *frame) newPlan(key planKey) *plan {
-	if f.budgets.PlanSlots <= 0 {
+	n := f.network
+	if n.budgets.PlanSlots <= 0 {
 		return nil
 	}
-	origin := func(c *term.Term) (s source, isHole bool) {
-		if c.Kind == term.Filtered {
-			s.filter, c = c.Filter, c.Parts[0]
+	origin := func(c term.Term) (s source, isHole bool) {
+		s.filter, c = n.store.Unfilter(c)
+		if n.store.Kind(c) != term.Hole {
+			return source{}, false
 		}
-		s.slot = int(c.Index)
-		return s, c.Kind == term.Hole
+		s.slot = n.store.HoleIndex(c)
+		return s, true
 	}
-	outline := f.with(key, f.store.Hole)
-	f.budgets.PlanSlots -= int(outline.Components)
-	next, components := f.split(outline, func(c *term.Term) int {
+	outline := n.store.Canonical(f.with(key, n.store.Hole))
+	n.budgets.PlanSlots -= n.store.Count(outline)
+	next, components := n.split(outline, func(c term.Term) int {
 		if s, isHole := origin(c); isHole {
-			return max(len(f.slots[s.slot].locals), int(f.fields[s.slot].mask)+1)
+			return len(f.slots[s.slot].terms)
 		}
-		return term.Estimate(c)
+		return n.store.Estimate(c)
 	})
 	if next == nil {
 		return nil
 	}
 	p := &plan{next, make([]source, len(components))}
 	for i, c := range components {
-		var isHole bool
-		if p.sources[i], isHole = origin(c); !isHole {
-			p.sources[i] = source{fixed: true, local: next.number(i, c)}
+		s, isHole := origin(c)
+		if !isHole {
+			s = source{fixed: true, local: next.number(i, c)}
 		}
+		p.sources[i] = s
 	}
 	return p
 }
 
-// reshape gives the key of the state with the given local states and replacements.
-// It returns false if it has something to learn, and may not.
-func (x *expander) reshape(locals []uint32, key planKey) (explore.Key, bool) {
-	f := x.frame
-	component := func(slot int) *term.Term { return f.slots[slot].locals[locals[slot]].term }
-	p := f.plans[key]
-	if p == nil {
-		if !x.learn {
-			return 0, false
+// A departure is a state that is leaving its frame.
+type departure struct {
+	frame *frame
+	// locals are those of the slots that are not replaced, after the move.
+	locals []uint32
+	key    planKey
+	// only is the reshaping, if there is just one.
+	only *reshaping
+}
+
+func (w *worker) departure(j *job, from uint32, effects [2]effect) departure {
+	s := &j.states[from]
+	w.leaving = append(w.leaving[:0], j.locals[s.locals+1:][:len(s.frame.slots)]...)
+	d := departure{frame: s.frame, locals: w.leaving}
+	for _, e := range effects {
+		switch r := w.cache.reshaping(e); {
+		case r == nil:
+			f := w.cache.flip(e)
+			d.locals[f.slot] ^= f.bits
+		case d.only == nil:
+			d.key[0], d.only = r.replacement, r
+		default:
+			d.key[1], d.only = r.replacement, nil
 		}
-		if p = f.newPlan(key); p == nil {
-			return x.Key(f.with(key, component)), true
-		}
-		if f.plans == nil {
-			f.plans = map[planKey]*plan{}
-		}
-		f.plans[key] = p
 	}
-	x.moved = x.moved[:0]
+	return d
+}
+
+func (d *departure) plan() *plan {
+	if d.only != nil && d.only.plan != nil {
+		return d.only.plan
+	}
+	return d.frame.plans[d.key]
+}
+
+// reshapedOrGap gives the key after two effects, of which at least one is a reshaping.
+// If that is not known, it leaves a gap at the given place of the batch.
+func (w *worker) reshapedOrGap(j *job, at int, from uint32, effects [2]effect) explore.Key {
+	d := w.departure(j, from, effects)
+	if p := d.plan(); p != nil {
+		if key, known := w.follow(p, d.locals); known {
+			return key
+		}
+	}
+	j.gaps = append(j.gaps, gap{at: at, state: from, effects: effects})
+	return explore.Key{}
+}
+
+// follow gives the key that a plan leads to, unless some local state has no number there yet.
+func (w *worker) follow(p *plan, locals []uint32) (key explore.Key, known bool) {
+	moved := w.moved[:0]
 	for i := range p.sources {
 		s := &p.sources[i]
 		if s.fixed {
-			x.moved = append(x.moved, s.local)
+			moved = append(moved, s.local)
 			continue
 		}
 		old := int(locals[s.slot])
 		if old >= len(s.renumbered) || s.renumbered[old] == 0 {
-			if !x.learn {
-				return 0, false
-			}
-			s.renumbered = append(s.renumbered, make([]uint32, max(0, old+1-len(s.renumbered)))...)
-			s.renumbered[old] = p.frame.number(i, x.store.Filtered(s.filter, component(s.slot))) + 1
+			return key, false
 		}
-		x.moved = append(x.moved, s.renumbered[old]-1)
+		moved = append(moved, s.renumbered[old]-1)
 	}
-	x.packed = p.frame.pack(x.packed, x.moved)
-	return x.vectors.key(x.packed), true
+	w.moved, w.packed = moved, p.frame.pack(w.packed, moved)
+	return w.keyOf(w.packed), true
+}
+
+// learnReshaped gives the key for a gap.
+func (w *worker) learnReshaped(j *job, from uint32, effects [2]effect) explore.Key {
+	d := w.departure(j, from, effects)
+	f := d.frame
+	component := func(slot int) term.Term { return f.slots[slot].terms[d.locals[slot]] }
+	p := d.plan()
+	if p == nil {
+		p = f.newPlan(d.key)
+		if p == nil {
+			return w.Key(f.with(d.key, component))
+		}
+		if f.plans == nil {
+			f.plans = map[planKey]*plan{}
+		}
+		f.plans[d.key] = p
+	}
+	if d.only != nil {
+		d.only.plan = p
+	}
+	for i := range p.sources {
+		s := &p.sources[i]
+		if s.fixed {
+			continue
+		}
+		old := int(d.locals[s.slot])
+		s.renumbered = append(s.renumbered, make([]uint32, max(0, old+1-len(s.renumbered)))...)
+		if s.renumbered[old] == 0 {
+			moved := w.store.Canonical(w.store.Filtered(s.filter, component(s.slot)))
+			s.renumbered[old] = p.frame.number(i, moved) + 1
+		}
+	}
+	key, _ := w.follow(p, d.locals)
+	return key
 }

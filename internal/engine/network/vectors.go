@@ -1,6 +1,6 @@
 package network
 
-// A vector of one word is its own key. A longer one is compressed as a balanced
+// A vector of up to four words is its own key. A longer one is compressed as a balanced
 // binary tree whose nodes are hash-consed, and its key is the root: two
 // references. Successors share most of their subtrees, so a state costs little
 // more than its key, and changing a word takes one look-up for each level.
@@ -10,15 +10,11 @@ import (
 	"math/bits"
 	"sync"
 	"sync/atomic"
-
-	"ccscheck/internal/engine/explore"
 )
 
 const (
-	// compressed marks a key that is the root of a tree.
-	compressed = 1 << 63
 	// A reference is a number in the table, doubled, plus one if it is a pair and not a word.
-	refBits = 31
+	refBits = (64 - headerBits) / 2
 	refMask = 1<<refBits - 1
 	// maxNodes is as many as references can tell apart.
 	maxNodes = 1<<(refBits-1) - 1
@@ -90,13 +86,7 @@ func (v *vectors) grown(old *nodeTable) *nodeTable {
 	return t
 }
 
-func (v *vectors) key(words []uint64) explore.Key {
-	if len(words) == 1 {
-		return words[0]
-	}
-	return compressed | v.pair(words)
-}
-
+// pair gives the root of the tree of several words.
 func (v *vectors) pair(words []uint64) uint64 {
 	return v.ref(words[:len(words)/2])<<refBits | v.ref(words[len(words)/2:])
 }
@@ -115,13 +105,9 @@ type opened struct {
 	pairs []uint64
 }
 
-func (v *vectors) open(key explore.Key, o *opened) {
+func (v *vectors) open(root uint64, o *opened) {
 	o.words, o.pairs = o.words[:0], append(o.pairs[:0], 0)
-	if key&compressed == 0 {
-		o.words = append(o.words, key)
-		return
-	}
-	o.add(v.current.Load().nodes, key&^compressed)
+	o.add(v.current.Load().nodes, root)
 }
 
 func (o *opened) add(nodes []uint64, pair uint64) {
@@ -143,15 +129,12 @@ type change struct {
 	delta uint64
 }
 
-// changed gives the key of o after two changes, either of which may be empty.
-func (v *vectors) changed(o *opened, a, b change) explore.Key {
-	if len(o.words) == 1 {
-		return o.words[0] ^ a.delta ^ b.delta
-	}
+// changed gives the root of o after two changes, either of which may be empty.
+func (v *vectors) changed(o *opened, a, b change) uint64 {
 	if b.delta == 0 || a.word == b.word {
 		a.delta, b = a.delta^b.delta, change{word: a.word}
 	}
-	return compressed | v.changedPair(o, 0, uint32(len(o.words)), a, b)
+	return v.changedPair(o, 0, uint32(len(o.words)), a, b)
 }
 
 func (v *vectors) changedPair(o *opened, lo, hi uint32, a, b change) uint64 {
@@ -174,24 +157,4 @@ func (v *vectors) changedRef(o *opened, lo, hi uint32, a, b change) uint64 {
 		a = b
 	}
 	return v.number(o.words[lo]^a.delta) << 1
-}
-
-// twoWords opens a compressed vector, if it has just two words.
-func (v *vectors) twoWords(key explore.Key) (words twoWords, ok bool) {
-	if key&(1<<refBits|1) != 0 {
-		return words, false
-	}
-	nodes := v.current.Load().nodes
-	return twoWords{nodes[key>>refBits&refMask>>1], nodes[key&refMask>>1]}, true
-}
-
-// changedTwo is changed for such a vector, with the bits to flip in each word.
-func (v *vectors) changedTwo(key explore.Key, words *twoWords, first, second uint64) explore.Key {
-	if min(first, second) != 0 {
-		return compressed | v.number(words[0]^first)<<(refBits+1) | v.number(words[1]^second)<<1
-	}
-	// Which word changes is hard to predict, so it is chosen by arithmetic.
-	word := -second >> 63
-	shift := refBits * (1 - word) & 63
-	return key&^(refMask<<shift) | v.number(words[word&1]^first^second)<<1<<shift
 }

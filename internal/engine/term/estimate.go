@@ -7,19 +7,20 @@ const estimateBudget = 400
 
 // Estimate guesses, from syntax alone, how many states a component has. It
 // counts points of control, and doubles them if data is received.
-func Estimate(t *Term) int {
+func (s *Store) Estimate(t Term) int {
+	_, t = s.Unfilter(t)
+	if s.Kind(t) == Stored {
+		return s.systems[s.number(t)].system.States()
+	}
+	if s.Kind(t) != Sequential {
+		return 1
+	}
 	e := estimator{seen: map[int]bool{}, budget: estimateBudget}
-	for t.Kind == Filtered {
-		t = t.Parts[0]
-	}
-	if t.Kind == Stored {
-		return t.stored.system.States()
-	}
-	if t.call != nil {
-		e.body(t.call.written.Agent.Body)
+	if point := s.points[s.number(t)]; point.Agent != nil {
+		e.body(point.Agent.Body)
 	} else {
 		e.seen[-1] = true
-		e.term(t)
+		e.proc(point.Proc)
 	}
 	if e.receives {
 		return 2 * len(e.seen)
@@ -31,18 +32,6 @@ type estimator struct {
 	seen     map[int]bool // shapes
 	receives bool
 	budget   int
-}
-
-func (e *estimator) term(t *Term) {
-	if t.Kind == Prefix {
-		e.proc(t.prefix.written)
-	}
-	for _, part := range t.Parts {
-		if e.budget--; e.budget < 0 {
-			return
-		}
-		e.term(part)
-	}
 }
 
 func (e *estimator) body(b *program.Body) {

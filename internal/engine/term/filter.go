@@ -3,13 +3,15 @@ package term
 // Restriction, hiding and relabelling are all functions on names, and so is any
 // stack of them. A filter holds such a function as rules, of which the first
 // that matches applies; a name that none matches passes unchanged. Filters are
-// composed, simplified and hash-consed, so stacks that act alike are one filter.
+// composed and simplified, so stacks that act alike have one canonical filter.
 
 import (
 	"cmp"
+	"encoding/binary"
 	"maps"
 	"slices"
 
+	"ccscheck/internal/base/intern"
 	"ccscheck/internal/lang/value"
 )
 
@@ -25,69 +27,134 @@ const (
 
 // A Filter is a function on names. The nil filter passes every name unchanged.
 type Filter struct {
-	id    uint32
-	rules map[string][]rule // by channel
-	// A filter was first written as text, or as one filter inside another.
+	number    uint32
+	canonical *Filter
+	rules     ruleTable
+	spelling
+}
+
+// A filter was written as text, or as one filter inside another.
+type spelling struct {
 	text         string
 	inner, outer *Filter
 }
+
+// A ruleTable has the rules for each channel.
+type ruleTable map[value.Value][]rule
 
 // A rule matches the names whose indices start with its own.
 type rule struct {
 	indices []value.Value // may hold wildcards, unless the fate is Passed
 	fate    Fate
 	// If it passes, the matched part of a name becomes this:
-	channel string
+	channel value.Value
 	prefix  []value.Value
+}
+
+// filters holds all those of a store.
+type filters struct {
+	list      []*Filter
+	canonical map[string]*Filter
+	spelt     map[speltFilter]*Filter
+	composed  map[[2]*Filter]*Filter
+}
+
+type speltFilter struct {
+	canonical *Filter
+	spelling
+}
+
+func (s *Store) filterNumbered(number uint32) *Filter {
+	if int(number) >= len(s.knownFilters) {
+		s.mutex.Lock()
+		s.knownFilters = s.filters.list
+		s.mutex.Unlock()
+	}
+	return s.knownFilters[number]
 }
 
 // covers reports whether indices start with something that pattern matches.
 func covers(pattern, indices []value.Value) bool {
 	return len(pattern) <= len(indices) && slices.EqualFunc(pattern, indices[:len(pattern)], func(p, v value.Value) bool {
-		return p == value.Wildcard || value.Equal(p, v)
+		return p == value.Wildcard || p == v
 	})
 }
 
+// A store remembers some applications of a filter to a name.
+const appliedEntries = 256
+
+type application struct {
+	filter   uint32 // one more than its number
+	fate     Fate
+	from, to Name
+}
+
 // Apply gives the fate of a name, and its new name if it passes.
-func (s *Store) Apply(f *Filter, name *Name) (Fate, *Name) {
+func (s *Store) Apply(f *Filter, name Name) (Fate, Name) {
 	if f == nil {
 		return Passed, name
 	}
-	for _, r := range f.rules[name.Channel] {
-		if !covers(r.indices, name.Indices) {
+	if s.applied == nil {
+		s.applied = new([appliedEntries]application)
+	}
+	a := &s.applied[intern.Mix(0, uint64(name), uint64(f.number))%appliedEntries]
+	if a.filter != f.number+1 || a.from != name {
+		fate, to := s.apply(f, name)
+		*a = application{f.number + 1, fate, name, to}
+	}
+	return a.fate, a.to
+}
+
+func (s *Store) apply(f *Filter, name Name) (Fate, Name) {
+	channel, indices := splitName(s.heap, name)
+	for _, r := range f.rules[channel] {
+		if !covers(r.indices, indices) {
 			continue
 		}
 		if r.fate != Passed {
-			return r.fate, nil
+			return r.fate, 0
 		}
-		return Passed, s.Name(r.channel, slices.Concat(r.prefix, name.Indices[len(r.indices):]))
+		return Passed, s.name(r.channel, slices.Concat(r.prefix, indices[len(r.indices):]))
 	}
 	return Passed, name
 }
 
-// Compose gives the filter that applies inner and then outer.
-func (s *Store) Compose(inner, outer *Filter) *Filter {
+// compose gives the filter that applies inner and then outer.
+func (s *Store) compose(inner, outer *Filter) *Filter {
 	if inner == nil || outer == nil {
 		return cmp.Or(inner, outer)
 	}
-	if f, ok := s.composed[[2]*Filter{inner, outer}]; ok {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	f, known := s.filters.composed[[2]*Filter{inner, outer}]
+	if known {
 		return f
 	}
-	rules := map[string][]rule{}
-	for channel, list := range inner.rules {
+	f = s.filters.add(s.heap, composeRules(inner.rules, outer.rules), spelling{inner: inner, outer: outer})
+	// Recursion through a filter must not make its text ever longer.
+	for _, part := range []*Filter{inner, outer} {
+		if f != nil && f.canonical == part.canonical {
+			f = part
+		}
+	}
+	s.filters.composed[[2]*Filter{inner, outer}] = f
+	return f
+}
+
+func composeRules(inner, outer ruleTable) ruleTable {
+	rules := ruleTable{}
+	for channel, list := range inner {
 		for _, r := range list {
 			if r.fate == Passed {
-				rules[channel] = append(rules[channel], r.followedBy(outer.rules[r.channel])...)
+				rules[channel] = append(rules[channel], r.followedBy(outer[r.channel])...)
 			}
 			rules[channel] = append(rules[channel], r)
 		}
 	}
-	for channel, list := range outer.rules {
+	for channel, list := range outer {
 		rules[channel] = append(rules[channel], list...)
 	}
-	f := s.filter(&Filter{rules: rules, inner: inner, outer: outer})
-	s.composed[[2]*Filter{inner, outer}] = f
-	return f
+	return rules
 }
 
 // followedBy gives the cases of a renaming rule that meet the outer rules.
@@ -102,34 +169,55 @@ func (r rule) followedBy(outer []rule) []rule {
 	return cases
 }
 
-// filter simplifies and hash-conses f.
-func (s *Store) filter(f *Filter) *Filter {
+// filter gives the filter with these rules and this text.
+func (s *Store) filter(rules ruleTable, text string) *Filter {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.filters.add(s.heap, rules, spelling{text: text})
+}
+
+// add simplifies some rules, and gives their filter with this spelling.
+func (all *filters) add(h *value.Heap, rules ruleTable, written spelling) *Filter {
 	var key []byte
-	for _, channel := range slices.Sorted(maps.Keys(f.rules)) {
-		list := simplify(channel, f.rules[channel])
-		if f.rules[channel] = list; len(list) == 0 {
-			delete(f.rules, channel)
-		}
-		for _, r := range list {
-			key = s.values.Append(append(append(key, channel...), 0, byte(r.fate)), r.indices)
+	for _, channel := range slices.Sorted(maps.Keys(rules)) {
+		rules[channel] = simplify(h, channel, rules[channel])
+		for _, r := range rules[channel] {
+			key = appendWords(appendWords(key, []value.Value{channel, value.Value(r.fate)}), r.indices)
 			if r.fate == Passed {
-				key = s.values.Append(append(append(key, r.channel...), 0), r.prefix)
+				key = appendWords(appendWords(key, []value.Value{r.channel}), r.prefix)
 			}
 		}
 	}
 	if len(key) == 0 {
 		return nil
 	}
-	if known := s.filters[string(key)]; known != nil {
-		return known
+	if all.list == nil {
+		all.canonical, all.spelt, all.composed = map[string]*Filter{}, map[speltFilter]*Filter{}, map[[2]*Filter]*Filter{}
 	}
-	f.id = uint32(len(s.filters))
-	s.filters[string(key)] = f
+	canonical := all.canonical[string(key)]
+	if f := all.spelt[speltFilter{canonical, written}]; f != nil {
+		return f
+	}
+	f := &Filter{uint32(len(all.list)), canonical, rules, written}
+	if canonical == nil {
+		f.canonical = f
+		all.canonical[string(key)] = f
+	}
+	all.spelt[speltFilter{f.canonical, written}] = f
+	all.list = append(all.list, f)
 	return f
 }
 
+func appendWords(key []byte, words []value.Value) []byte {
+	key = binary.AppendUvarint(key, uint64(len(words)))
+	for _, word := range words {
+		key = binary.AppendUvarint(key, uint64(word))
+	}
+	return key
+}
+
 // simplify drops the rules that never match or change nothing, and orders the rest.
-func simplify(channel string, rules []rule) []rule {
+func simplify(h *value.Heap, channel value.Value, rules []rule) []rule {
 	var live []rule
 	wild := false
 	for _, r := range rules {
@@ -141,25 +229,31 @@ func simplify(channel string, rules []rule) []rule {
 	if wild {
 		return live // rules may overlap in part, so their order matters
 	}
-	sortRules(live)
+	sortRules(h, live)
 	var needed []rule
 	for i, r := range live {
 		fallback := rule{fate: Passed, channel: channel}
 		if at := slices.IndexFunc(live[i+1:], func(later rule) bool { return covers(later.indices, r.indices) }); at >= 0 {
 			fallback = live[i+1+at]
 		}
-		same := r.fate == fallback.fate && (r.fate != Passed ||
-			r.channel == fallback.channel && slices.EqualFunc(r.prefix, slices.Concat(fallback.prefix, r.indices[len(fallback.indices):]), value.Equal))
-		if !same {
+		if !r.agreesWith(fallback) {
 			needed = append(needed, r)
 		}
 	}
 	return needed
 }
 
+// agreesWith reports whether a wider rule does the same to the names that r matches.
+func (r rule) agreesWith(wider rule) bool {
+	if r.fate != Passed || wider.fate != Passed {
+		return r.fate == wider.fate
+	}
+	return r.channel == wider.channel && slices.Equal(r.prefix, slices.Concat(wider.prefix, r.indices[len(wider.indices):]))
+}
+
 // sortRules puts the more specific rules first.
-func sortRules(rules []rule) {
+func sortRules(h *value.Heap, rules []rule) {
 	slices.SortStableFunc(rules, func(a, b rule) int {
-		return cmp.Or(len(b.indices)-len(a.indices), slices.CompareFunc(a.indices, b.indices, value.Compare))
+		return cmp.Or(len(b.indices)-len(a.indices), slices.CompareFunc(a.indices, b.indices, h.Compare))
 	})
 }

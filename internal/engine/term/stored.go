@@ -5,51 +5,50 @@ package term
 
 import (
 	"ccscheck/internal/lang/program"
+	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
 )
 
 type stored struct {
 	system  *lts.LTS
-	id      uint32
-	actions []Move // by label
+	actions []Action // by label
 }
 
-// Stored gives the initial state of a system. Each visible label is a channel, after a quote if it is an output.
-func (s *Store) Stored(system *lts.LTS) *Term {
-	st := &stored{system: system, id: uint32(len(s.terms)), actions: make([]Move, len(system.Labels()))}
+// Stored gives the initial state of a system whose actions are bare channels. It must be called before the store is forked.
+func (s *Store) Stored(system *lts.LTS) Term {
+	st := &stored{system, make([]Action, len(system.Labels()))}
 	for label := range st.actions {
 		switch action := system.Action(lts.Label(label)); action.Direction {
 		case lts.Output:
-			st.actions[label] = Move{Direction: program.Output, Name: s.Name(action.Channel, nil)}
+			st.actions[label] = Action{Direction: program.Output, Name: s.Channel(action.Channel)}
 		case lts.Input:
-			st.actions[label] = Move{Direction: program.Input, Name: s.Name(action.Channel, nil)}
+			st.actions[label] = Action{Direction: program.Input, Name: s.Channel(action.Channel)}
 		}
 	}
-	return s.storedState(st, int32(system.Initial()))
+	s.systems = append(s.systems, st)
+	return s.storedState(uint32(len(s.systems)-1), uint32(system.Initial()))
 }
 
-func (s *Store) storedState(st *stored, state int32) *Term {
-	s.startKey(Stored, st.id, []*Term{{id: uint32(state)}})
-	t, _ := s.intern(Stored)
-	t.stored, t.Index = st, state
-	return t
+func (s *Store) storedState(system, state uint32) Term {
+	return s.intern(tagOf(Stored, system), []value.Value{value.Value(state)}, 0, 1)
 }
 
-func storedMoves(t *Term) []*Move {
-	edges := t.stored.system.Out(lts.State(t.Index))
-	moves, pointers := make([]Move, len(edges)), make([]*Move, len(edges))
-	for i, e := range edges {
-		moves[i] = t.stored.actions[e.Label]
-		moves[i].of, moves[i].at, pointers[i] = t, int32(e.To), &moves[i]
+func (s *Store) storedEdges(t Term) (*stored, []lts.Edge) {
+	st := s.systems[s.number(t)]
+	return st, st.system.Out(lts.State(s.words(t)[0]))
+}
+
+func (s *Store) storedMoves(t Term) (moves []*Move) {
+	st, edges := s.storedEdges(t)
+	for _, e := range edges {
+		moves = append(moves, &Move{Action: st.actions[e.Label], of: t, at: int32(e.To)})
 	}
-	return pointers
+	return moves
 }
 
-// Restriction gives the filter that blocks some channels.
-func (s *Store) Restriction(channels []string) *Filter {
-	rules := map[string][]rule{}
-	for _, channel := range channels {
-		rules[channel] = []rule{{fate: Blocked}}
+func (s *Store) storedOffers(o *Offers) {
+	st, edges := s.storedEdges(o.of)
+	for _, e := range edges {
+		o.List = append(o.List, Offer{Action: st.actions[e.Label], source: uint32(e.To)})
 	}
-	return s.filter(&Filter{rules: rules})
 }

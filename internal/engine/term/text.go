@@ -1,139 +1,163 @@
 package term
 
-// Terms and moves in the user's own terms.
+// Terms in the user's own words.
 
 import (
 	"strings"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/internal/lang/program"
 	"ccscheck/internal/lang/value"
+	"ccscheck/lts"
 )
 
 // maxText bounds the text of a term, which sharing can make exponentially long.
 const maxText = 1 << 16
 
-// String gives t as a process expression. A component that a call unfolded to is shown as that call.
-func (t *Term) String() string {
-	var text strings.Builder
-	t.write(&text, Choice)
-	return diag.Shorten(text.String(), maxText)
+// The operators, loosest first.
+const (
+	choiceLevel = iota
+	parallelLevel
+	prefixLevel
+	filterLevel
+)
+
+type writer struct {
+	*Store
+	text strings.Builder
 }
 
-// Call gives the agent and the arguments of the first call that unfolded to t, if one did.
-func (t *Term) Call() (agent string, args []value.Value) {
-	if t.call == nil {
-		return "", nil
+// Text gives t as a process expression. A component that a call unfolded to is shown as that call.
+func (s *Store) Text(t Term) string {
+	defer s.Within(s.machine.Context())
+	s.Within(limit.Unbounded()) // a state is also shown after a bound has ended the work
+	w := writer{Store: s}
+	if err := w.writeAll(t); err != nil {
+		w.text.WriteString("…")
 	}
-	return t.call.written.Agent.Name, t.call.args
+	return diag.Shorten(w.text.String(), maxText)
 }
 
-// write writes t where the loosest operator that needs no parentheses is the given one.
-func (t *Term) write(text *strings.Builder, loosest Kind) {
-	tightness := map[Kind]int{Choice: 0, Parallel: 1, Prefix: 2, Filtered: 3}
-	switch own, composite := tightness[t.Kind]; {
-	case text.Len() > 4*maxText:
-	case t.call != nil && !t.IsNetwork():
-		text.WriteString(t.call.String())
-	case !composite:
-		text.WriteString("0")
-	case own < tightness[loosest]:
-		text.WriteString("(")
-		t.write(text, Choice)
-		text.WriteString(")")
-	case t.Kind == Prefix:
-		text.WriteString(t.prefix.action() + "." + t.prefix.written.Next.Text(t.prefix.captured))
-	case t.Kind == Filtered:
-		t.Parts[0].write(text, Filtered)
-		t.Filter.write(text)
+func (w *writer) writeAll(t Term) (err error) {
+	defer w.machine.Catch(w.begin(), &err)
+	w.inlines = 0
+	w.term(t, choiceLevel)
+	return nil
+}
+
+// callOf gives the call that a component is shown as. The agent is nil if there is none.
+func (s *Store) callOf(t Term) (*program.Agent, []value.Value) {
+	if s.Kind(t) == Filtered {
+		t = Term(s.words(t)[1])
+	}
+	if s.Kind(t) != Sequential {
+		return nil, nil
+	}
+	return s.points[s.number(t)].Agent, s.words(t)
+}
+
+// Agent gives the name of the agent whose call unfolded to a component, or "" if none did.
+func (s *Store) Agent(t Term) string {
+	agent, _ := s.callOf(t)
+	if agent == nil {
+		return ""
+	}
+	return agent.Name
+}
+
+// Args gives the arguments of that call.
+func (s *Store) Args(t Term) []lts.Value {
+	agent, args := s.callOf(t)
+	if agent == nil {
+		return nil
+	}
+	return s.heap.Trees(args)
+}
+
+func (s *Store) callText(agent *program.Agent, args []value.Value) string {
+	return lts.Action{Direction: lts.Input, Channel: agent.Name, Values: s.heap.Trees(args)}.String()
+}
+
+func (w *writer) isFull() bool { return w.text.Len() > 4*maxText }
+
+// bracket writes an operator's text, in parentheses if it is looser than those that need none.
+func (w *writer) bracket(own, loosest int, write func()) {
+	if own >= loosest {
+		write()
+		return
+	}
+	w.text.WriteString("(")
+	write()
+	w.text.WriteString(")")
+}
+
+func (w *writer) term(t Term, loosest int) {
+	if w.isFull() {
+		return
+	}
+	if agent, args := w.callOf(t); agent != nil {
+		w.text.WriteString(w.callText(agent, args))
+		return
+	}
+	switch w.Kind(t) {
+	case Sequential:
+		before := w.form.extent()
+		w.gatherAgain(t)
+		w.node(len(w.nodes)-1, loosest)
+		w.form.truncate(before)
+	case Filtered:
+		filter, part := w.Unfilter(t)
+		w.term(part, filterLevel)
+		w.spelling(filter)
+	case Parallel:
+		parts := w.Parts(t)
+		w.joined(parallelLevel, loosest, " | ", len(parts), func(i int) { w.term(parts[i], parallelLevel) })
 	default:
-		for i, part := range t.Parts {
+		w.text.WriteString("0")
+	}
+}
+
+func (w *writer) joined(own, loosest int, operator string, parts int, write func(part int)) {
+	w.bracket(own, loosest, func() {
+		for i := 0; i < parts && !w.isFull(); i++ {
 			if i > 0 {
-				text.WriteString(map[Kind]string{Choice: " + ", Parallel: " | "}[t.Kind])
+				w.text.WriteString(operator)
 			}
-			part.write(text, t.Kind)
+			write(i)
 		}
+	})
+}
+
+func (w *writer) node(at, loosest int) {
+	switch n := w.nodes[at]; n.kind {
+	case termNode:
+		w.term(Term(n.number), loosest)
+	case choiceNode:
+		parts := w.roots(at, int(n.number))
+		w.joined(choiceLevel, loosest, " + ", len(parts), func(i int) { w.node(parts[i], choiceLevel) })
+	case prefixNode:
+		w.bracket(prefixLevel, loosest, func() { w.prefix(w.prefixAt(n.number), w.data[n.at:]) })
 	}
 }
 
-func (f *Filter) write(text *strings.Builder) {
-	if text.WriteString(f.text); f.inner != nil && text.Len() <= 4*maxText {
-		f.inner.write(text)
-		f.outer.write(text)
-	}
-}
-
-func (p *prefix) action() string {
-	text := p.Label(nil)
+func (w *writer) prefix(p *program.Prefix, data []value.Value) {
+	action, captured := w.actionOf(p, data)
+	w.text.WriteString(w.Offered(action).String())
 	var variables []string
-	for _, v := range p.written.Variables {
-		variables = append(variables, p.written.Next.VariableText(v, p.captured))
+	for _, v := range p.Variables {
+		variables = append(variables, p.Next.VariableText(w.heap, v, captured))
 	}
 	if variables != nil {
-		text += "(" + strings.Join(variables, ", ") + ")"
+		w.text.WriteString("(" + strings.Join(variables, ", ") + ")")
 	}
-	return text
+	w.text.WriteString("." + p.Next.Text(w.heap, captured))
 }
 
-// A Party is a component that takes part in a move.
-type Party struct {
-	// Component counts from the left of the whole term.
-	Component int
-	// Action is the prefix that it takes, with the values passed, as it was written there.
-	Action    string
-	Direction program.Direction
-	Pos       diag.Pos
-	// Move is the move of that prefix, and Received what it gets if it is an input.
-	Move     *Move
-	Received []value.Value
-	// Prefix is the term of that prefix alone, which may be one alternative of the component.
-	Prefix *Term
-	// After is what the component becomes.
-	After *Term
-}
-
-// Parties gives the one party to a move of t, or the sender and the receiver. It also gives
-// the name and values of the action where it became silent, if it did.
-func (s *Store) Parties(t *Term, m *Move, received []value.Value) (parties []Party, hidden string, err error) {
-	var descend func(t *Term, m *Move, values []value.Value, party Party)
-	descend = func(t *Term, m *Move, values []value.Value, party Party) {
-		if party.After == nil && !t.IsNetwork() && err == nil {
-			party.After, err = s.Target(m, values)
-		}
-		if m.inner == nil {
-			party.Action, party.Direction, party.Pos = m.Label(values), m.Direction, m.Pos()
-			party.Move, party.Received, party.Prefix = m, values, m.of
-			parties = append(parties, party)
-			return
-		}
-		if m.Direction == program.Silent && m.inner.Direction != program.Silent {
-			if values = m.Values; m.inner.Direction == program.Output {
-				values = m.inner.Values
-			}
-			if hidden = m.inner.Label(values); m.partner != nil {
-				hidden = m.partner.Label(values)
-			}
-		}
-		for i, part := range []*Move{m.inner, m.partner} {
-			if within, at := party, []int32{m.at, m.partnerAt}[i]; part != nil {
-				if party.After == nil {
-					within.Component += components(m.of.Parts[:at])
-				}
-				descend(m.of.Parts[at], part, values, within)
-			}
-		}
+func (w *writer) spelling(f *Filter) {
+	w.text.WriteString(f.text)
+	if f.inner != nil && !w.isFull() {
+		w.spelling(f.inner)
+		w.spelling(f.outer)
 	}
-	descend(t, m, received, Party{})
-	return parties, hidden, err
-}
-
-// Components lists the sequential processes of t, from left to right. The term 0 has none.
-func Components(t *Term) (list []*Term) {
-	if !t.IsNetwork() && t.Kind != Nil {
-		return []*Term{t}
-	}
-	for _, part := range t.Parts {
-		list = append(list, Components(part)...)
-	}
-	return list
 }

@@ -1,277 +1,292 @@
 package term
 
-// Unfolding evaluates a process up to its next prefixes.
+// Unfolding evaluates a process up to its next prefixes. A closure is unfolded once when it is
+// new, to find its canonical term, and again whenever its offers are needed.
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/intern"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/lang/program"
 	"ccscheck/internal/lang/value"
 )
+
+// unfolding is the scratch space of a store.
+type unfolding struct {
+	form
+	recursion
+	flatParts []value.Value
+}
+
+type recursion struct {
+	// calls lists those that are being unfolded, outermost first. It is searched for a cycle when it has nextSearch of them.
+	calls      []call
+	nextSearch int
+	// inlines counts the calls that may still be unfolded in place. Later ones get closures of their own,
+	// so that a call that is made over and over is unfolded once. The form is the same either way.
+	inlines int
+	// comparing says that a known closure is being unfolded to be compared with a new one. A call that has no
+	// closure is then always unfolded in place, since it may be the very one whose closure is being made.
+	comparing bool
+}
 
 type call struct {
 	written *program.Call
 	args    []value.Value
 }
 
-// unfolding stands for the term of a call that has begun and not ended.
-var unfolding = new(Term)
+const (
+	mostInlines = 1024
+	firstSearch = 32
+)
 
-func (c *call) String() string { return program.ActionText(false, c.written.Agent.Name, nil, c.args) }
+// begin starts an operation that may fail. The caller defers a Catch at the level that it gives.
+func (s *Store) begin() program.Level {
+	s.form.truncate(extent{})
+	s.recursion = recursion{calls: s.calls[:0], nextSearch: firstSearch, inlines: mostInlines}
+	return s.machine.Level()
+}
 
 // Unfold gives the term of a closed process.
-func (s *Store) Unfold(body *program.Body) (*Term, error) {
-	return s.unfold(body.Proc, make(program.Env, body.Slots))
+func (s *Store) Unfold(body *program.Body) (t Term, err error) {
+	defer s.machine.Catch(s.begin(), &err)
+	return s.resolve(body.Proc, make(program.Env, body.Slots)), nil
 }
 
-func (s *Store) unfold(proc program.Proc, env program.Env) (*Term, error) {
-	switch p := proc.(type) {
-	case *program.Prefix:
-		return s.unfoldPrefix(p, env)
-	case *program.Call:
-		return s.unfoldCall(p, env)
-	case *program.If:
-		holds, err := s.machine.Test(p.Test, env)
-		if err != nil {
-			return nil, err
-		}
-		if holds {
-			return s.deeper(p.Test.Pos, p.Then, env)
-		}
-		return s.deeper(p.Test.Pos, p.Else, env)
-	case *program.Compose:
-		return s.unfoldCompose(p, env)
-	case *program.Over:
-		return s.unfoldOver(p, env)
-	case *program.Filtered:
-		return s.unfoldFiltered(p, env)
-	default:
-		return s.nothing, nil
-	}
-}
-
-// deeper is unfold, counted against the limit on recursion.
-func (s *Store) deeper(pos diag.Pos, proc program.Proc, env program.Env) (*Term, error) {
-	if err := s.machine.Enter(pos); err != nil {
-		return nil, err
-	}
-	t, err := s.unfold(proc, env)
-	s.machine.Leave()
-	return t, err
-}
-
-func (s *Store) unfoldCompose(p *program.Compose, env program.Env) (t *Term, err error) {
-	parts := make([]*Term, len(p.Parts))
-	for i, part := range p.Parts {
-		if parts[i], err = s.deeper(p.Pos, part, env); err != nil {
-			return nil, err
-		}
-	}
-	return s.combine(p.Pos, p.Parallel, parts)
-}
-
-func (s *Store) unfoldOver(p *program.Over, env program.Env) (*Term, error) {
-	var parts []*Term
-	_, err := s.machine.Each(p.Binders, env, func() (bool, error) {
-		t, err := s.unfold(p.Body, env)
+// decide gives the process that is left when the conditions at the top of one have been tested.
+func (s *Store) decide(proc program.Proc, env program.Env) program.Proc {
+	for {
+		choice, isIf := proc.(*program.If)
 		switch {
-		case err != nil || t.Kind == Nil:
-		case len(parts) == value.MaxItems:
-			err = program.At(p.Pos, value.ErrTooLarge)
-		case p.Parallel && len(parts) == MaxComponents:
-			err = tooManyComponents(p.Pos)
+		case !isIf:
+			return proc
+		case s.machine.Holds(&choice.Test, env):
+			proc = choice.Then
 		default:
-			parts = append(parts, t)
+			proc = choice.Else
 		}
-		return true, err
-	})
-	if err != nil {
-		return nil, err
 	}
-	return s.combine(p.Pos, p.Parallel, parts)
+}
+
+// resolve gives the term of a process.
+func (s *Store) resolve(proc program.Proc, env program.Env) Term {
+	switch p := s.decide(proc, env).(type) {
+	case *program.Call:
+		callee := s.arguments(p, env)
+		t := s.called(p, callee)
+		s.machine.PopEnv(callee)
+		return t
+	case *program.Prefix:
+		return s.closure(&p.Point, env)
+	case *program.Compose:
+		if p.Parallel {
+			return s.resolveParts(p, env)
+		}
+		return s.closure(&p.Point, env)
+	case *program.Over:
+		if p.Parallel {
+			return s.resolvePar(p, env)
+		}
+		return s.closure(&p.Point, env)
+	case *program.Filtered:
+		return s.resolveFiltered(p, env)
+	}
+	return 0
+}
+
+// arguments pushes the environment of a call.
+func (s *Store) arguments(p *program.Call, env program.Env) program.Env {
+	callee := s.machine.PushEnv(p.Agent.Body.Slots)
+	for i := range p.Args {
+		callee[i] = s.machine.Value(&p.Args[i], env)
+	}
+	return callee
+}
+
+func (s *Store) called(p *program.Call, callee program.Env) Term {
+	point, args := &p.Agent.Start, callee[:len(p.Args)]
+	tag := tagOf(Sequential, point.Number)
+	hash := intern.Hash(tag, args)
+	record := s.records.Find(hash, tag, args)
+	if record == 0 {
+		s.enter(p, args)
+		record = s.records.Publish(hash, s.newClosure(point, args, callee))
+		s.leave()
+	}
+	return s.shownAs(Term(record))
+}
+
+func (s *Store) closure(point *program.Point, env program.Env) Term {
+	before := s.form.extent()
+	s.data = point.Save(s.data, env)
+	saved := s.data[before.data:]
+	tag := tagOf(Sequential, point.Number)
+	hash := intern.Hash(tag, saved)
+	record := s.records.Find(hash, tag, saved)
+	if record == 0 {
+		record = s.records.Publish(hash, s.newClosure(point, saved, env))
+	}
+	s.form.truncate(before)
+	return s.shownAs(Term(record))
+}
+
+// shownAs gives the term that a closure stands for. That is itself, unless it only leads to another term.
+func (s *Store) shownAs(closure Term) Term {
+	canonical, shown := s.note(closure)
+	if canonical == closure {
+		return closure
+	}
+	return Term(shown)
+}
+
+// newClosure writes a closure, with its note, but does not publish it.
+func (s *Store) newClosure(point *program.Point, data []value.Value, env program.Env) intern.Ref {
+	if s.records.Full() {
+		program.Fail(limit.ErrCapacity)
+	}
+	before := s.form.extent()
+	s.gatherWhole(point.Proc, env)
+	if len(s.nodes) > before.nodes && s.root().inlined {
+		// All that is left is one call, so the closure is to be shown as that.
+		s.form.truncate(before)
+		inlines := s.inlines
+		s.inlines = 0
+		s.gatherWhole(point.Proc, env)
+		s.inlines = inlines
+	}
+	closure := Term(s.pen.Write(tagOf(Sequential, point.Number), 0, data))
+	switch {
+	case len(s.nodes) == before.nodes:
+	case s.root().kind == termNode:
+		shown := s.named(Term(s.root().number), closure, point)
+		s.records.SetNote(intern.Ref(closure), noteOf(s.Canonical(shown), uint32(shown)))
+	default:
+		s.identify(closure)
+	}
+	s.form.truncate(before)
+	return intern.Ref(closure)
+}
+
+// named lets a filtered component be shown as the call that it came from.
+func (s *Store) named(t, closure Term, point *program.Point) Term {
+	if point.Agent == nil || s.Kind(t) != Filtered || s.IsNetwork(t) || s.words(t)[1] != 0 {
+		return t
+	}
+	filter, part := s.Unfilter(t)
+	return s.filtered(filter, part, closure)
+}
+
+func (s *Store) enter(p *program.Call, args []value.Value) {
+	s.machine.Descend(p.Pos, 1)
+	s.calls = append(s.calls, call{p, args})
+	if len(s.calls) >= s.nextSearch {
+		s.searchForCycle()
+	}
+}
+
+func (s *Store) leave() {
+	s.calls = s.calls[:len(s.calls)-1]
+	s.machine.Ascend(1)
+}
+
+// searchForCycle fails if a call is being unfolded within itself, or if there are too many.
+func (s *Store) searchForCycle() {
+	type callKey struct {
+		agent *program.Agent
+		args  value.Value
+	}
+	first := make(map[callKey]int, len(s.calls))
+	for i, c := range s.calls {
+		key := callKey{c.written.Agent, s.heap.Tuple(c.args)}
+		if start, met := first[key]; met {
+			program.Fail(s.unguarded(s.calls[start:i], c.written.Pos))
+		}
+		first[key] = i
+	}
+	if len(s.calls) > program.MaxCalls {
+		last := s.calls[len(s.calls)-1]
+		program.Fail(diag.RunawayErrorf(last.written.Pos, "unguarded recursion: %s is past the limit of 100,000 calls before any prefix", s.briefCall(last)))
+	}
+	s.nextSearch = min(2*len(s.calls), program.MaxCalls+1)
+}
+
+func (s *Store) briefCall(c call) string {
+	return diag.Shorten(s.callText(c.written.Agent, c.args), 60)
+}
+
+func (s *Store) unguarded(cycle []call, at diag.Pos) error {
+	const shown = 12
+	var texts []string
+	for _, c := range cycle[:min(len(cycle), shown)] {
+		texts = append(texts, s.briefCall(c))
+	}
+	if len(cycle) > shown {
+		texts = append(texts, "…")
+	}
+	return diag.RunawayErrorf(at, "unguarded recursion: %s -> %s, with no prefix in between", strings.Join(texts, " -> "), texts[0])
+}
+
+func (s *Store) resolveParts(p *program.Compose, env program.Env) Term {
+	s.machine.Descend(p.Pos, 1)
+	parts := make([]Term, len(p.Parts))
+	for i, part := range p.Parts {
+		parts[i] = s.resolve(part, env)
+	}
+	s.machine.Ascend(1)
+	return s.combine(p.Pos, parts)
+}
+
+func (s *Store) resolvePar(p *program.Over, env program.Env) Term {
+	return s.combine(p.Pos, s.appendPar(nil, p, p.Binders, env))
+}
+
+func (s *Store) appendPar(parts []Term, p *program.Over, binders []program.Binder, env program.Env) []Term {
+	if len(binders) == 0 {
+		t := s.resolve(p.Body, env)
+		if t == 0 {
+			return parts
+		}
+		if len(parts) == MaxComponents {
+			program.Fail(tooManyComponents(p.Pos))
+		}
+		return append(parts, t)
+	}
+	b, loose := &binders[0], s.heap.Loose()
+	for over := s.machine.Over(b, env); over.Next(s.heap); {
+		s.machine.Descend(b.Over.Pos, 1)
+		env[b.Slot] = over.Value
+		parts = s.appendPar(parts, p, binders[1:], env)
+		s.machine.Ascend(1)
+	}
+	s.heap.Release(loose, 0)
+	return parts
 }
 
 func tooManyComponents(pos diag.Pos) error {
 	return diag.Errorf(pos, "the state has more than the limit of 1,000,000 components")
 }
 
-func (s *Store) combine(pos diag.Pos, parallel bool, parts []*Term) (*Term, error) {
-	if !parallel {
-		return s.choice(parts), nil
+// combine is Parallel within the limits.
+func (s *Store) combine(pos diag.Pos, parts []Term) Term {
+	components := s.countAll(parts)
+	if components > MaxComponents {
+		program.Fail(tooManyComponents(pos))
 	}
-	if components(parts) > MaxComponents {
-		return nil, tooManyComponents(pos)
+	if s.records.Full() {
+		program.Fail(limit.ErrCapacity)
 	}
-	t := s.Parallel(parts)
-	return t, s.Spend(len(t.Parts) / 4)
+	s.machine.Work(components / 4)
+	return s.Parallel(parts)
 }
 
-func (s *Store) unfoldCall(p *program.Call, env program.Env) (*Term, error) {
-	inner, err := s.machine.EvalAll(p.Args, env, p.Agent.Body.Slots)
-	if err != nil {
-		return nil, err
+// values evaluates some expressions into a new slice.
+func (s *Store) values(exprs []program.Expr, env program.Env) []value.Value {
+	values := slices.Grow([]value.Value(nil), len(exprs))
+	for i := range exprs {
+		values = append(values, s.machine.Value(&exprs[i], env))
 	}
-	s.key = append(s.values.Append(s.key[:0], inner[:len(p.Args)]), p.Agent.Name...)
-	key, isNew := s.callKeys.number(s.key)
-	if isNew {
-		s.calls = limit.Append(s.calls, nil)
-	} else if t := s.calls[key]; t != nil && t != unfolding {
-		return t, nil
-	}
-	c := &call{p, inner[:len(p.Args)]}
-	switch {
-	case s.calls[key] == unfolding:
-		return nil, s.unguarded(c)
-	case len(s.unfolded) >= program.MaxCalls:
-		return nil, diag.RunawayErrorf(p.Pos, "unguarded recursion: %s is past the limit of 100,000 calls before any prefix", diag.Shorten(c.String(), 60))
-	}
-	s.calls[key], s.unfolded = unfolding, append(s.unfolded, c)
-	t, err := s.deeper(p.Pos, p.Agent.Body.Proc, inner)
-	s.unfolded = s.unfolded[:len(s.unfolded)-1]
-	if err != nil {
-		s.calls[key] = nil
-		return nil, err
-	}
-	if s.calls[key] = t; t.call == nil && t.Kind != Nil {
-		t.call = c
-	}
-	return t, nil
-}
-
-func (s *Store) unguarded(c *call) error {
-	const shown = 12
-	start := slices.IndexFunc(s.unfolded, func(outer *call) bool {
-		return outer.written.Agent == c.written.Agent && slices.EqualFunc(outer.args, c.args, value.Equal)
-	})
-	var cycle []string
-	for i, step := range s.unfolded[start:] {
-		if i == shown {
-			cycle = append(cycle, "…")
-			break
-		}
-		cycle = append(cycle, diag.Shorten(step.String(), 60))
-	}
-	return diag.RunawayErrorf(c.written.Pos, "unguarded recursion: %s -> %s, with no prefix in between", strings.Join(cycle, " -> "), cycle[0])
-}
-
-func (s *Store) unfoldPrefix(p *program.Prefix, env program.Env) (*Term, error) {
-	move := Move{Direction: p.Direction, Arity: int32(len(p.Values) + len(p.Variables))}
-	var nameID uint32
-	if p.Direction != program.Silent {
-		indices, err := s.machine.EvalAll(p.Port.Indices, env, 0)
-		if err != nil {
-			return nil, err
-		}
-		if move.Values, err = s.machine.EvalAll(p.Values, env, 0); err != nil {
-			return nil, err
-		}
-		move.Name = s.Name(p.Port.Channel, indices)
-		nameID = move.Name.id
-	}
-	for i, v := range move.Values {
-		if p.Declared != nil && p.Declared.Domains[i].Count(v) == 0 {
-			return nil, diag.Errorf(p.Values[i].Pos, "the output %s is outside the domain %s of the channel %s",
-				diag.Shorten(v.String(), 60), diag.Shorten(p.Declared.Domains[i].String(), 60), p.Port.Channel).Also(p.Declared.Pos, "it is declared here")
-		}
-	}
-	captured := make([]value.Value, len(p.Captures))
-	for i, slot := range p.Captures {
-		captured[i] = env[slot]
-	}
-	s.startKey(Prefix, nameID, nil)
-	s.key = binary.AppendUvarint(append(s.key, byte(p.Direction)), uint64(p.Next.Shape))
-	s.key = s.values.Append(s.values.Append(s.key, move.Values), captured)
-	t, isNew := s.intern(Prefix)
-	if isNew {
-		move.of = t
-		t.prefix = &prefix{Move: move, written: p, captured: captured}
-	}
-	return t, nil
-}
-
-func (s *Store) unfoldFiltered(p *program.Filtered, env program.Env) (*Term, error) {
-	t, err := s.deeper(p.Filters[0].Pos, p.Body, env)
-	if err != nil {
-		return nil, err
-	}
-	for _, written := range p.Filters {
-		var filter *Filter
-		switch {
-		case written.Restrict != nil:
-			filter, err = s.removal(written.Restrict, Blocked, env)
-		case written.Hide != nil:
-			filter, err = s.removal(written.Hide, Hidden, env)
-		default:
-			filter, err = s.relabelling(written, env)
-		}
-		if err != nil {
-			return nil, err
-		}
-		t = s.Filtered(filter, t)
-	}
-	return t, nil
-}
-
-// removal evaluates a restriction or a hiding.
-func (s *Store) removal(set *program.ActionSet, fate Fate, env program.Env) (*Filter, error) {
-	patterns, err := s.machine.Patterns(set, env, nil)
-	if err != nil {
-		return nil, err
-	}
-	rules := map[string][]rule{}
-	var members []string
-	for _, p := range patterns {
-		switch {
-		case p.Literal && p.Text == "tau":
-			continue
-		case p.Literal:
-			return nil, diag.Errorf(p.Pos, "a string matches labels in formulas only; a restriction or a hiding needs a channel")
-		case fate == Hidden && slices.ContainsFunc(p.Values, func(v value.Value) bool { return v != value.Wildcard }):
-			return nil, diag.Errorf(p.Pos, "hiding covers every value of a channel; to hide only some, make them indices, as in c[1]")
-		}
-		rules[p.Channel] = append(rules[p.Channel], rule{indices: p.Indices, fate: fate})
-		members = append(members, program.ActionText(false, p.Channel, p.Indices, nil))
-	}
-	text := set.Name()
-	if text == "" {
-		text = "{" + strings.Join(members, ", ") + "}"
-	}
-	if fate == Blocked {
-		return s.filter(&Filter{rules: rules, text: ` \ ` + text}), s.Spend(len(patterns))
-	}
-	return s.filter(&Filter{rules: rules, text: " / " + text}), s.Spend(len(patterns))
-}
-
-func (s *Store) relabelling(written program.Filter, env program.Env) (*Filter, error) {
-	rules := map[string][]rule{}
-	renamed := map[*Name]string{}
-	var pairs []string
-	for _, pair := range written.Relabel {
-		indices, err := s.machine.EvalAll(pair.Old.Indices, env, 0)
-		if err != nil {
-			return nil, err
-		}
-		r, to := rule{indices: indices, fate: Hidden}, "tau"
-		if pair.New != nil {
-			if r.prefix, err = s.machine.EvalAll(pair.New.Indices, env, 0); err != nil {
-				return nil, err
-			}
-			r.fate, r.channel, to = Passed, pair.New.Channel, program.ActionText(false, pair.New.Channel, r.prefix, nil)
-		}
-		old, from := s.Name(pair.Old.Channel, indices), program.ActionText(false, pair.Old.Channel, indices, nil)
-		if earlier, ok := renamed[old]; ok && earlier != to {
-			return nil, diag.Errorf(written.Pos, "the relabelling gives %s two new names, %s and %s; a pair is written new/old", from, earlier, to)
-		}
-		renamed[old] = to
-		rules[old.Channel] = append(rules[old.Channel], r)
-		pairs = append(pairs, to+"/"+from)
-	}
-	for _, list := range rules {
-		sortRules(list)
-	}
-	return s.filter(&Filter{rules: rules, text: "[" + strings.Join(pairs, ", ") + "]"}), s.Spend(len(pairs))
+	return values
 }

@@ -27,7 +27,6 @@ const MaxNodes = 1_000_000
 type grounder struct {
 	*mucalc.Builder
 	machine *program.Machine
-	values  value.Table
 	// pos is the latest place in the user's own text, for a refusal.
 	pos   diag.Pos
 	noted bool
@@ -56,7 +55,7 @@ type scope struct {
 type binding struct {
 	fixpoint  *program.Fixpoint
 	outside   scope
-	instances map[string]mucalc.Node
+	instances map[value.Value]mucalc.Node
 }
 
 // An instance is a fixpoint whose body has still to be expanded.
@@ -76,7 +75,7 @@ type argument struct {
 // A closedUse is the use of a prop that has only data arguments.
 type closedUse struct {
 	prop    *program.Property
-	data    string
+	data    value.Value
 	negated bool
 }
 
@@ -92,7 +91,7 @@ func WithoutNotes(ctx context.Context, p *program.Property) (*mucalc.Formula, er
 
 func formula(ctx context.Context, p *program.Property, noted bool) (*mucalc.Formula, error) {
 	return mucalc.OnDemand(ctx, func(ctx context.Context) (*mucalc.Builder, mucalc.Node, error) {
-		g := &grounder{noted: noted, Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx), pos: p.Pos, closed: map[closedUse]mucalc.Node{}}
+		g := &grounder{noted: noted, Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx, p.NewHeap()), pos: p.Pos, closed: map[closedUse]mucalc.Node{}}
 		root, err := g.finish(g.expand(p.Body, scope{env: make(program.Env, p.Slots)}))
 		if tooLarge, ok := errors.AsType[*mucalc.TooLargeError](err); ok {
 			err = tooLarge.Err
@@ -144,7 +143,7 @@ func (g *grounder) expandForm(formula program.Formula, s scope) (mucalc.Node, er
 		return g.modality(f, s)
 	case *program.Fixpoint:
 		s.env = slices.Clone(s.env)
-		return g.instance(&binding{f, s, map[string]mucalc.Node{}}, f.Initial, s.env)
+		return g.instance(&binding{f, s, map[value.Value]mucalc.Node{}}, f.Initial, s.env)
 	case *program.Recur:
 		b := s.bindings
 		for b.fixpoint != f.Fixpoint {
@@ -220,7 +219,7 @@ func (g *grounder) instance(b *binding, args []program.Expr, env program.Env) (m
 	if err != nil {
 		return 0, err
 	}
-	key := string(g.values.Append(nil, values))
+	key := g.machine.Heap.Tuple(values)
 	n, ok := b.instances[key]
 	if ok {
 		return n, nil
@@ -244,7 +243,7 @@ func (g *grounder) deferredBody(i instance) (mucalc.Node, error) {
 	g.instances++
 	if g.instances > freeInstances {
 		for _, v := range i.values {
-			g.weight += v.Weight()
+			g.weight += g.machine.Heap.Weight(v)
 		}
 	}
 	if g.weight > maxWeight {
@@ -291,7 +290,7 @@ func (g *grounder) use(f *program.Use, s scope) (mucalc.Node, error) {
 		}
 		return g.expand(f.Prop.Body, inner)
 	}
-	key := closedUse{f.Prop, string(g.values.Append(nil, env[:len(f.Data)])), s.negated}
+	key := closedUse{f.Prop, g.machine.Heap.Tuple(env[:len(f.Data)]), s.negated}
 	n, ok := g.closed[key]
 	if ok {
 		return n, nil

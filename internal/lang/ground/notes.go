@@ -19,14 +19,14 @@ type quantified struct {
 
 func (g *grounder) note(n mucalc.Node, part program.Part, s scope) mucalc.Node {
 	g.notes++
-	values, negated := s.quantified, s.negated
+	values, negated, heap := s.quantified, s.negated, g.machine.Heap
 	return g.Note(n, func() mucalc.Note {
 		note := mucalc.Note{Text: part.Text(), Position: part.Pos().Place().String()}
 		if negated {
 			note.Text = "not (" + note.Text + ")"
 		}
 		for q := values; q != nil; q = q.outer {
-			note.Values = append(note.Values, mucalc.Binding{Name: q.name, Value: q.value.String()})
+			note.Values = append(note.Values, mucalc.Binding{Name: q.name, Value: heap.Text(q.value)})
 		}
 		slices.Reverse(note.Values)
 		return note

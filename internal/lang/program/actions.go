@@ -38,6 +38,8 @@ type Pattern struct {
 
 	Output  bool
 	Channel string
+	// Heap holds the indices and the values.
+	Heap    *value.Heap
 	Indices []value.Value
 	// Values is nil if the pattern gives none.
 	Values []value.Value
@@ -106,6 +108,7 @@ func (m *Machine) member(member member, env Env, param func(int) ([]Pattern, err
 	if len(member.indices)+len(member.values) == 0 {
 		return []Pattern{p}, nil
 	}
+	p.Heap = m.Heap
 	if p.Indices, err = m.EvalAll(member.indices, env, 0); err != nil {
 		return nil, err
 	}
@@ -140,10 +143,8 @@ func (p Pattern) String() string {
 		return p.Text
 	case p.Literal:
 		return `"` + escapeQuotes.Replace(p.Text) + `"`
-	case p.Parsed != nil:
-		return p.Parsed.String()
 	}
-	return ActionText(p.Output, p.Channel, p.Indices, p.Values)
+	return p.Action().String()
 }
 
 // Action gives the structure of a pattern that is not literal.
@@ -151,23 +152,11 @@ func (p Pattern) Action() lts.Action {
 	if p.Parsed != nil {
 		return *p.Parsed
 	}
-	return Action(p.Output, p.Channel, p.Indices, p.Values)
-}
-
-// ActionText gives the label of a visible action.
-func ActionText(output bool, channel string, indices, values []value.Value) string {
-	var text []byte
-	if output {
-		text = append(text, '\'')
+	action := lts.Action{Direction: lts.Input, Channel: p.Channel, Indices: p.Heap.Trees(p.Indices), Values: p.Heap.Trees(p.Values)}
+	if p.Output {
+		action.Direction = lts.Output
 	}
-	text = append(text, channel...)
-	if len(indices) > 0 {
-		text = value.AppendList(text, '[', indices, ']')
-	}
-	if len(values) > 0 {
-		text = value.AppendList(text, '(', values, ')')
-	}
-	return string(text)
+	return action
 }
 
 func (l *loader) declareSet(u *unit, s *syntax.Set) {
@@ -181,9 +170,9 @@ func (l *loader) declareSet(u *unit, s *syntax.Set) {
 		definition.set = *w.actionSet(s.Value)
 		definition.slots = w.scope.slots
 	})
-	l.evaluate = append(l.evaluate, func(m *Machine) error {
+	l.evaluate = append(l.evaluate, func(m *Machine) {
 		_, err := definition.get(m, definition.pos)
-		return err
+		Check(err)
 	})
 }
 
@@ -247,7 +236,7 @@ func (w *walker) wildcards(list []*syntax.Expr) []Expr {
 	compiled := make([]Expr, len(list))
 	for i, e := range list {
 		if u := e.First; u.Primary.Name == "_" && !u.Primary.Call && len(u.Signs)+len(u.Indices)+len(e.Rest) == 0 {
-			compiled[i] = w.literal(e.Pos, value.Wildcard)
+			compiled[i] = w.compile(w.literal(w.unit.Pos(e.Pos), value.Wildcard))
 		} else {
 			compiled[i] = w.expr(e)
 		}

@@ -22,40 +22,41 @@ type constant struct {
 	expr       Expr
 	slots      int
 	busy, done bool
-	value      value.Value
+	// value is in the program's heap. If it is inline, it holds in every other too.
+	value    value.Value
+	inline   bool
+	imported code
 }
 
-func (c *constant) get(m *Machine, use diag.Pos) (value.Value, error) {
+// known gives a constant that needs no evaluating.
+func known(v value.Value) *constant {
+	c := new(constant)
+	c.set(v)
+	return c
+}
+
+func (c *constant) set(v value.Value) { c.value, c.done, c.inline = v, true, v.IsInline() }
+
+// settle evaluates c if that has not been done, or fails.
+func (c *constant) settle(m *Machine, use diag.Pos) {
 	if c.done {
-		return c.value, nil
+		return
 	}
 	if c.busy {
-		return value.Value{}, diag.Errorf(use, "the constant %s depends on itself", c.name)
+		Fail(diag.Errorf(use, "the constant %s depends on itself", c.name))
 	}
 	c.busy = true
-	v, err := m.Eval(c.expr, make(Env, c.slots))
-	c.value, c.busy, c.done = v, false, err == nil
-	return v, err
+	m.Descend(use, 1)
+	c.set(m.Value(&c.expr, make(Env, c.slots)))
+	m.Ascend(1)
 }
 
-type function struct {
-	name          string
-	params, slots int
-	body          Expr
-}
-
-func (f *function) call(m *Machine, pos diag.Pos, args []Expr, env Env) (value.Value, error) {
-	inner, err := m.EvalAll(args, env, f.slots)
-	if err != nil {
-		return value.Value{}, err
+// stringConstant gives one constant for each text, so that a machine imports it once.
+func (p *Program) stringConstant(text string) *constant {
+	if p.strings[text] == nil {
+		p.strings[text] = known(p.heap.String(text))
 	}
-	if m.calls >= MaxCalls {
-		return value.Value{}, diag.Errorf(pos, "recursion of %s is deeper than the limit of 100,000 calls", f.name)
-	}
-	m.calls++
-	v, err := m.Eval(f.body, inner)
-	m.calls--
-	return v, err
+	return p.strings[text]
 }
 
 func (p *Program) declareDatum(name string, d *datum) {
@@ -67,19 +68,19 @@ func (p *Program) declareDatum(name string, d *datum) {
 }
 
 func (p *Program) newSymbol(name string, pos diag.Pos) value.Value {
-	symbol := value.Symbol(name, len(p.data))
-	p.declareDatum(name, &datum{pos: pos, constant: &constant{name: name, done: true, value: symbol}})
+	symbol := p.heap.NewSymbol(name)
+	p.declareDatum(name, &datum{pos: pos, constant: known(symbol)})
 	return symbol
 }
 
 func (l *loader) declareEnum(u *unit, e *syntax.Enum) {
-	set := &constant{name: e.Name.Text, done: true}
+	set := new(constant)
 	l.declareDatum(e.Name.Text, &datum{pos: u.Pos(e.Name.Pos), constant: set})
-	symbols := make([]value.Value, len(e.Symbols))
-	for i, name := range e.Symbols {
-		symbols[i] = l.newSymbol(name.Text, u.Pos(name.Pos))
+	for _, name := range e.Symbols {
+		l.heap.Push(l.newSymbol(name.Text, u.Pos(name.Pos)))
 	}
-	set.value, _ = value.Collect(value.KindSet, symbols) // the parser's limit on lists is the lower one
+	symbols, _ := l.heap.Collect(value.KindSet, 0) // the parser's limit on lists is the lower one
+	set.set(l.heap.Settle(symbols))
 }
 
 func (l *loader) declareConst(u *unit, c *syntax.Const) {
@@ -91,10 +92,7 @@ func (l *loader) declareConst(u *unit, c *syntax.Const) {
 			l.compileConstant(definition, given.unit, given.expr)
 		}
 	})
-	l.evaluate = append(l.evaluate, func(m *Machine) error {
-		_, err := definition.get(m, u.Pos(c.Name.Pos))
-		return err
-	})
+	l.evaluate = append(l.evaluate, func(m *Machine) { definition.settle(m, u.Pos(c.Name.Pos)) })
 }
 
 func (p *Program) compileConstant(c *constant, u *unit, e *syntax.Expr) {
@@ -104,18 +102,20 @@ func (p *Program) compileConstant(c *constant, u *unit, e *syntax.Expr) {
 }
 
 func (l *loader) declareFun(u *unit, f *syntax.Fun) {
-	definition := &function{name: f.Name.Text, params: len(f.Params)}
+	definition := &function{name: f.Name.Text, number: uint32(len(l.data) + 1), params: len(f.Params)}
 	l.declareDatum(f.Name.Text, &datum{pos: u.Pos(f.Name.Pos), function: definition})
 	l.define = append(l.define, func() {
 		w := l.newWalker(u)
 		w.bindAll(f.Params)
-		definition.body = w.expr(f.Body)
+		body := w.tree(f.Body)
+		definition.body = w.compile(body)
+		definition.remembered = body.costly && definition.params <= memoArgs
 		definition.slots = w.scope.slots
 	})
 }
 
 func (l *loader) declareChan(u *unit, c *syntax.Chan) {
-	domains := make([]value.Value, len(c.Domains))
+	domains := make([]Expr, len(c.Domains))
 	for _, name := range c.Names {
 		if first := l.channels[name.Text]; first != nil {
 			l.twice("channel", name.Text, first.Pos, u.Pos(name.Pos))
@@ -123,11 +123,9 @@ func (l *loader) declareChan(u *unit, c *syntax.Chan) {
 		l.channels[name.Text] = &Channel{Pos: u.Pos(name.Pos), Domains: domains}
 	}
 	for i, written := range c.Domains {
-		var domain constant
-		l.define = append(l.define, func() { l.compileConstant(&domain, u, written) })
-		l.evaluate = append(l.evaluate, func(m *Machine) (err error) {
-			domains[i], err = m.Collection(domain.expr, make(Env, domain.slots))
-			return err
-		})
+		domain, pos := new(constant), u.Pos(written.Pos)
+		domains[i] = l.compile(constantNode(pos, domain))
+		l.define = append(l.define, func() { l.compileConstant(domain, u, written) })
+		l.evaluate = append(l.evaluate, func(m *Machine) { m.Collection(&domains[i], nil) })
 	}
 }

@@ -96,7 +96,7 @@ func (l *loader) defineBlock(block []equation) {
 		whole = &Property{Name: first.Name, Pos: pos}
 		w.scope.slots = blockSlots
 		fix.Params = []int{memberSlot}
-		fix.Initial = []Expr{{pos, func(_ *Machine, env Env) (value.Value, error) { return env[entrySlot], nil }}}
+		fix.Initial = []Expr{{pos, operand{slot: entrySlot}}}
 	}
 	for i, e := range block {
 		if e.greatest() != fix.Greatest {
@@ -106,7 +106,7 @@ func (l *loader) defineBlock(block []equation) {
 		}
 		bound := &boundFixpoint{Fixpoint: fix}
 		if len(block) > 1 {
-			bound.member = []Expr{Literal(e.prop.Pos, value.Int(int64(i)))}
+			bound.member = []Expr{Literal(e.prop.Pos, value.Small(int64(i)))}
 			e.prop.Body = &Use{Pos: e.prop.Pos, Prop: whole, Data: bound.member}
 		}
 		w.formulas.fixpoints[e.Name] = bound
@@ -127,10 +127,10 @@ func choose(bodies []Part, first int) Part {
 		return bodies[0]
 	}
 	half, text := len(bodies)/2, bodies[0].text
-	middle := value.Int(int64(first + half))
-	inLower := &Val{Expr{bodies[0].Pos(), func(_ *Machine, env Env) (value.Value, error) {
-		return value.Bool(value.Compare(env[memberSlot], middle) < 0), nil
-	}}}
+	middle := value.Small(int64(first + half))
+	inLower := &Val{Expr{bodies[0].Pos(), operand{code: func(m *Machine, env Env) value.Value {
+		return value.Bool(m.Heap.Compare(env[memberSlot], middle) < 0)
+	}}}}
 	when := func(test Formula, then Part) Part {
 		return Part{&Junction{true, []Part{{test, then.text}, then}}, then.text}
 	}

@@ -38,11 +38,11 @@ func (p *Program) refuse(err error) {
 }
 
 // errorf records a fault. It returns an expression that is never evaluated.
-func (w *walker) errorf(at syntax.Position, format string, args ...any) Expr {
+func (w *walker) errorf(at syntax.Position, format string, args ...any) *node {
 	if !w.full() {
 		w.faults = append(w.faults, diag.Errorf(w.unit.Pos(at), format, args...))
 	}
-	return Expr{}
+	return faulty()
 }
 
 func (w *walker) suggest(name string, known iter.Seq[string]) string {

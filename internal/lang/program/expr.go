@@ -1,6 +1,6 @@
 package program
 
-// Data expressions are compiled to closures.
+// Resolves data expressions into trees of nodes.
 
 import (
 	"strconv"
@@ -35,23 +35,33 @@ type chain struct {
 	rest    []*syntax.Binary
 }
 
-func (w *walker) expr(e *syntax.Expr) Expr {
-	compiled := w.climb(&chain{e.First.Signs, e.First, e.Rest}, levelOr)
-	compiled.Pos = w.unit.Pos(e.Pos)
-	return compiled
-}
+func (w *walker) expr(e *syntax.Expr) Expr { return w.compile(w.tree(e)) }
 
 func (w *walker) exprs(list []*syntax.Expr) []Expr {
 	compiled := make([]Expr, len(list))
-	for i, e := range list {
-		compiled[i] = w.expr(e)
+	for i, n := range w.trees(list) {
+		compiled[i] = w.compile(n)
 	}
-	w.note("list", len(list))
 	return compiled
 }
 
-// climb compiles the operators of at least the given level at the start of c.
-func (w *walker) climb(c *chain, least int) Expr {
+func (w *walker) tree(e *syntax.Expr) *node {
+	n := w.climb(&chain{e.First.Signs, e.First, e.Rest}, levelOr)
+	n.pos = w.unit.Pos(e.Pos)
+	return n
+}
+
+func (w *walker) trees(list []*syntax.Expr) []*node {
+	nodes := make([]*node, len(list))
+	for i, e := range list {
+		nodes[i] = w.tree(e)
+	}
+	w.note("list", len(list))
+	return nodes
+}
+
+// climb resolves the operators of at least the given level at the start of c.
+func (w *walker) climb(c *chain, least int) *node {
 	left := w.signed(c)
 	for previous := 0; len(c.rest) > 0 && levels[c.rest[0].Op] >= least; {
 		op := c.rest[0]
@@ -60,166 +70,127 @@ func (w *walker) climb(c *chain, least int) Expr {
 			w.errorf(op.Pos, "%q cannot follow another operator of its kind; add parentheses, or join two comparisons with `and`", op.Op)
 		}
 		*c = chain{op.Right.Signs, op.Right, c.rest[1:]}
-		left, previous = w.binary(op, left, w.climb(c, level+1)), level
+		left = w.binary(op, left, w.climb(c, level+1))
+		previous = level
 		w.note(op.Op)
 	}
 	return left
 }
 
-func (w *walker) signed(c *chain) Expr {
+func (w *walker) signed(c *chain) *node {
 	if len(c.signs) == 0 {
 		return w.indexed(c.operand)
 	}
 	sign := c.signs[0]
 	pos := w.unit.Pos(sign.Pos)
-	if c.signs = c.signs[1:]; w.signs >= parsing.MaxNesting {
+	c.signs = c.signs[1:]
+	if w.signs >= parsing.MaxNesting {
 		w.refuse(parsing.TooDeep(pos))
-		return Expr{}
+		return faulty()
 	}
 	w.signs++
 	defer func() { w.signs-- }()
 	if sign.Op == "not" {
 		operand := w.climb(c, levelNot)
 		w.note("not")
-		return Expr{pos, func(m *Machine, env Env) (value.Value, error) {
-			holds, err := m.Test(operand, env)
-			return value.Bool(!holds), err
-		}}
+		return newNode(opNot, pos, operand)
 	}
 	if digits := c.operand.Primary.Int; digits != "" && len(c.signs) == 0 && len(c.operand.Indices) == 0 {
 		return w.integer(sign.Pos, "-"+digits) // the least integer has no positive twin
 	}
 	operand := w.climb(c, levelSign)
 	w.note("negate")
-	return Expr{pos, func(m *Machine, env Env) (value.Value, error) {
-		v, err := m.Eval(operand, env)
-		if err != nil {
-			return v, err
-		}
-		v, err = value.Negate(v)
-		return v, At(pos, err)
-	}}
+	return newNode(opNegate, pos, operand)
 }
 
-func (w *walker) binary(op *syntax.Binary, left, right Expr) Expr {
-	if op.Op != "and" && op.Op != "or" {
-		return apply(w.unit.Pos(op.Pos), value.Operators[op.Op], left, right)
+func (w *walker) binary(op *syntax.Binary, left, right *node) *node {
+	n := newNode(opBinary, w.unit.Pos(op.Pos), left, right)
+	n.name, n.pos = op.Op, left.pos
+	switch op.Op {
+	case "and":
+		n.op = opAnd
+	case "or":
+		n.op = opOr
 	}
-	decides := op.Op == "or"
-	return Expr{left.Pos, func(m *Machine, env Env) (value.Value, error) {
-		holds, err := m.Test(left, env)
-		if err == nil && holds != decides {
-			holds, err = m.Test(right, env)
-		}
-		return value.Bool(holds), err
-	}}
+	return n
 }
 
-func apply(pos diag.Pos, op value.Operator, left, right Expr) Expr {
-	return Expr{left.Pos, func(m *Machine, env Env) (value.Value, error) {
-		a, err := m.Eval(left, env)
-		if err != nil {
-			return a, err
-		}
-		b, err := m.Eval(right, env)
-		if err != nil {
-			return b, err
-		}
-		if err := m.Spend((a.Weight() + b.Weight()) / 64); err != nil {
-			return b, err
-		}
-		v, err := op(a, b)
-		return m.finish(pos, v, err)
-	}}
-}
-
-func (w *walker) indexed(u *syntax.Unary) Expr {
-	e := w.primary(u.Primary)
+func (w *walker) indexed(u *syntax.Unary) *node {
+	list := w.primary(u.Primary)
 	for _, index := range u.Indices {
-		e = apply(w.unit.Pos(index.Pos), value.Index, e, w.expr(index))
+		element := newNode(opIndex, w.unit.Pos(index.Pos), list, w.tree(index))
+		element.pos = list.pos
+		list = element
 		w.note("index")
 	}
-	return e
+	return list
 }
 
-func (w *walker) literal(at syntax.Position, v value.Value) Expr {
+// literal takes a value of the program's heap.
+func (w *walker) literal(pos diag.Pos, v value.Value) *node {
 	w.note("literal")
-	w.note(v.String())
-	return Literal(w.unit.Pos(at), v)
+	w.note(w.heap.Text(v))
+	return constantNode(pos, known(v))
 }
 
-// Literal gives the expression whose value is v.
-func Literal(pos diag.Pos, v value.Value) Expr {
-	return Expr{pos, func(*Machine, Env) (value.Value, error) { return v, nil }}
-}
-
-func (w *walker) integer(at syntax.Position, digits string) Expr {
+func (w *walker) integer(at syntax.Position, digits string) *node {
 	n, err := strconv.ParseInt(digits, 10, 64)
 	if err != nil {
 		return w.errorf(at, "integer overflow: %s does not fit in 64 bits", diag.Shorten(digits, 40))
 	}
-	return w.literal(at, value.Int(n))
+	return w.literal(w.unit.Pos(at), w.heap.Int(n))
 }
 
-func (w *walker) primary(p *syntax.Primary) Expr {
+func (w *walker) primary(p *syntax.Primary) *node {
+	pos := w.unit.Pos(p.Pos)
 	switch {
 	case w.halted(0):
-		return Expr{}
+		return faulty()
 	case p.Int != "":
 		return w.integer(p.Pos, p.Int)
 	case p.Bool != "":
-		return w.literal(p.Pos, value.Bool(p.Bool == "true"))
+		return w.literal(pos, value.Bool(p.Bool == "true"))
 	case p.String != nil:
-		return w.literal(p.Pos, value.String(p.String.Text()))
+		w.note("string")
+		w.note(p.String.Text())
+		return constantNode(pos, w.stringConstant(p.String.Text()))
 	case p.Call:
 		return w.call(p)
 	case p.Name != "":
 		return w.name(p)
 	case p.Group != nil:
-		return w.expr(p.Group)
+		return w.tree(p.Group)
 	case p.If != nil:
-		return w.conditional(p)
+		n := newNode(opIf, pos, w.tree(p.If), w.tree(p.Then), w.tree(p.Else))
+		w.note("?:")
+		return n
 	case p.Open != "":
-		return w.collection(p, value.KindList, p.List)
+		return w.collection(pos, value.KindList, p.List)
 	case p.Brace == "bag":
-		return w.collection(p, value.KindBag, p.Set)
+		return w.collection(pos, value.KindBag, p.Set)
 	default:
-		return w.collection(p, value.KindSet, p.Set)
+		return w.collection(pos, value.KindSet, p.Set)
 	}
 }
 
-func (w *walker) conditional(p *syntax.Primary) Expr {
-	test, then, otherwise := w.expr(p.If), w.expr(p.Then), w.expr(p.Else)
-	w.note("?:")
-	return Expr{w.unit.Pos(p.Pos), func(m *Machine, env Env) (value.Value, error) {
-		switch holds, err := m.Test(test, env); {
-		case err != nil:
-			return value.Value{}, err
-		case holds:
-			return m.Eval(then, env)
-		default:
-			return m.Eval(otherwise, env)
-		}
-	}}
-}
-
-func (w *walker) name(p *syntax.Primary) Expr {
+func (w *walker) name(p *syntax.Primary) *node {
 	pos := w.unit.Pos(p.Pos)
 	if p.Name == "_" {
 		return w.errorf(p.Pos, "_ matches any value in a modality or a set, and has no value of its own")
 	}
 	if v := w.variables[p.Name]; v != nil {
-		slot := w.scope.slotOf(v, &w.captures)
+		n := newNode(opVariable, pos)
+		n.slot, n.oldest = w.scope.slotOf(v, &w.captures), v.age
 		if w.captures > maxCaptures {
 			w.refuse(diag.Errorf(pos, "variables are carried past prefixes more often than the limit of 2,000,000 times"))
 		}
 		w.unit.uses[p.Pos.Offset] = v
-		w.note("variable", slot)
-		return Expr{pos, func(_ *Machine, env Env) (value.Value, error) { return env[slot], nil }}
+		w.note("variable", n.slot)
+		return n
 	}
 	switch d := w.data[p.Name]; {
 	case d == nil && w.openSymbols:
-		return w.literal(p.Pos, w.newSymbol(p.Name, pos))
+		return w.literal(pos, w.newSymbol(p.Name, pos))
 	case d == nil:
 		return w.errorf(p.Pos, "unknown name %s%s", p.Name, w.suggest(p.Name, keysOf(w.variables, w.data)))
 	case d.function != nil:
@@ -227,32 +198,27 @@ func (w *walker) name(p *syntax.Primary) Expr {
 	default:
 		w.note("global")
 		w.note(p.Name)
-		return Expr{pos, func(m *Machine, _ Env) (value.Value, error) { return d.constant.get(m, pos) }}
+		return constantNode(pos, d.constant)
 	}
 }
 
-func (w *walker) call(p *syntax.Primary) Expr {
-	pos, args := w.unit.Pos(p.Pos), w.exprs(p.Args)
+func (w *walker) call(p *syntax.Primary) *node {
+	n := newNode(opCall, w.unit.Pos(p.Pos), w.trees(p.Args)...)
 	w.note("call")
 	w.note(p.Name)
 	d := w.data[p.Name]
 	builtin, isBuiltin := value.Builtins[p.Name]
 	switch {
 	case d != nil && d.function != nil:
-		w.arity(p.Pos, "function "+p.Name, "argument", d.function.params, len(args), d.pos)
-		return Expr{pos, func(m *Machine, env Env) (value.Value, error) { return d.function.call(m, pos, args, env) }}
+		w.arity(p.Pos, "function "+p.Name, "argument", d.function.params, len(n.parts), d.pos)
+		n.function, n.oldest, n.costly = d.function, neverClosed, true
+		return n
 	case isBuiltin:
-		if len(args) < builtin.MinArgs || len(args) > builtin.MaxArgs {
-			w.arity(p.Pos, "function "+p.Name, "argument", builtin.MaxArgs, len(args), diag.Pos{})
+		if len(n.parts) < builtin.MinArgs || len(n.parts) > builtin.MaxArgs {
+			w.arity(p.Pos, "function "+p.Name, "argument", builtin.MaxArgs, len(n.parts), diag.Pos{})
 		}
-		return Expr{pos, func(m *Machine, env Env) (value.Value, error) {
-			values, err := m.EvalAll(args, env, 0)
-			if err != nil {
-				return value.Value{}, err
-			}
-			v, err := builtin.Call(values)
-			return m.finish(pos, v, err)
-		}}
+		n.op, n.name, n.costly = opBuiltin, p.Name, n.costly || builtin.Builds
+		return n
 	case d != nil || w.variables[p.Name] != nil:
 		return w.errorf(p.Pos, "%s is not a function", p.Name)
 	default:
@@ -260,54 +226,32 @@ func (w *walker) call(p *syntax.Primary) Expr {
 	}
 }
 
-func (w *walker) collection(p *syntax.Primary, kind value.Kind, items *syntax.Items) Expr {
-	pos := w.unit.Pos(p.Pos)
-	var gather func(m *Machine, env Env) ([]value.Value, error)
-	if items != nil && items.Binders != nil {
-		gather = w.comprehension(pos, items)
-	} else {
-		var written []*syntax.Expr
-		if items != nil {
-			written = append([]*syntax.Expr{items.First}, items.Rest...)
-		}
-		elements := w.exprs(written)
-		gather = func(m *Machine, env Env) ([]value.Value, error) { return m.EvalAll(elements, env, 0) }
+func (w *walker) collection(pos diag.Pos, kind value.Kind, items *syntax.Items) *node {
+	var n *node
+	switch {
+	case items == nil:
+		n = newNode(opCollection, pos, w.trees(nil)...)
+	case items.Binders == nil:
+		n = newNode(opCollection, pos, w.trees(append([]*syntax.Expr{items.First}, items.Rest...))...)
+	default:
+		n = w.comprehension(pos, items)
 	}
+	n.kind, n.costly = kind, !n.isClosed()
 	w.note("collect", int(kind))
-	return Expr{pos, func(m *Machine, env Env) (value.Value, error) {
-		values, err := gather(m, env)
-		if err != nil {
-			return value.Value{}, err
-		}
-		v, err := value.Collect(kind, values)
-		return m.finish(pos, v, err)
-	}}
+	return n
 }
 
-func (w *walker) comprehension(pos diag.Pos, items *syntax.Items) func(*Machine, Env) ([]value.Value, error) {
-	binders, variables := w.binders(items.Binders)
-	test := w.literal(items.First.Pos, value.Bool(true))
+func (w *walker) comprehension(pos diag.Pos, items *syntax.Items) *node {
+	firstOwn := w.bound
+	binders, variables := w.binderNodes(items.Binders)
+	var test []*node
 	if items.Test != nil {
-		test = w.expr(items.Test)
+		test = append(test, w.tree(items.Test))
 		w.note("test")
 	}
-	element := w.expr(items.First)
+	n := newNode(opComprehension, pos, append([]*node{w.tree(items.First)}, test...)...)
 	w.unbind(variables)
 	w.note("for", len(binders))
-	return func(m *Machine, env Env) ([]value.Value, error) {
-		var values []value.Value
-		weight := 0
-		_, err := m.Each(binders, env, func() (bool, error) {
-			if holds, err := m.Test(test, env); !holds {
-				return true, err
-			}
-			v, err := m.Eval(element, env)
-			if weight += 1 + v.Weight(); err == nil && weight > value.MaxItems {
-				err = At(pos, value.ErrTooLarge)
-			}
-			values = append(values, v)
-			return true, err
-		})
-		return values, err
-	}
+	n.bind(binders, firstOwn)
+	return n
 }

@@ -2,7 +2,10 @@ package program
 
 // The resolved form of formulas.
 
-import "ccscheck/internal/base/diag"
+import (
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/lang/value"
+)
 
 // A Property is a formula with the size of its environment: a prop, or the formula of a claim.
 type Property struct {
@@ -13,13 +16,17 @@ type Property struct {
 	// Predefined marks a prop of the prelude.
 	Predefined bool
 
-	data   int
-	params []param
+	program *Program
+	data    int
+	params  []param
 	// define resolves the body. It runs at the first use, since the caller needs the kinds of the parameters.
 	define   func()
 	busy     bool
 	equation bool
 }
+
+// NewHeap gives an empty heap for a machine that expands p.
+func (p *Property) NewHeap() *value.Heap { return p.program.NewHeap() }
 
 // A Formula is one of the forms below.
 type Formula interface{ formula() }

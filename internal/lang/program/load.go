@@ -12,6 +12,7 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/lang/syntax"
+	"ccscheck/internal/lang/value"
 )
 
 // maxImports bounds a chain of imports.
@@ -26,15 +27,22 @@ type Program struct {
 	// Warnings are those of the files that were read.
 	Warnings []*diag.Error
 
-	mutex     sync.Mutex
-	agents    map[string]*agentDefinition
-	sets      map[string]*namedSet
-	props     map[string]*Property
-	channels  map[string]*Channel
-	data      map[string]*datum
-	shapes    map[string]int
-	ends      Sort
-	templates map[string]bool
+	mutex        sync.Mutex
+	agents       map[string]*agentDefinition
+	sets         map[string]*namedSet
+	props        map[string]*Property
+	channels     map[string]*Channel
+	data         map[string]*datum
+	shapes       map[string]int
+	prefixShapes map[prefixKey]uint32
+	points       []*Point
+	ends         Sort
+	templates    map[string]bool
+
+	// heap holds the constants. Each machine imports those that it needs.
+	heap    *value.Heap
+	strings map[string]*constant
+	closed  int // the expressions that a machine evaluates only once
 
 	openSymbols bool // an unknown name in data is a new symbol
 	silentT     bool
@@ -96,7 +104,7 @@ type loader struct {
 	equations []equation
 	given     map[string]givenConstant
 	define    []func()
-	evaluate  []func(*Machine) error
+	evaluate  []func(*Machine)
 }
 
 type givenConstant struct {
@@ -110,6 +118,7 @@ func newLoader(ctx context.Context, opts Options, props map[string]*Property) *l
 	return &loader{ctx: ctx, opts: opts, read: map[string]bool{}, given: map[string]givenConstant{}, Program: &Program{
 		agents: map[string]*agentDefinition{}, sets: map[string]*namedSet{}, props: props, channels: map[string]*Channel{},
 		data: map[string]*datum{}, shapes: map[string]int{}, templates: map[string]bool{},
+		prefixShapes: map[prefixKey]uint32{}, heap: value.NewHeap(), strings: map[string]*constant{},
 		openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx),
 	}}
 }
@@ -118,8 +127,9 @@ func newLoader(ctx context.Context, opts Options, props map[string]*Property) *l
 var preludeText string
 
 // prelude gives the predefined props. They refer to each other, whatever a model redefines.
+// They have no data, so the machine of any program can run them.
 var prelude = sync.OnceValues(func() (map[string]*Property, error) {
-	l := newLoader(limit.WithMemory(context.Background(), 1<<63), Options{}, map[string]*Property{})
+	l := newLoader(limit.Unbounded(), Options{}, map[string]*Property{})
 	err := l.load(File{Source: &diag.Source{Name: "(predefined)", Text: preludeText}})
 	for _, prop := range l.props {
 		prop.Predefined = true
@@ -166,7 +176,7 @@ func (l *loader) load(main File) error {
 }
 
 // resolve defines and evaluates what has been declared since it last ran.
-func (l *loader) resolve() error {
+func (l *loader) resolve() (err error) {
 	if err := l.formBlocks(); err != nil {
 		return err
 	}
@@ -179,12 +189,11 @@ func (l *loader) resolve() error {
 	if err := l.takeFaults(); err != nil {
 		return err
 	}
-	m := NewMachine(l.ctx)
+	m := NewMachine(l.ctx, l.heap)
 	m.declaring = true
+	defer m.Catch(m.Level(), &err)
 	for _, evaluate := range evaluate {
-		if err := evaluate(m); err != nil {
-			return err
-		}
+		evaluate(m)
 	}
 	return nil
 }

@@ -1,5 +1,11 @@
 package program
 
+// A machine evaluates expressions within the limits.
+//
+// Most evaluations succeed, and checking an error after each operation would cost as much
+// as the operation. So a fault unwinds the stack as a panic of a private type. The methods
+// that give an error catch it. The others may be used only under a deferred [Machine.Catch].
+
 import (
 	"context"
 
@@ -19,12 +25,6 @@ const (
 // An Env holds the values of the variables in scope, by slot.
 type Env = []value.Value
 
-// An Expr is a compiled data expression.
-type Expr struct {
-	Pos diag.Pos
-	run func(*Machine, Env) (value.Value, error)
-}
-
 // A Binder is `x in S`.
 type Binder struct {
 	Name string
@@ -32,22 +32,94 @@ type Binder struct {
 	Over Expr
 }
 
-// A Machine evaluates expressions within the limits. It belongs to one goroutine.
+// A Machine belongs to one goroutine, and its values to its heap.
 type Machine struct {
 	*limit.Poller
+	Heap *value.Heap
+
+	stack        []value.Value // of environments
+	top          int
 	depth, calls int
+	// known holds the values of closed expressions, by their numbers, each XORed with unknown.
+	known []value.Value
+	memo  memo
+
 	// While it is declaring, that is loading a model, it counts the members of all action sets.
 	declaring bool
 	declared  int
 }
 
-// NewMachine returns a machine that stops when ctx does.
-func NewMachine(ctx context.Context) *Machine { return &Machine{Poller: limit.NewPoller(ctx)} }
+// NewMachine returns a machine that stops when ctx does. The heap must be one of the program that it runs.
+func NewMachine(ctx context.Context, heap *value.Heap) *Machine {
+	return &Machine{Poller: limit.NewPoller(ctx), Heap: heap}
+}
 
-// Enter counts one more level of recursion. Unless it fails, Leave must follow.
+// Within makes later work respect the bounds of ctx.
+func (m *Machine) Within(ctx context.Context) {
+	if m.Context() != ctx {
+		m.Poller = limit.NewPoller(ctx)
+	}
+}
+
+type failure struct{ err error }
+
+// Fail unwinds to the nearest [Machine.Catch].
+func Fail(err error) { panic(failure{err}) }
+
+// Check fails if err is not nil.
+func Check(err error) {
+	if err != nil {
+		Fail(err)
+	}
+}
+
+// FailAt fails with an error that has no position yet.
+func FailAt(pos diag.Pos, err error) { Fail(diag.Errorf(pos, "%v", err)) }
+
+// A Level is what a machine returns to after a fault.
+type Level struct{ top, depth, calls, pending, loose int }
+
+// Level gives the present level.
+func (m *Machine) Level() Level {
+	return Level{m.top, m.depth, m.calls, m.Heap.Pending(), m.Heap.Loose()}
+}
+
+// Catch, when it is deferred, turns a failure into *err.
+func (m *Machine) Catch(level Level, err *error) {
+	switch thrown := recover().(type) {
+	case nil:
+	case failure:
+		*err = thrown.err
+		m.top, m.depth, m.calls = level.top, level.depth, level.calls
+		m.Heap.Abandon(level.pending)
+		m.Heap.Release(level.loose, 0)
+	default:
+		panic(thrown)
+	}
+}
+
+// Work counts some work, and fails if a bound has been reached.
+func (m *Machine) Work(units int) {
+	if m.Due(units) {
+		m.poll()
+	}
+}
+
+func (m *Machine) poll() {
+	if m.Heap.Full() {
+		Fail(limit.ErrCapacity)
+	}
+	Check(m.Spend(0))
+}
+
+func tooDeep(pos diag.Pos) error {
+	return diag.RunawayErrorf(pos, "evaluation is nested deeper than the limit of 500,000 operations; is there a recursion that never ends?")
+}
+
+// Enter counts one more level of recursion. Unless it gives an error, Leave must follow.
 func (m *Machine) Enter(pos diag.Pos) error {
 	if m.depth >= maxDepth {
-		return diag.RunawayErrorf(pos, "evaluation is nested deeper than the limit of 500,000 operations; is there a recursion that never ends?")
+		return tooDeep(pos)
 	}
 	if err := m.Spend(1); err != nil {
 		return err
@@ -56,90 +128,134 @@ func (m *Machine) Enter(pos diag.Pos) error {
 	return nil
 }
 
+// Descend is Enter for several levels, and fails.
+func (m *Machine) Descend(pos diag.Pos, levels int) {
+	m.depth += levels
+	if m.depth > maxDepth {
+		Fail(tooDeep(pos))
+	}
+	m.Work(1)
+}
+
 // Leave undoes Enter.
 func (m *Machine) Leave() { m.depth-- }
 
-// Eval gives the value of e.
-func (m *Machine) Eval(e Expr, env Env) (value.Value, error) {
-	if err := m.Enter(e.Pos); err != nil {
-		return value.Value{}, err
+// Ascend undoes Descend.
+func (m *Machine) Ascend(levels int) { m.depth -= levels }
+
+// PushEnv gives an environment, whose content is arbitrary. It is valid until it is popped.
+func (m *Machine) PushEnv(slots int) Env {
+	m.top += slots
+	if m.top > len(m.stack) {
+		m.stack = make([]value.Value, 2*m.top) // the older environments stay where they are
 	}
-	v, err := e.run(m, env)
-	m.Leave()
-	return v, err
+	return m.stack[m.top-slots : m.top]
+}
+
+// PopEnv drops the last environment that was pushed.
+func (m *Machine) PopEnv(env Env) { m.top -= len(env) }
+
+// Value gives the settled value of e, or fails.
+func (m *Machine) Value(e *Expr, env Env) value.Value {
+	if e.code == nil {
+		return env[e.slot]
+	}
+	return m.run(e, env)
+}
+
+func (m *Machine) run(e *Expr, env Env) value.Value {
+	loose := m.Heap.Loose()
+	v := e.code(m, env)
+	if m.Heap.Loose() > loose {
+		v = m.Heap.Release(loose, m.Heap.Settle(v))
+	}
+	return v
+}
+
+// Holds evaluates a condition, or fails.
+func (m *Machine) Holds(e *Expr, env Env) bool { return m.truth(m.Value(e, env), e.Pos) }
+
+func (m *Machine) truth(v value.Value, pos diag.Pos) bool {
+	if v|(value.True^value.False) != value.True {
+		m.notACondition(v, pos)
+	}
+	return v == value.True
+}
+
+func (m *Machine) notACondition(v value.Value, pos diag.Pos) {
+	Fail(diag.Errorf(pos, "found %s, wanted true or false", m.Heap.Describe(v)))
+}
+
+// Collection evaluates an expression that must give a list, a set or a bag, or fails.
+func (m *Machine) Collection(e *Expr, env Env) value.Value {
+	v := m.Value(e, env)
+	m.needCollection(v, e.Pos)
+	return v
+}
+
+func (m *Machine) needCollection(v value.Value, pos diag.Pos) {
+	if !v.IsCollection() {
+		Fail(diag.Errorf(pos, "found %s, wanted a collection such as 1..3", m.Heap.Describe(v)))
+	}
+}
+
+// Over gives a cursor on what a binder ranges over, or fails. The collection may be loose,
+// so the caller releases the heap when it is done.
+func (m *Machine) Over(b *Binder, env Env) value.Cursor {
+	over := b.Over.eval(m, env)
+	m.needCollection(over, b.Over.Pos)
+	length := m.Heap.Len(over)
+	if length > value.MaxItems {
+		FailAt(b.Over.Pos, value.ErrTooLarge)
+	}
+	return m.Heap.Elements(over)
+}
+
+// Eval gives the value of e.
+func (m *Machine) Eval(e Expr, env Env) (v value.Value, err error) {
+	defer m.Catch(m.Level(), &err)
+	return m.Value(&e, env), nil
 }
 
 // EvalAll gives the values of several expressions, in a new slice of at least the given size.
 func (m *Machine) EvalAll(exprs []Expr, env Env, size int) (values []value.Value, err error) {
-	if size = max(size, len(exprs)); size == 0 {
+	size = max(size, len(exprs))
+	if size == 0 {
 		return nil, nil
 	}
+	defer m.Catch(m.Level(), &err)
 	values = make([]value.Value, size)
-	for i, e := range exprs {
-		if values[i], err = m.Eval(e, env); err != nil {
-			return nil, err
-		}
+	for i := range exprs {
+		values[i] = m.Value(&exprs[i], env)
 	}
 	return values, nil
 }
 
 // Test evaluates a condition.
-func (m *Machine) Test(e Expr, env Env) (bool, error) {
-	v, err := m.Eval(e, env)
-	if err == nil && v.Kind() != value.KindBool {
-		err = diag.Errorf(e.Pos, "found %s, wanted true or false", v.Describe())
-	}
-	return v.True(), err
-}
-
-// Collection evaluates an expression that must give a list, a set or a bag.
-func (m *Machine) Collection(e Expr, env Env) (value.Value, error) {
-	v, err := m.Eval(e, env)
-	if err == nil && !v.IsCollection() {
-		err = diag.Errorf(e.Pos, "found %s, wanted a collection such as 1..3", v.Describe())
-	}
-	return v, err
+func (m *Machine) Test(e Expr, env Env) (holds bool, err error) {
+	defer m.Catch(m.Level(), &err)
+	return m.Holds(&e, env), nil
 }
 
 // Each calls visit for every assignment of the binders, until it returns false or an error.
-func (m *Machine) Each(binders []Binder, env Env, visit func() (bool, error)) (bool, error) {
+func (m *Machine) Each(binders []Binder, env Env, visit func() (bool, error)) (finished bool, err error) {
+	defer m.Catch(m.Level(), &err)
+	return m.each(binders, env, visit), nil
+}
+
+func (m *Machine) each(binders []Binder, env Env, visit func() (bool, error)) bool {
 	if len(binders) == 0 {
-		return visit()
+		more, err := visit()
+		Check(err)
+		return more
 	}
-	b := binders[0]
-	over, err := m.Collection(b.Over, env)
-	if err != nil {
-		return false, err
+	b, loose, more := &binders[0], m.Heap.Loose(), true
+	for over := m.Over(b, env); more && over.Next(m.Heap); {
+		m.Descend(b.Over.Pos, 1)
+		env[b.Slot] = over.Value
+		more = m.each(binders[1:], env, visit)
+		m.Ascend(1)
 	}
-	if over.Len() > value.MaxItems {
-		return false, At(b.Over.Pos, value.ErrTooLarge)
-	}
-	for i := range over.Len() {
-		if err := m.Enter(b.Over.Pos); err != nil {
-			return false, err
-		}
-		env[b.Slot] = over.At(i)
-		more, err := m.Each(binders[1:], env, visit)
-		m.Leave()
-		if !more || err != nil {
-			return false, err
-		}
-	}
-	return true, nil
-}
-
-// At gives a position to an error that has none.
-func At(pos diag.Pos, err error) error {
-	if err == nil {
-		return nil
-	}
-	return diag.Errorf(pos, "%v", err)
-}
-
-// finish gives the result of an operation on values, and counts the work of building it.
-func (m *Machine) finish(pos diag.Pos, v value.Value, err error) (value.Value, error) {
-	if err != nil {
-		return v, At(pos, err)
-	}
-	return v, m.Spend(v.Weight() / 4)
+	m.Heap.Release(loose, 0)
+	return more
 }

@@ -12,6 +12,12 @@ import (
 // maxPrefixes bounds the length of a chain of prefixes.
 const maxPrefixes = 100_000
 
+type prefixKey struct {
+	direction             Direction
+	channel               string
+	indices, values, next int
+}
+
 type agentDefinition struct {
 	Agent
 	pos diag.Pos
@@ -23,13 +29,17 @@ func (l *loader) declareAgent(u *unit, a *syntax.Agent) {
 		l.twice("agent", a.Name.Text, first.pos, definition.pos)
 	}
 	l.agents[a.Name.Text] = definition
-	l.define = append(l.define, func() { definition.Body = l.body(u, a.Params, a.Body) })
+	l.define = append(l.define, func() {
+		definition.Body = l.body(u, a.Params, a.Body)
+		definition.Start = Point{Number: uint32(len(l.points)), Proc: definition.Body.Proc, Agent: &definition.Agent, body: definition.Body}
+		l.points = append(l.points, &definition.Start)
+	})
 }
 
 func (p *Program) body(u *unit, params []*syntax.Ident, process *syntax.Process) *Body {
 	w := p.newWalker(u)
 	w.bindAll(params)
-	return w.closeBody(w.process(process), process.Pos.Offset, process.EndPos.Offset)
+	return w.closeBody(w.process(process), len(params), process.Pos.Offset, process.EndPos.Offset)
 }
 
 func (w *walker) process(p *syntax.Process) Proc {
@@ -49,7 +59,9 @@ func (w *walker) compose(pos diag.Pos, op string, parts []Proc) Proc {
 		return parts[0]
 	}
 	w.note("compose"+op, len(parts))
-	return &Compose{pos, op == "|", parts}
+	composed := &Compose{Pos: pos, Parallel: op == "|", Parts: parts}
+	w.mark(&composed.Point, composed)
+	return composed
 }
 
 // prefixed resolves p from one of its prefixes on.
@@ -70,16 +82,30 @@ func (w *walker) prefixed(p *syntax.Prefixed, from int) Proc {
 	if first.Over == "" {
 		return w.action(p, from)
 	}
-	binders, variables := w.binders(first.Binders)
-	body := w.prefixed(p, from+1)
+	return w.over(p, from)
+}
+
+func (w *walker) over(p *syntax.Prefixed, at int) Proc {
+	written := p.Prefixes[at]
+	over := &Over{Pos: w.unit.Pos(written.Pos), Parallel: written.Over == "par"}
+	w.mark(&over.Point, over)
+	var variables []*variable
+	over.Binders, variables = w.binders(written.Binders)
+	outside := w.scope.bound
+	for _, b := range over.Binders {
+		w.scope.bound = &slotList{b.Slot, w.scope.bound}
+	}
+	over.Body = w.prefixed(p, at+1)
+	w.scope.bound = outside
 	w.unbind(variables)
-	w.note(first.Over, len(binders))
-	return &Over{w.unit.Pos(first.Pos), first.Over == "par", binders, body}
+	w.note(written.Over, len(over.Binders))
+	return over
 }
 
 func (w *walker) action(p *syntax.Prefixed, at int) Proc {
 	written := p.Prefixes[at]
 	prefix := &Prefix{Pos: w.unit.Pos(written.Pos)}
+	w.mark(&prefix.Point, prefix)
 	var received []*syntax.Variable
 	switch {
 	case written.Output != nil:
@@ -93,18 +119,29 @@ func (w *walker) action(p *syntax.Prefixed, at int) Proc {
 		w.arity(written.Pos, "channel "+prefix.Port.Channel, "value", len(prefix.Declared.Domains), len(prefix.Values)+len(received), prefix.Declared.Pos)
 	}
 
-	w.scope = &scope{parent: w.scope, slots: len(received)}
+	w.scope = &scope{parent: w.scope, slots: len(received), body: new(Body)}
 	variables := w.receive(prefix, received)
 	start := p.Rest.Pos
 	if at+1 < len(p.Prefixes) {
 		start = p.Prefixes[at+1].Pos
 	}
-	prefix.Next = w.closeBody(w.prefixed(p, at+1), start.Offset, p.EndPos.Offset)
+	prefix.Next = w.closeBody(w.prefixed(p, at+1), len(received), start.Offset, p.EndPos.Offset)
 	w.unbind(variables)
 	prefix.Captures, w.scope = w.scope.outer, w.scope.parent
 
 	w.note("prefix", append([]int{int(prefix.Direction), prefix.Next.Shape}, prefix.Captures...)...)
+	prefix.Shape = w.prefixShape(prefix)
 	return prefix
+}
+
+func (p *Program) prefixShape(prefix *Prefix) uint32 {
+	key := prefixKey{prefix.Direction, prefix.Port.Channel, len(prefix.Port.Indices), len(prefix.Values), prefix.Next.Shape}
+	shape, met := p.prefixShapes[key]
+	if !met {
+		shape = uint32(len(p.prefixShapes))
+		p.prefixShapes[key] = shape
+	}
+	return shape
 }
 
 // receive binds the variables of an input to the first slots. A domain sees the variables before its own.
@@ -128,7 +165,8 @@ func (w *walker) receive(prefix *Prefix, received []*syntax.Variable) []*variabl
 
 func (w *walker) port(p *syntax.Port) Port {
 	w.note(p.Channel.Text)
-	return Port{p.Channel.Text, w.exprs(p.Indices)}
+	name := w.compile(constantNode(w.unit.Pos(p.Channel.Pos), w.stringConstant(p.Channel.Text)))
+	return Port{p.Channel.Text, name, w.exprs(p.Indices)}
 }
 
 func (w *walker) operand(o *syntax.Operand) Proc {

@@ -22,6 +22,7 @@ type Body struct {
 	// Shape is equal for bodies that differ only in position and in the names of variables.
 	Shape int
 
+	given    int // the parameters or received values
 	text     span
 	captures []*variable
 }
@@ -43,33 +44,35 @@ type unit struct {
 }
 
 // Text gives the source of b, with the captured values in place of their variables.
-func (b *Body) Text(captured []value.Value) string { return b.substitute(b.text, captured) }
-
-// VariableText is like Text for a variable that b receives.
-func (b *Body) VariableText(v Variable, captured []value.Value) string {
-	if v.Domain == nil {
-		return b.rename(v.Name, captured)
-	}
-	return b.rename(v.Name, captured) + ": " + b.substitute(v.domainText, captured)
+func (b *Body) Text(h *value.Heap, captured []value.Value) string {
+	return b.substitute(h, b.text, captured)
 }
 
-func (b *Body) substitute(text span, captured []value.Value) string {
+// VariableText is like Text for a variable that b receives.
+func (b *Body) VariableText(h *value.Heap, v Variable, captured []value.Value) string {
+	if v.Domain == nil {
+		return b.rename(h, v.Name, captured)
+	}
+	return b.rename(h, v.Name, captured) + ": " + b.substitute(h, v.domainText, captured)
+}
+
+func (b *Body) substitute(h *value.Heap, text span, captured []value.Value) string {
 	return text.unit.Text(text.from, text.to, func(offset int, token string) string {
 		for i, v := range b.captures {
 			if text.unit.uses[offset] == v {
-				return captured[i].String()
+				return h.Text(captured[i])
 			}
 		}
 		if text.unit.uses[offset] != nil {
-			return b.rename(token, captured)
+			return b.rename(h, token, captured)
 		}
 		return token
 	})
 }
 
 // rename gives a variable of b a name that cannot capture a symbol of the captured values.
-func (b *Body) rename(name string, captured []value.Value) string {
-	if slices.ContainsFunc(captured, func(v value.Value) bool { return v.HasSymbol(name) }) {
+func (b *Body) rename(h *value.Heap, name string, captured []value.Value) string {
+	if slices.ContainsFunc(captured, func(v value.Value) bool { return h.HasSymbol(v, name) }) {
 		for name += "_"; strings.Contains(b.text.unit.Source.Text, name); {
 			name += "_"
 		}
@@ -89,6 +92,7 @@ type (
 		Pos      diag.Pos
 		Parallel bool
 		Parts    []Proc
+		Point    Point
 	}
 
 	// Over is `sum` or `par`.
@@ -97,6 +101,7 @@ type (
 		Parallel bool
 		Binders  []Binder
 		Body     Proc
+		Point    Point
 	}
 
 	// Prefix is an action and what follows it.
@@ -112,6 +117,9 @@ type (
 		Next     *Body
 		// Captures lists the slots that Next captures, in the order of Next.Captured.
 		Captures []int
+		// Shape is equal for prefixes that do the same, given the same indices, values and captures.
+		Shape uint32
+		Point Point
 	}
 
 	// If is a conditional.
@@ -155,6 +163,8 @@ const (
 // A Port is a channel with indices.
 type Port struct {
 	Channel string
+	// Name gives the channel as a string value.
+	Name    Expr
 	Indices []Expr
 }
 
@@ -184,12 +194,13 @@ type Agent struct {
 	Name   string
 	Params int
 	Body   *Body
+	Start  Point
 }
 
 // A Channel is a `chan` declaration.
 type Channel struct {
 	Pos     diag.Pos
-	Domains []value.Value
+	Domains []Expr
 }
 
 // A Claim is a `check` or a `refute`.

@@ -89,6 +89,7 @@ func (p *Program) prop(u *unit, name string) *Property { return cmp.Or(u.props[n
 
 func (w *walker) property(prop *Property, f *syntax.Formula) *Property {
 	w.formulas.property, w.formulas.fixpoints = prop, map[string]*boundFixpoint{}
+	prop.program = w.Program
 	prop.Body = w.formula(f)
 	prop.Slots = w.scope.slots
 	return prop

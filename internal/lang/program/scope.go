@@ -20,6 +20,7 @@ type variable struct {
 	name    string
 	home    *scope
 	slot    int
+	age     int // how many variables its definition bound before it
 	shadows *variable
 }
 
@@ -27,6 +28,9 @@ type scope struct {
 	parent *scope
 	slots  int
 	shape  []byte
+	// bound lists the binders of `sum` and `par` around the present point.
+	bound *slotList
+	body  *Body
 
 	captures []*variable
 	outer    []int // the slots of the captures in the parent
@@ -63,11 +67,12 @@ type walker struct {
 	variables map[string]*variable
 	formulas  formulaScope
 	prefixes  int // the length of the chain of prefixes around this point
+	bound     int // the variables so far
 	signs     int // and the number of `not` and `-`
 }
 
 func (p *Program) newWalker(u *unit) *walker {
-	return &walker{Program: p, unit: u, scope: &scope{}, variables: map[string]*variable{}}
+	return &walker{Program: p, unit: u, scope: &scope{body: new(Body)}, variables: map[string]*variable{}}
 }
 
 // note adds a form, with the numbers that complete it, to the shape of the current body.
@@ -90,6 +95,8 @@ func (w *walker) bind(name *syntax.Ident) *variable {
 }
 
 func (w *walker) show(v *variable) {
+	v.age = w.bound
+	w.bound++
 	v.shadows = w.variables[v.name]
 	w.variables[v.name] = v
 }
@@ -126,25 +133,42 @@ func (w *walker) distinct(names []*syntax.Ident) {
 
 // binders resolves `x in S, y in T`. The caller unbinds the variables.
 func (w *walker) binders(list []*syntax.Binder) ([]Binder, []*variable) {
-	binders, variables := make([]Binder, len(list)), make([]*variable, len(list))
+	nodes, variables := w.binderNodes(list)
+	binders := make([]Binder, len(list))
+	for i, b := range nodes {
+		binders[i] = Binder{b.name, b.slot, w.compile(b.over)}
+	}
+	return binders, variables
+}
+
+func (w *walker) binderNodes(list []*syntax.Binder) ([]binderNode, []*variable) {
+	binders, variables := make([]binderNode, len(list)), make([]*variable, len(list))
 	for i, b := range list {
-		over := w.expr(b.Over)
+		over := w.tree(b.Over)
 		variables[i] = w.bind(b.Name)
-		binders[i] = Binder{b.Name.Text, variables[i].slot, over}
+		binders[i] = binderNode{b.Name.Text, variables[i].slot, over}
 		w.note("bind", variables[i].slot)
 	}
 	return binders, variables
 }
 
-// closeBody makes a body of the current scope.
-func (w *walker) closeBody(proc Proc, from, to int) *Body {
+// closeBody makes a body of the current scope, which starts with some parameters or received values.
+func (w *walker) closeBody(proc Proc, given, from, to int) *Body {
 	s := w.scope
-	shape, ok := w.shapes[string(s.shape)]
-	if !ok {
-		shape = len(w.shapes)
-		w.shapes[string(s.shape)] = shape
+	*s.body = Body{
+		Proc: proc, Slots: s.slots, Captured: s.inner, Shape: w.shapeNumber(s.shape),
+		given: given, text: span{w.unit, from, to}, captures: s.captures,
 	}
-	return &Body{Proc: proc, Slots: s.slots, Captured: s.inner, Shape: shape, text: span{w.unit, from, to}, captures: s.captures}
+	return s.body
+}
+
+func (p *Program) shapeNumber(shape []byte) int {
+	number, ok := p.shapes[string(shape)]
+	if !ok {
+		number = len(p.shapes)
+		p.shapes[string(shape)] = number
+	}
+	return number
 }
 
 // keysOf chains the names of two tables.

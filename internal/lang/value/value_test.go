@@ -1,75 +1,70 @@
 package value
 
+// Package program compares every operation with a slow twin, on random expressions.
+
 import (
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"testing"
 
 	"ccscheck/internal/testkit/random"
 )
 
-func TestArithmeticAgreesWithBigIntegers(t *testing.T) {
-	edges := []int64{math.MinInt64, math.MinInt64 + 1, -3037000500, -7, -2, -1, 0, 1, 2, 7, 3037000500, math.MaxInt64 - 1, math.MaxInt64}
-	floor := func(a, b *big.Int) *big.Int { // Div is Euclidean, which rounds down for a positive divisor
-		sign := big.NewInt(int64(b.Sign()))
-		return new(big.Int).Div(new(big.Int).Mul(a, sign), new(big.Int).Mul(b, sign))
-	}
-	for _, x := range edges {
-		for _, y := range edges {
-			a, b := big.NewInt(x), big.NewInt(y)
-			exact := map[string]*big.Int{"+": new(big.Int).Add(a, b), "-": new(big.Int).Sub(a, b), "*": new(big.Int).Mul(a, b), "/": nil, "%": nil}
-			if y != 0 {
-				exact["/"], exact["%"] = floor(a, b), new(big.Int).Sub(a, new(big.Int).Mul(b, floor(a, b)))
-			}
-			for op, want := range exact {
-				got, err := Operators[op](Int(x), Int(y))
-				if fits := want != nil && want.IsInt64(); fits != (err == nil) || fits && got.n != want.Int64() {
-					t.Errorf("%d %s %d: got %v (%v), want %v", x, op, y, got, err, want)
-				}
-			}
-		}
-	}
-}
-
-func randomValue(t *testing.T, r *rand.Rand, depth int) Value {
+func randomValue(t *testing.T, r *rand.Rand, h *Heap, depth int) Value {
 	t.Helper()
 	if depth == 0 {
-		return random.Pick(r, Int(0), Int(1), Int(2), Int(3), Bool(true), String("1"), Symbol("red", 1))
+		return random.Pick(r, 0, Small(1), Small(2), Small(59), Small(60), Small(-1), h.Int(math.MaxInt64), True, h.String("1"), h.String(""))
 	}
-	items := make([]Value, r.IntN(4))
-	for i := range items {
-		items[i] = randomValue(t, r, r.IntN(depth))
+	start := h.Pending()
+	for range r.IntN(4) {
+		h.Push(randomValue(t, r, h, r.IntN(depth)))
 	}
-	v, err := Collect(random.Pick(r, KindList, KindSet, KindSet, KindBag), items)
+	v, err := h.Collect(random.Pick(r, KindList, KindSet, KindSet, KindBag), start)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return v
 }
 
-// Text is the slow twin of equality, of hashing and of codes.
-func TestEqualValuesAreThoseWithEqualText(t *testing.T) {
-	r := random.New(1)
-	var table Table
+// Text is the slow twin of equality.
+func TestEqualWordsAreValuesWithEqualText(t *testing.T) {
+	r, h := random.New(1), NewHeap()
+	other := h.Fresh()
 	for range 50_000 {
-		a, b := randomValue(t, r, r.IntN(3)), randomValue(t, r, r.IntN(3))
-		same, sameCode := a.String() == b.String(), string(table.Append(nil, []Value{a})) == string(table.Append(nil, []Value{b}))
-		if Equal(a, b) != same || (Compare(a, b) == 0) != same || sameCode != same || Compare(a, b) != -Compare(b, a) {
-			t.Fatalf("%v and %v are compared wrongly", a, b)
+		a, b := randomValue(t, r, h, r.IntN(3)), h.Import(other, randomValue(t, r, other, r.IntN(3)))
+		same := h.Text(a) == h.Text(b)
+		if (a == b) != same || (h.Compare(a, b) == 0) != same || h.Compare(a, b) != -h.Compare(b, a) {
+			t.Fatalf("%s and %s are compared wrongly", h.Text(a), h.Text(b))
 		}
 	}
 }
 
 func TestAHugeRangeCanBeTestedButNotListed(t *testing.T) {
-	huge, err := Range(1, 9_000_000_000_000)
-	if err != nil || huge.Count(Int(1<<40)) != 1 || huge.Count(Int(0)) != 0 || huge.Count(Bool(true)) != 0 {
+	h := NewHeap()
+	huge, err := h.Range(1, 9_000_000_000_000)
+	if err != nil || h.Count(huge, Small(1<<40)) != 1 || h.Count(huge, Small(0)) != 0 || h.Count(huge, True) != 0 {
 		t.Errorf("membership is wrong (%v)", err)
 	}
-	if _, err := Operators["+"](huge, huge); err == nil {
+	if _, err := h.Add(huge, huge); err == nil {
 		t.Error("the union was built")
 	}
-	if _, err := Range(math.MinInt64, math.MaxInt64); err == nil {
+	if _, err := h.Range(math.MinInt64, math.MaxInt64); err == nil {
 		t.Error("the size overflowed unnoticed")
+	}
+}
+
+func TestReleasingKeepsOnlyTheOneLooseValue(t *testing.T) {
+	h := NewHeap()
+	var last Value
+	for first := range int64(3) {
+		for i := range int64(2 * longestSettled) {
+			h.Push(Small(first + i))
+		}
+		last, _ = h.Collect(KindList, 0)
+	}
+	want := h.Text(last)
+	kept := h.Release(0, last)
+	if h.Loose() != 1 || h.Text(kept) != want || !h.Equal(kept, h.Settle(kept)) {
+		t.Errorf("%d loose values are left, and the one to keep is %s", h.Loose(), h.Brief(kept))
 	}
 }

@@ -1,0 +1,133 @@
+package ccs
+
+// A narrator takes a run from its start, so each state and position is shown as this run reached it.
+
+import (
+	"fmt"
+	"slices"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/program"
+)
+
+// positions remembers the text of each position, which takes a scan of its file to find.
+type positions map[diag.Pos]string
+
+func (known positions) text(pos diag.Pos) string {
+	if known[pos] == "" {
+		known[pos] = pos.Place().String()
+	}
+	return known[pos]
+}
+
+// choices numbers the canonical targets of one state, for each label, in the order of its moves.
+type choices map[string]map[term.Term]int
+
+func (c choices) of(label string, target term.Term) int {
+	if c[label] == nil {
+		c[label] = map[term.Term]int{}
+	}
+	choice, met := c[label][target]
+	if !met {
+		choice = len(c[label])
+		c[label][target] = choice
+	}
+	return choice
+}
+
+type narrator struct {
+	Story
+	speaker
+	at        term.Term // the present state
+	lanes     []int     // by component of that state
+	copies    map[string]int
+	bases     []string // by component of the story: its name without the number of a copy
+	positions positions
+}
+
+func newNarrator(v speaker, initial term.Term, known positions) *narrator {
+	n := &narrator{speaker: v, at: initial, copies: map[string]int{}, positions: known}
+	n.lanes = n.start(n.store.Components(initial))
+	return n
+}
+
+func (n *narrator) end() *Story {
+	described := n.describe(n.at)
+	n.End, n.Facts, n.Threads = described.Text, described.Facts, described.Facts != nil
+	for i, component := range n.store.Components(n.at) {
+		n.Running = append(n.Running, Running{n.lanes[i], n.component(component).State})
+	}
+	return &n.Story
+}
+
+// start names new components.
+func (n *narrator) start(components []term.Term) (lanes []int) {
+	for _, component := range components {
+		name := diag.Shorten(n.component(component).Name, 48)
+		n.bases = append(n.bases, name)
+		n.copies[name]++
+		if n.copies[name] > 1 {
+			name = fmt.Sprintf("%s #%d", name, n.copies[name])
+		}
+		lanes, n.Components = append(lanes, len(n.Components)), append(n.Components, name)
+	}
+	return lanes
+}
+
+// tell finds the move behind a transition to a canonical term, and takes it.
+func (n *narrator) tell(label string, to term.Term) error {
+	takings, err := n.store.Takings(n.at)
+	if err != nil {
+		return err
+	}
+	choices := choices{}
+	for _, taking := range takings {
+		if n.store.Label(taking.Action()) != label {
+			continue
+		}
+		target, err := n.store.Target(taking.Move, taking.Message)
+		if err != nil {
+			return err
+		}
+		target = n.store.Canonical(target)
+		if choice := choices.of(label, target); target == to {
+			return n.take(Step{Label: label, Choice: choice}, taking)
+		}
+	}
+	return fmt.Errorf("ccs: the step %s is not one of the agent's", label)
+}
+
+// take adds a step of the present state to the story.
+func (n *narrator) take(step Step, taking term.Taking) error {
+	parties, err := n.fill(&step, n.at, taking, func(process int) int { return n.lanes[process] }, n.positions)
+	if err != nil {
+		return err
+	}
+	n.at, err = n.store.Target(taking.Move, taking.Message)
+	if err != nil {
+		return err
+	}
+	n.Steps = append(n.Steps, step)
+	// A component that forks or finishes gives way to its parts. The right one goes first, so the left keeps its place.
+	slices.SortFunc(parties, func(a, b term.Party) int { return b.Component - a.Component })
+	for _, p := range slices.CompactFunc(parties, func(a, b term.Party) bool { return a.Component == b.Component }) {
+		if parts := n.store.Components(p.After); len(parts) != 1 {
+			n.lanes = slices.Replace(n.lanes, p.Component, p.Component+1, n.start(parts)...)
+		}
+	}
+	return nil
+}
+
+// fill gives a step its hidden action and its parties.
+func (v speaker) fill(step *Step, from term.Term, taking term.Taking, lane func(int) int, known positions) ([]term.Party, error) {
+	parties, hidden, err := v.store.Parties(from, taking.Move, taking.Message)
+	if err != nil {
+		return nil, err
+	}
+	if hidden.Direction != program.Silent {
+		step.Hidden = v.store.Label(hidden)
+	}
+	v.cast(step, from, parties, lane, known)
+	return parties, nil
+}

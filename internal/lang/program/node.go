@@ -1,0 +1,101 @@
+package program
+
+// The resolved form of data expressions.
+
+import (
+	"math"
+
+	"ccscheck/internal/base/diag"
+	"ccscheck/internal/lang/value"
+)
+
+type opcode uint8
+
+const (
+	opLiteral opcode = iota // an inline value
+	opConstant
+	opVariable
+	opNot
+	opNegate
+	opAnd
+	opOr
+	opBinary // any other operator, by its name
+	opIndex
+	opIf
+	opCall
+	opBuiltin
+	opCollection
+	// The parts of a comprehension are its element and, if it has one, its test.
+	opComprehension
+)
+
+// A node is one operation. Its op says which of the last fields it has.
+type node struct {
+	op opcode
+	// costly says that it may build a collection or call a function.
+	costly bool
+	// pos is where its text starts, and at is where its own fault would be shown.
+	pos, at diag.Pos
+	parts   []*node
+	// oldest is the least age of its free variables.
+	oldest int
+
+	value    value.Value
+	slot     int
+	name     string
+	kind     value.Kind
+	constant *constant
+	function *function
+	binders  []binderNode
+}
+
+type binderNode struct {
+	name string
+	slot int
+	over *node
+}
+
+const (
+	noVariable = math.MaxInt
+	// A call counts as having a free variable, since whether it meets a limit depends on how deep it starts.
+	neverClosed = -1
+)
+
+func newNode(op opcode, pos diag.Pos, parts ...*node) *node {
+	n := &node{op: op, pos: pos, at: pos, parts: parts, oldest: noVariable}
+	for _, part := range parts {
+		n.include(part)
+	}
+	return n
+}
+
+func (n *node) include(part *node) {
+	n.oldest = min(n.oldest, part.oldest)
+	n.costly = n.costly || part.costly
+}
+
+// bind gives n its binders, whose variables have the ages from firstOwn on.
+func (n *node) bind(binders []binderNode, firstOwn int) {
+	n.binders = binders
+	for _, b := range binders {
+		n.include(b.over)
+	}
+	if n.oldest >= firstOwn {
+		n.oldest = noVariable
+	}
+}
+
+// isClosed reports whether n has the same value wherever it is evaluated.
+func (n *node) isClosed() bool { return n.oldest == noVariable }
+
+func constantNode(pos diag.Pos, c *constant) *node {
+	n := newNode(opConstant, pos)
+	n.constant = c
+	if c.inline {
+		n.op, n.value = opLiteral, c.value
+	}
+	return n
+}
+
+// faulty stands for an expression that has a fault, and so is never evaluated.
+func faulty() *node { return newNode(opLiteral, diag.Pos{}) }

@@ -1,0 +1,124 @@
+package value
+
+// The built-in functions.
+
+import (
+	"fmt"
+	"unicode/utf8"
+)
+
+// A Builtin is a predefined function.
+type Builtin struct {
+	MinArgs, MaxArgs int
+	// Builds says that a call may make a collection, and so is worth remembering.
+	Builds bool
+	Call   func(h *Heap, args []Value) (Value, error)
+}
+
+// Builtins holds the predefined functions by name.
+var Builtins = map[string]Builtin{
+	"size": {1, 1, false, size}, "count": {2, 2, false, count}, "head": {1, 1, false, head}, "tail": {1, 1, true, tail},
+	"update": {3, 3, true, update}, "abs": {1, 1, false, abs},
+	"min": {1, 2, false, extreme("min", -1)}, "max": {1, 2, false, extreme("max", 1)},
+}
+
+func (h *Heap) needs(name, wanted string, got Value) error {
+	return fmt.Errorf("%s needs %s, not %s", name, wanted, h.Describe(got))
+}
+
+func size(h *Heap, args []Value) (Value, error) {
+	switch xs := args[0]; {
+	case xs.IsCollection():
+		return h.Int(h.Len(xs)), nil
+	case xs.Kind() == KindString:
+		return Small(int64(utf8.RuneCountInString(h.Content(xs)))), nil
+	default:
+		return 0, h.needs("size", "a collection or a string", xs)
+	}
+}
+
+func count(h *Heap, args []Value) (Value, error) {
+	if !args[1].IsCollection() {
+		return 0, h.needs("count", "a collection", args[1])
+	}
+	return Small(h.Count(args[1], args[0])), nil
+}
+
+func (h *Heap) filledList(name string, xs Value) ([]Value, error) {
+	if xs.Kind() != KindList {
+		return nil, h.needs(name, "a list", xs)
+	}
+	if xs.length() == 0 {
+		return nil, fmt.Errorf("%s of an empty list", name)
+	}
+	return h.Items(xs), nil
+}
+
+func head(h *Heap, args []Value) (Value, error) {
+	items, err := h.filledList("head", args[0])
+	if err != nil {
+		return 0, err
+	}
+	return items[0], nil
+}
+
+func tail(h *Heap, args []Value) (Value, error) {
+	items, err := h.filledList("tail", args[0])
+	if err != nil {
+		return 0, err
+	}
+	return h.sublist(items[1:])
+}
+
+// sublist makes a list of some elements of another. A long one shares their memory.
+func (h *Heap) sublist(items []Value) (Value, error) {
+	if len(items) > longestSettled {
+		return h.loosen(KindList, items)
+	}
+	return h.record(KindList, items)
+}
+
+func update(h *Heap, args []Value) (Value, error) {
+	xs, i, x := args[0], args[1], h.Settle(args[2])
+	if !CanIndex(xs, i) {
+		if _, err := h.Index(xs, i); err != nil {
+			return 0, err
+		}
+	}
+	items := h.Items(xs)
+	if items[h.Number(i)] == x {
+		return xs, nil
+	}
+	start := h.Pending()
+	h.pending = append(h.pending, items...)
+	h.pending[start+int(h.Number(i))] = x
+	return h.collectSorted(KindList, start)
+}
+
+func abs(h *Heap, args []Value) (Value, error) {
+	switch n := args[0]; {
+	case n.Kind() != KindInt:
+		return 0, h.needs("abs", "an integer", n)
+	case h.Number(n) < 0:
+		return h.Negate(n)
+	default:
+		return n, nil
+	}
+}
+
+// extreme is min or max, of two values or of one collection.
+func extreme(name string, sign int) func(*Heap, []Value) (Value, error) {
+	return func(h *Heap, args []Value) (Value, error) {
+		a, b := args[0], args[len(args)-1]
+		if len(args) == 1 {
+			if !a.IsCollection() || h.Len(a) == 0 {
+				return 0, h.needs(name, "two values, or a collection that is not empty", a)
+			}
+			a, b = h.ends(a)
+		}
+		if sign*h.Compare(a, b) >= 0 {
+			return a, nil
+		}
+		return b, nil
+	}
+}
