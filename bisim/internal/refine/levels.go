@@ -109,7 +109,6 @@ const touchStates = 128
 // The result and the directive keep the compiler from dropping the loads.
 //
 //go:noinline
-//nolint:unparam // see above
 func touchRows[State ~uint32](system *lts.Rows, states []State) (sum lts.State) {
 	for _, s := range states {
 		if row := system.Out(lts.State(s)); len(row) > 0 {
