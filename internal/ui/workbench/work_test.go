@@ -152,3 +152,15 @@ func TestASignalIsInTheLaneOfItsThread(t *testing.T) {
 		t.Errorf("%s is in the lane of %s", last.Label, lane)
 	}
 }
+
+func TestAStateIsShownAsTheRunReachedIt(t *testing.T) {
+	s, model := serve(t, Options{}), document{Name: "m.ccs", Text: `A(n) = a.0; Main = x.A(1) + y.A(2);`}
+	opened, _ := ask[openedGraph](t, s, "graph", graphRequest{document: model, Agent: "Main"})
+	for label, want := range map[string]string{"x": "A(1)", "y": "A(2)"} {
+		ask[[]int](t, s, "follow", followRequest{View: opened.View, Steps: []step{{Label: label}}})
+		texts, failure := ask[[]string](t, s, "reached", reachedRequest{View: opened.View, Last: 1})
+		if len(texts) != 2 || texts[1] != want {
+			t.Errorf("after %s, got %q, %s; want %s", label, texts, failure, want)
+		}
+	}
+}
