@@ -50,11 +50,6 @@ func (x *Index) Probe(hash uint32) Probe {
 	return Probe{slots, home(hash, slots), hash}
 }
 
-func (x *Index) touch(hash uint32) uint64 {
-	slots := x.shard(hash)
-	return atomic.LoadUint64(&slots[home(hash, slots)])
-}
-
 // Next gives the next reference with the hash, or 0 if there is none.
 func (p *Probe) Next() Ref {
 	for {

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"ccscheck/internal/base/hot"
 	"ccscheck/internal/base/limit"
 )
 
@@ -22,6 +23,7 @@ type Ref uint32
 
 const (
 	offsetBits = 22
+	offsetMask = 1<<offsetBits - 1
 	maxChunks  = 1 << (32 - offsetBits)
 	// A record starts with its head, which is its tag and its length, and its note.
 	headWords = 2
@@ -49,13 +51,13 @@ func (t *Table[W]) Words(r Ref) []W {
 
 // First gives the first n words of a record whose length the caller knows, and spares reading its head.
 func (t *Table[W]) First(r Ref, n int) []W {
-	start := int(r&(1<<offsetBits-1)) + headWords
+	start := int(r&offsetMask) + headWords
 	return t.chunks[r>>offsetBits][start : start+n : start+n]
 }
 
-// Word gives one word of a record.
+// Word gives one word of a record. The caller answers for its having that many.
 func (t *Table[W]) Word(r Ref, at int) W {
-	return t.chunks[r>>offsetBits][int(r&(1<<offsetBits-1))+headWords+at]
+	return *hot.Of(t.chunks[r>>offsetBits]).At(int(r&offsetMask) + headWords + at)
 }
 
 // Tag gives the tag of a record.
@@ -67,7 +69,7 @@ func (t *Table[W]) Note(r Ref) uint64 { return uint64(t.from(r)[1]) }
 // SetNote sets the note of a record that no other goroutine can be reading.
 func (t *Table[W]) SetNote(r Ref, note uint64) { t.from(r)[1] = W(note) }
 
-func (t *Table[W]) from(r Ref) []W { return t.chunks[r>>offsetBits][r&(1<<offsetBits-1):] }
+func (t *Table[W]) from(r Ref) []W { return t.chunks[r>>offsetBits][r&offsetMask:] }
 
 // Full reports whether references are about to run out. The callers must then stop adding records.
 func (t *Table[W]) Full() bool { return t.full.Load() }
@@ -80,44 +82,38 @@ func Mix(hash, a, b uint64) uint64 {
 
 // Hash gives the hash of a record.
 func Hash[W ~uint64](tag uint32, words []W) uint32 {
-	hash := (uint64(tag)<<32 | uint64(len(words))) * 0xa0761d6478bd642f
-	for len(words) >= 2 {
-		hash = Mix(hash, uint64(words[0]), uint64(words[1]))
-		words = words[2:]
+	const odd = 0x9e3779b97f4a7c15
+	hash := (uint64(tag) + 1) * odd
+	for _, word := range words {
+		hash = (bits.RotateLeft64(hash, 31) + uint64(word)) * odd
 	}
-	if len(words) == 1 {
-		hash = Mix(hash, uint64(words[0]), 0)
-	}
-	return uint32(hash * 0x9e3779b97f4a7c15 >> 32)
+	return uint32((hash ^ hash>>32) * odd >> 32)
 }
 
 // Find gives the record with this hash, tag and words, or 0. It may miss one that is in a shard that
 // is growing, so only [Table.Publish] has the last word.
 func (t *Table[W]) Find(hash, tag uint32, words []W) Ref {
+	slots := t.index.shard(hash)
 	head := W(tag)<<32 | W(len(words))
-	for probe := t.index.Probe(hash); ; {
-		r := probe.Next()
-		if r == 0 || t.holds(r, head, words) {
-			return r
+	for at := home(hash, slots); ; at = (at + 1) & (len(slots) - 1) {
+		slot := atomic.LoadUint64(hot.Of(slots).At(at))
+		if slot == 0 || uint32(slot>>32) == hash && t.holds(Ref(slot), head, words) {
+			return Ref(slot)
 		}
 	}
 }
-
-// Touch starts to fetch what finding a hash will read, so that several cache misses overlap.
-// Its result means nothing, but must be used.
-func (t *Table[W]) Touch(hash uint32) uint64 { return t.index.touch(hash) }
 
 func (t *Table[W]) holds(r Ref, head W, words []W) bool {
 	record := t.from(r)
 	if record[0] != head {
 		return false
 	}
-	record = record[headWords:][:len(words)]
-	var differences W
 	for i, word := range words {
-		differences |= word ^ record[i]
+		if word != record[headWords+i] {
+			return false
+		}
 	}
-	return differences == 0
+	return true
 }
 
 // Publish lets a written record be found. It gives that record, or an equal one that was published before.

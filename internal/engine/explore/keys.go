@@ -3,6 +3,8 @@ package explore
 import (
 	"math/bits"
 	"slices"
+
+	"ccscheck/internal/base/hot"
 )
 
 // MaxWidth is the most words that a key has.
@@ -31,10 +33,16 @@ func (k Keys) Len() int { return len(k.Words) / k.Width }
 
 // At gives one key.
 func (k Keys) At(i int) (key Key) {
-	for w, word := range k.Words[i*k.Width : (i+1)*k.Width] {
-		key[w] = word
-	}
+	k.Load(i, &key)
 	return key
+}
+
+// Load is At without a copy.
+func (k *Keys) Load(i int, key *Key) {
+	*key = Key{}
+	for w := range k.Width {
+		key[w%MaxWidth] = k.Words[i*k.Width+w]
+	}
 }
 
 // Slice gives the keys from one index up to another.
@@ -49,7 +57,9 @@ func (k *Keys) Set(i int, key Key) {
 // Append adds a key, and widens the list if it must.
 func (k *Keys) Append(key Key) {
 	k.Widen(key.Width())
-	k.Words = append(k.Words, key[:k.Width]...)
+	for _, word := range key[:k.Width] {
+		k.Words = append(k.Words, word)
+	}
 }
 
 // Widen stores at least some words of each key.
@@ -75,20 +85,21 @@ func (k *Keys) spread(width int) {
 }
 
 // same reports whether key i of k, which may be in its spare capacity, is key j of other. Both lists have one width.
-func (k Keys) same(i int, other Keys, j int) bool {
-	var differences uint64
-	words := k.Words[i*k.Width : (i+1)*k.Width]
-	for w, word := range other.Words[j*k.Width:][:len(words)] {
-		differences |= word ^ words[w]
+func (k *Keys) same(i int, other *Keys, j int) bool {
+	a, b := hot.Of(k.Words), hot.Of(other.Words)
+	for w := range k.Width {
+		if *a.At(i*k.Width + w) != *b.At(j*k.Width + w) {
+			return false
+		}
 	}
-	return differences == 0
+	return true
 }
 
 // put sets key i of k, which may be in its spare capacity, to key j of other.
-func (k Keys) put(i int, other Keys, j int) {
-	words := k.Words[i*k.Width : (i+1)*k.Width]
-	for w, word := range other.Words[j*k.Width:][:len(words)] {
-		words[w] = word
+func (k *Keys) put(i int, other *Keys, j int) {
+	a, b := hot.Of(k.Words), hot.Of(other.Words)
+	for w := range k.Width {
+		*a.At(i*k.Width + w) = *b.At(j*k.Width + w)
 	}
 }
 

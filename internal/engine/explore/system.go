@@ -35,6 +35,7 @@ type Batch struct {
 	Bulk int
 
 	hashes []uint64 // of the targets, once the batch is sealed
+	kept   []uint32 // scratch space for sealing
 }
 
 // Reset empties b, for the transitions of some states.
@@ -55,12 +56,15 @@ func (b *Batch) EndRow() { b.Ends = append(b.Ends, uint32(len(b.Labels))) }
 
 // Truncate keeps the first rows, and drops the rest and the open row.
 func (b *Batch) Truncate(rows int) {
-	end := 0
-	if rows > 0 {
-		end = int(b.Ends[rows-1])
-	}
+	b.keep(b.start(rows))
 	b.Ends = b.Ends[:rows]
-	b.keep(end)
+}
+
+func (b *Batch) start(row int) int {
+	if row == 0 {
+		return 0
+	}
+	return int(b.Ends[row-1])
 }
 
 func (b *Batch) keep(transitions int) {
@@ -72,74 +76,4 @@ func (b *Batch) keep(transitions int) {
 func (b *Batch) rowOf(position int) int {
 	row, _ := slices.BinarySearch(b.Ends, uint32(position)+1)
 	return row
-}
-
-// Seal ends the writing of b. It leaves the first of each set of equal transitions in a row.
-func (b *Batch) Seal() {
-	b.hashes = slices.Grow(b.hashes[:0], len(b.Labels))[:len(b.Labels)]
-	b.Targets.hashes(b.hashes)
-	if len(b.Labels) > 1 {
-		b.dropRepeats()
-	}
-}
-
-// longRow is the length past which a row's repeats are found with a map.
-const longRow = 200
-
-// dropRepeats notes for each short hash where it last was. Only a hit inside the current row calls for a search.
-func (b *Batch) dropRepeats() {
-	var last [2048]uint32 // one more than a position
-	labels, hashes := b.Labels, b.hashes[:len(b.Labels)]
-	var at, kept uint32
-	for row, end := range b.Ends {
-		start := kept
-		if end-at > longRow {
-			kept = b.dropFromLongRow(at, end, kept)
-			at = end
-		}
-		for ; at < end; at++ {
-			seen := &last[(hashes[at]+uint64(labels[at])*mix2)>>53]
-			if *seen > start && b.repeats(at, start, kept) {
-				continue
-			}
-			if kept != at {
-				b.move(at, kept)
-			}
-			kept++
-			*seen = kept
-		}
-		b.Ends[row] = kept
-	}
-	b.keep(int(kept))
-}
-
-// repeats reports whether the transition at a position equals one of those from start up to end.
-func (b *Batch) repeats(at, start, end uint32) bool {
-	for i := start; i < end; i++ {
-		if b.hashes[i] == b.hashes[at] && b.Labels[i] == b.Labels[at] && b.Targets.same(int(i), b.Targets, int(at)) {
-			return true
-		}
-	}
-	return false
-}
-
-func (b *Batch) move(from, to uint32) {
-	b.Labels[to], b.hashes[to] = b.Labels[from], b.hashes[from]
-	b.Targets.put(int(to), b.Targets, int(from))
-}
-
-func (b *Batch) dropFromLongRow(start, end, kept uint32) uint32 {
-	type transition struct {
-		label  lts.Label
-		target Key
-	}
-	seen := make(map[transition]bool, end-start)
-	for at := start; at < end; at++ {
-		if t := (transition{b.Labels[at], b.Targets.At(int(at))}); !seen[t] {
-			seen[t] = true
-			b.move(at, kept)
-			kept++
-		}
-	}
-	return kept
 }

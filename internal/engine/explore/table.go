@@ -232,7 +232,7 @@ func (p *prober) confirm(t *table, targets Keys, numbers []lts.State, mine uint3
 	default:
 		for i, number := range numbers {
 			p.open[uint8(open)] = uint8(i)
-			if !t.keys.same(int(number), targets, i) {
+			if !t.keys.same(int(number), &targets, i) {
 				open++
 			}
 		}
@@ -247,7 +247,7 @@ func (t *table) insert(b *block, r *round, at int, slot, tag uint32) lts.State {
 		entry := atomic.LoadUint32(&t.entries[slot])
 		number := entry&t.mask - 1
 		if entry != 0 {
-			if entry&^t.mask != tag || !t.keys.same(int(number), b.Targets, at) {
+			if entry&^t.mask != tag || !t.keys.same(int(number), &b.Targets, at) {
 				slot = (slot + 1) & t.mask
 				continue
 			}
@@ -255,7 +255,7 @@ func (t *table) insert(b *block, r *round, at int, slot, tag uint32) lts.State {
 				return lts.State(number)
 			}
 		}
-		t.keys.put(int(mine), b.Targets, at)
+		t.keys.put(int(mine), &b.Targets, at)
 		t.beatenBy[position] = 0
 		if r.alone {
 			t.entries[slot] = tag | (mine + 1)
@@ -279,7 +279,7 @@ func (t *table) settle(b *block) {
 		if t.beatenBy[position] != 0 {
 			continue
 		}
-		t.keys.put(int(next), b.Targets, int(c.at))
+		t.keys.put(int(next), &b.Targets, int(c.at))
 		t.final[position] = lts.State(next)
 		next++
 		t.entries[c.slot] = uint32(b.hashes[c.at])&^t.mask | next
@@ -303,7 +303,7 @@ func (t *table) resolve(b *block, count lts.State) {
 // find gives the number of a target of b that has been entered. A bound may have cut it off.
 func (t *table) find(b *Batch, at int) lts.State {
 	for slot := uint32(b.hashes[at] >> t.shift); ; slot = (slot + 1) & t.mask {
-		if number := t.entries[slot]&t.mask - 1; t.keys.same(int(number), b.Targets, at) {
+		if number := t.entries[slot]&t.mask - 1; t.keys.same(int(number), &b.Targets, at) {
 			return lts.State(number)
 		}
 	}

@@ -52,8 +52,11 @@ func (l *lesson) sign() *sign { return &l.slot.frame.signs[l.slot.index][l.local
 // rules are. The listeners of a frame share 62 bits.
 type sign struct {
 	calls, hears uint64
-	first, end   uint32
+	span
 }
+
+// A span is some rules in a row.
+type span struct{ first, count uint32 }
 
 const (
 	listenerBits = 62
@@ -93,12 +96,14 @@ type linkKey struct {
 type effect uint32
 
 const (
-	// unknown marks the index of a step, or alone a reply that has not been learned.
+	// unknown marks the index of a step. Alone it is a reply that is being learned.
 	unknown effect = 1 << 31
 	// isSpecial marks the index of a special.
 	isSpecial effect = 1 << 30
 	indexMask        = isSpecial - 1
 
+	// missing is a reply that has not been learned.
+	missing effect = 0
 	// refused is the reply of a local state that cannot take the message.
 	refused effect = 1
 	// unchanged has the empty delta.
@@ -126,15 +131,23 @@ func replyKey(link, local uint32) uint64 { return uint64(link)<<32 | uint64(loca
 
 func (c *cache) setReply(key uint64, reply effect) { c.replies.set(hashWord(key), key, uint32(reply)) }
 
-// reply gives unknown for a reply that has not been learned.
-func (c *cache) reply(key uint64) effect {
-	if reply := c.replies.place(hashWord(key), key).number; reply != 0 {
-		return effect(reply)
+// reshaping gives nil for any other effect.
+func (c *cache) reshaping(e effect) *reshaping {
+	if e&isSpecial == 0 {
+		return nil
 	}
-	return unknown
+	return c.specials[e&indexMask].reshaping
 }
 
-// reset empties c, and keeps its arrays.
+// flip takes an effect that stays in its frame.
+func (c *cache) flip(e effect) *flip {
+	if e&isSpecial != 0 {
+		e = c.specials[e&indexMask].far
+	}
+	return &c.flips[e]
+}
+
+// reset empties c, and keeps its arrays. The first element of most is taken, so that no index of theirs is 0.
 func (c *cache) reset() {
 	for i := 1; i < len(c.lessons); i++ {
 		l := &c.lessons[i]
@@ -146,7 +159,8 @@ func (c *cache) reset() {
 	c.lessons, c.links = append(c.lessons[:0], lesson{}), append(c.links[:0], link{})
 	c.deltas = append(c.deltas[:0], make([]explore.Key, unchanged+1)...)
 	c.flips = append(c.flips[:0], flip{}, flip{}, flip{atHome: true})
-	c.inputs, c.rules, c.bits, c.steps, c.specials = c.inputs[:0], c.rules[:0], c.bits[:0], c.steps[:0], c.specials[:0]
+	c.rules, c.bits = append(c.rules[:0], rule{step: unchanged}), append(c.bits[:0], aloneBit)
+	c.inputs, c.steps, c.specials = c.inputs[:0], c.steps[:0], append(c.specials[:0], special{})
 	c.linkOf.clear()
 	c.deltaOf.clear()
 	c.replies.clear()

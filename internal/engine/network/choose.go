@@ -1,43 +1,68 @@
 package network
 
-// The first two stages of a job, which find the rules that fire. They write every
-// candidate and keep those that pass, since a branch on that would be hard to predict.
+// The first stage of a job, which finds the rules that may fire. Here and in the next stage, a loop
+// writes every candidate and keeps those that pass, since a branch on that would be hard to predict.
 
 import (
 	"slices"
+
+	"ccscheck/internal/base/hot"
+	"ccscheck/internal/engine/explore"
 )
+
+// A state is one of a job's, unpacked.
+type state struct {
+	key   explore.Key
+	frame *frame // nil if it is whole
+	// In the job's locals, this is the place of a 0 that stands for no partner. Its own follow.
+	locals uint32
+	// flags is isSpecial if deltas do not apply to its key.
+	flags effect
+}
+
+// A candidate is a rule that may fire in a state. A whole state has one, with the rule 0.
+type candidate struct{ state, rule uint32 }
 
 type lessonWish struct {
 	slot  *slot
 	local uint32
 }
 
-// choose unpacks the states of j, and lists their rules that may fire. It gives false if it must stop.
+// choose unpacks the states of j, and lists their candidates. It gives false if it must stop.
 func (w *worker) choose(j *job) bool {
 	count := j.States.Len()
-	j.states, j.locals, j.firings = slices.Grow(j.states[:0], count), j.locals[:0], j.firings[:0]
-	for i := range count {
-		j.states = j.states[:i+1]
+	j.states, j.locals, j.candidates = slices.Grow(j.states[:0], count)[:count], j.locals[:0], j.candidates[:0]
+	work := 0
+	for i := range j.states {
 		s := &j.states[i]
-		s.key, s.frame, s.locals = j.States.At(i), nil, uint32(len(j.locals))
+		j.States.Load(i, &s.key)
+		at := len(j.locals)
+		s.locals, s.flags = uint32(at), 0
 		if isWhole(&s.key) {
+			s.frame, s.flags = nil, isSpecial
+			j.locals, j.candidates = append(j.locals, 0), append(j.candidates, candidate{uint32(i), 0})
 			continue
 		}
-		f, words := w.open(&s.key, &w.tree)
+		words := s.key[:]
+		if isTree(&s.key) {
+			s.flags, words = isSpecial, w.openTree(&s.key)
+		}
+		f := w.frames[frameNumber(words[0])]
 		s.frame = f
-		j.locals = slices.Grow(j.locals, 1+len(f.slots))[:len(j.locals)+1+len(f.slots)]
-		j.locals[s.locals] = 0
-		locals := j.locals[s.locals+1:]
-		f.unpack(words, locals)
-		before := len(j.firings)
-		heard := w.hear(f, locals)
+		j.locals = slices.Grow(j.locals, 1+len(f.slots))[:at+1+len(f.slots)]
+		j.locals[at] = 0
+		locals := j.locals[at+1:]
+		heard := f.hear(words, locals, w.signs)
 		if heard&unready == 0 {
-			w.addCandidates(j, uint32(i), heard)
+			w.addCandidates(j, uint32(i), w.signs[:len(locals)], heard)
 		} else if fault := w.wishLessons(j, f, locals); fault != nil {
 			j.states, j.Fault = j.states[:i], withTrace(fault)
 			break
 		}
-		j.bound = w.store.Spend(1 + (len(locals)+len(j.firings)-before)/8)
+		if done := len(j.locals) + len(j.candidates); done > work+1024 {
+			j.bound = w.store.Spend((done - work) / 8)
+			work = done
+		}
 		if j.bound != nil {
 			return false
 		}
@@ -46,36 +71,50 @@ func (w *worker) choose(j *job) bool {
 	return len(j.lessonWishes) == 0
 }
 
-// hear gives the listeners that a state has, and leaves the signs of its local states in w.signs.
-func (w *worker) hear(f *frame, locals []uint32) uint64 {
-	w.signs = slices.Grow(w.signs[:0], len(locals))[:len(locals)]
-	signs, all, heard := w.signs, f.signs[:len(locals)], uint64(1)<<aloneBit
-	for slot, local := range locals {
-		signs[slot] = all[slot][local]
-		heard |= signs[slot].hears
+// hear unpacks a vector, and gives the listeners that its state has. It leaves the signs of its local states too.
+// The pieces of a frame are in the order of their slots, and those beyond the vector hold nothing.
+func (f *frame) hear(vector []uint64, locals []uint32, signs []*sign) uint64 {
+	if len(vector) < len(f.free) {
+		vector = append(slices.Clip(vector), make([]uint64, len(f.free)-len(vector))...)
+	}
+	words, extra, all := hot.Of(vector), hot.Of(f.extra), hot.Of(f.signs)
+	localOf, signOf := hot.Of(locals), hot.Of(signs)
+	heard := uint64(1) << aloneBit
+	for slot := range f.first {
+		p := &f.first[slot]
+		local := uint32(*words.At(int(p.word))>>(p.shift&63)) & p.mask
+		for p.next != 0 {
+			p = extra.At(int(p.next) - 1)
+			local |= uint32(*words.At(int(p.word))>>(p.shift&63)) & p.mask << (p.from & 31)
+		}
+		s := hot.Of(*all.At(slot)).At(int(local))
+		*localOf.At(slot), *signOf.At(slot) = local, s
+		heard |= s.hears
 	}
 	return heard
 }
 
-func (w *worker) addCandidates(j *job, state uint32, heard uint64) {
-	signs, active, most := w.signs, 0, 0
-	for i := range signs {
-		s := &signs[i]
-		first, end := s.first, s.end
-		called := int(min(s.calls&heard, 1))
-		signs[active].first, signs[active].end = first, end
-		active += called
-		most += int(end - first)
+func (w *worker) addCandidates(j *job, state uint32, signs []*sign, heard uint64) {
+	spans, active, most := hot.Of(w.spans), 0, 0
+	for _, s := range signs {
+		*spans.At(active) = s.span
+		active += hot.Bit(s.calls&heard != 0)
+		most += int(s.count)
 	}
-	n := len(j.firings)
-	firings, bits := slices.Grow(j.firings, most)[:n+most], w.cache.bits
-	for i := range signs[:active] {
-		for rule := signs[i].first; rule < signs[i].end; rule++ {
-			firings[n].state, firings[n].rule = state, rule
-			n += int(heard >> (bits[rule] & 63) & 1)
+	n := len(j.candidates)
+	j.candidates = slices.Grow(j.candidates, most)
+	j.candidates = j.candidates[:listHeard(hot.Of(j.candidates), n, w.spans[:active], hot.Of(w.cache.bits), state, heard)]
+}
+
+// listHeard adds the rules whose listeners are heard to a list of n candidates, and gives its length.
+func listHeard(list hot.Array[candidate], n int, spans []span, bits hot.Array[uint8], state uint32, heard uint64) int {
+	for _, s := range spans {
+		for rule, end := s.first, s.first+s.count; rule < end; rule++ {
+			*list.At(n) = candidate{state, rule}
+			n += int(heard >> (*bits.At(int(rule)) & 63) & 1)
 		}
 	}
-	j.firings = firings[:n]
+	return n
 }
 
 // wishLessons wishes for the local states that are not ready. If all are known and one has a fault, it gives that.
@@ -96,46 +135,4 @@ func (w *worker) wishLessons(j *job, f *frame, locals []uint32) (fault error) {
 		return nil
 	}
 	return fault
-}
-
-// resolve drops the firings whose partners refuse. It gives false if the effects of some that are left are unknown.
-func (w *worker) resolve(j *job) bool {
-	c, firings, n := &w.cache, j.firings, 0
-	var flags effect
-	for _, f := range firings {
-		r := &c.rules[f.rule]
-		f.reply = c.reply(replyKey(r.link, j.locals[j.states[f.state].locals+r.partner]))
-		firings[n] = f
-		accepted := min(f.reply^refused, 1)
-		flags |= (f.reply | r.step) & -accepted
-		n += int(accepted)
-	}
-	j.firings = firings[:n]
-	return flags&unknown == 0
-}
-
-// resolveAgain is resolve for the replies that were unknown, and wishes for what still is. A step is
-// wished for only once its partner accepts, so that a move that never fires is never evaluated.
-func (w *worker) resolveAgain(j *job) bool {
-	c, n := &w.cache, 0
-	for _, f := range j.firings {
-		r := &c.rules[f.rule]
-		if f.reply == unknown {
-			key := replyKey(r.link, j.locals[j.states[f.state].locals+r.partner])
-			f.reply = c.reply(key)
-			if f.reply == unknown {
-				j.replyWishes = append(j.replyWishes, key)
-			}
-		}
-		if f.reply == refused {
-			continue
-		}
-		if r.step&unknown != 0 && f.reply != unknown {
-			j.stepWishes = append(j.stepWishes, uint32(r.step&^unknown))
-		}
-		j.firings[n] = f
-		n++
-	}
-	j.firings = j.firings[:n]
-	return len(j.replyWishes)+len(j.stepWishes) == 0
 }

@@ -96,6 +96,7 @@ func (n *Network) addFrame(outline term.Term, sizes []int) *frame {
 	n.frames = append(n.frames, f)
 	n.byOutline[outline] = f
 	n.sizes[len(sizes)] = true
+	n.widest = max(n.widest, len(sizes))
 	return f
 }
 

@@ -41,7 +41,7 @@ func frameNumber(word uint64) uint64 {
 	return (word&headerMask>>1 - 1) & -(word & 1)
 }
 
-func wholeKey(t term.Term) explore.Key     { return explore.Key{uint64(t)<<headerBits | wholeHeader} }
+func wholeWord(t term.Term) uint64         { return uint64(t)<<headerBits | wholeHeader }
 func isWhole(key *explore.Key) bool        { return key[0]&headerMask == wholeHeader }
 func wholeTerm(key *explore.Key) term.Term { return term.Term(key[0] >> headerBits) }
 
@@ -57,12 +57,8 @@ func (n *Network) keyOf(words []uint64) (key explore.Key) {
 	return key
 }
 
-// open gives the frame and the vector of a key that is not whole.
-func (n *Network) open(key *explore.Key, tree *opened) (*frame, []uint64) {
-	words := key[:]
-	if isTree(key) {
-		n.vectors.open(key[0]>>headerBits, tree)
-		words = tree.words
-	}
-	return n.frames[frameNumber(words[0])], words
+// openTree gives the vector of a key that is a tree.
+func (w *worker) openTree(key *explore.Key) []uint64 {
+	w.vectors.open(key[0]>>headerBits, &w.tree)
+	return w.tree.words
 }

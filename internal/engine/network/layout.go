@@ -18,7 +18,8 @@ type piece struct {
 	shift uint8  // within the word
 	from  uint8  // the lowest bit of the local state that is here
 	word  uint32 // within the vector
-	slot  uint32
+	// next is 0, or one more than the index of the next piece among the extra ones.
+	next uint32
 }
 
 func (p piece) width() uint8 { return uint8(bits.Len32(p.mask)) }
@@ -36,7 +37,6 @@ type layout struct {
 	free  []uint64 // of those, by word
 	first []piece  // by slot
 	extra []piece
-	more  map[int][]int // the extra pieces of each slot
 }
 
 // newLayout lays out slots that are expected to have the given numbers of states.
@@ -66,7 +66,7 @@ func newLayout(frame int, sizes []int, wordBits int) layout {
 		if shift+guess(size) > wordBits && word+1 < l.base {
 			word, shift = word+1, 0
 		}
-		l.first[slot] = piece{shift: uint8(shift), word: uint32(word), slot: uint32(slot)}
+		l.first[slot] = piece{shift: uint8(shift), word: uint32(word)}
 		before += guess(size)
 	}
 	return l
@@ -75,21 +75,18 @@ func newLayout(frame int, sizes []int, wordBits int) layout {
 // widen makes a slot wide enough for a number that is one more than any before. It gives the word of the bit that it added, if any.
 func (l *layout) widen(slot int, number uint32) (word int, grew bool) {
 	last := &l.first[slot]
-	if more := l.more[slot]; more != nil {
-		last = &l.extra[more[len(more)-1]]
+	for last.next != 0 {
+		last = &l.extra[last.next-1]
 	}
 	have := last.from + last.width()
 	if uint64(number)>>have == 0 {
 		return 0, false
 	}
 	if l.free[last.word]>>(last.shift+last.width())&1 == 0 {
-		next := piece{from: have, slot: uint32(slot)}
+		next := piece{from: have}
 		next.word, next.shift = l.findRoom(l.first[slot].word)
 		if have > 0 {
-			if l.more == nil {
-				l.more = map[int][]int{}
-			}
-			l.more[slot] = append(l.more[slot], len(l.extra))
+			last.next = uint32(len(l.extra)) + 1
 			l.extra = append(l.extra, piece{})
 			last = &l.extra[len(l.extra)-1]
 		}
@@ -130,9 +127,11 @@ func (l *layout) findRoom(home uint32) (word uint32, shift uint8) {
 
 // eachPiece visits the pieces of a slot's field.
 func (l *layout) eachPiece(slot int, visit func(piece)) {
-	visit(l.first[slot])
-	for _, i := range l.more[slot] {
-		visit(l.extra[i])
+	p := l.first[slot]
+	visit(p)
+	for p.next != 0 {
+		p = l.extra[p.next-1]
+		visit(p)
 	}
 }
 
@@ -140,11 +139,13 @@ func (l *layout) eachPiece(slot int, visit func(piece)) {
 func (l *layout) pack(buffer []uint64, locals []uint32) []uint64 {
 	words := append(buffer[:0], make([]uint64, len(l.free))...)
 	words[0] = l.header
-	for i, p := range l.first {
-		words[p.word] |= p.encode(locals[i])
-	}
-	for _, p := range l.extra {
-		words[p.word] |= p.encode(locals[p.slot])
+	for slot, local := range locals {
+		p := &l.first[slot]
+		words[p.word] |= p.encode(local)
+		for p.next != 0 {
+			p = &l.extra[p.next-1]
+			words[p.word] |= p.encode(local)
+		}
 	}
 	return l.trim(words)
 }
@@ -154,20 +155,4 @@ func (l *layout) trim(words []uint64) []uint64 {
 		words = words[:len(words)-1]
 	}
 	return words
-}
-
-// unpack is the inverse of pack.
-func (l *layout) unpack(words []uint64, locals []uint32) {
-	locals = locals[:len(l.first)]
-	for i, p := range l.first {
-		locals[i] = 0
-		if int(p.word) < len(words) {
-			locals[i] = uint32(words[p.word]>>(p.shift&63)) & p.mask
-		}
-	}
-	for _, p := range l.extra {
-		if int(p.word) < len(words) {
-			locals[p.slot] |= uint32(words[p.word]>>(p.shift&63)) & p.mask << (p.from & 31)
-		}
-	}
 }

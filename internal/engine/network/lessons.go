@@ -148,7 +148,7 @@ func (n *Network) makeRules(at uint32) error {
 		}
 	}
 	s := l.sign()
-	*s = sign{hears: s.hears &^ unready, first: uint32(first), end: uint32(len(c.rules))}
+	*s = sign{hears: s.hears &^ unready, span: span{uint32(first), uint32(len(c.rules) - first)}}
 	for _, bit := range c.bits[first:] {
 		s.calls |= 1 << bit
 	}

@@ -68,6 +68,7 @@ type Network struct {
 	frames    []*frame
 	byOutline map[term.Term]*frame
 	sizes     map[int]bool // the numbers of slots that frames have
+	widest    int          // the most of those
 	slotCount uint32
 	width     int // the most words that a key can have so far
 	vectors   vectors
@@ -82,6 +83,7 @@ type Network struct {
 // New compiles the network that starts as t. The network takes the store over.
 func New(store *term.Store, t term.Term, budgets Budgets) *Network {
 	n := &Network{store: store, budgets: budgets, start: t, byOutline: map[term.Term]*frame{}, sizes: map[int]bool{}, width: 1, labels: newLabels()}
+	store.DeferFaults()
 	n.cache.reset()
 	n.initial = n.Key(t)
 	return n
@@ -122,7 +124,7 @@ func (n *Network) Key(t term.Term) explore.Key {
 	t = n.store.Canonical(t)
 	f, components := n.split(t, n.store.Estimate)
 	if f == nil {
-		return wholeKey(t)
+		return explore.Key{wholeWord(t)}
 	}
 	locals := make([]uint32, len(components))
 	for i, c := range components {
@@ -136,8 +138,12 @@ func (n *Network) Term(key explore.Key) term.Term {
 	if isWhole(&key) {
 		return wholeTerm(&key)
 	}
-	f, words := n.open(&key, new(opened))
+	words := key[:]
+	if isTree(&key) {
+		words = (&worker{Network: n}).openTree(&key)
+	}
+	f := n.frames[frameNumber(words[0])]
 	locals := make([]uint32, len(f.slots))
-	f.unpack(words, locals)
+	f.hear(words, locals, make([]*sign, len(locals)))
 	return n.store.Canonical(f.fill(func(slot int) term.Term { return f.slots[slot].terms[locals[slot]] }))
 }

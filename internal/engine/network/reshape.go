@@ -128,15 +128,15 @@ func (d *departure) plan() *plan {
 }
 
 // reshapedOrGap gives the key after two effects, of which at least one is a reshaping.
-// If that is not known, it leaves a gap at the given place of the batch.
-func (w *worker) reshapedOrGap(j *job, at int, from uint32, effects [2]effect) explore.Key {
+// If that is not known, it leaves a gap at the end of the batch.
+func (w *worker) reshapedOrGap(j *job, from uint32, effects [2]effect) explore.Key {
 	d := w.departure(j, from, effects)
 	if p := d.plan(); p != nil {
 		if key, known := w.follow(p, d.locals); known {
 			return key
 		}
 	}
-	j.gaps = append(j.gaps, gap{at: at, state: from, effects: effects})
+	j.gaps = append(j.gaps, gap{at: len(j.Labels), state: from, effects: effects})
 	return explore.Key{}
 }
 

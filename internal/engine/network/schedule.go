@@ -3,12 +3,12 @@ package network
 // A round alternates between its jobs, which run on all cores and leave the network as
 // it is, and learning what they wished for. A job goes through these stages:
 //
-//	choosing    unpack each state, and list the rules whose listeners are heard     wishes for lessons
-//	resolving   look up the reply to each, and keep those that are accepted         wishes for replies and steps
-//	applying    write each target                                                   leaves gaps for new keys and labels
+//	choosing    unpack each state, and list the rules whose listeners are heard    wishes for lessons
+//	firing      write the transitions whose deltas are known, and put off the rest
+//	resolving   look up the effects of those that were put off                     wishes for replies and steps
+//	merging     write their transitions                                            leaves gaps for new keys and labels
 //
-// Each stage is a flat loop over the whole batch, with few branches that depend on the state.
-// A job that needs nothing, as most do, goes through all three at once.
+// A job that needs nothing, as most do, goes through all of them at once, and has work only in the first two.
 
 import (
 	"context"
@@ -36,29 +36,15 @@ type job struct {
 	bound error
 	work  int
 
-	states []state
-	// locals holds the local states of each state, after a 0 that stands for no partner.
-	locals []uint32
-	// firings are first the rules that may fire, and then those that do.
-	firings []firing
+	states     []state
+	locals     []uint32
+	candidates []candidate
+	putOff     []firing
 
 	lessonWishes []lessonWish
 	replyWishes  []uint64
 	stepWishes   []uint32
 	gaps         []gap
-}
-
-type state struct {
-	key   explore.Key
-	frame *frame // nil if it is whole
-	// Its locals follow this index.
-	locals uint32
-}
-
-// A firing is a rule in a state, with the reply of its partner.
-type firing struct {
-	state, rule uint32
-	reply       effect
 }
 
 // A worker has the scratch space of one goroutine.
@@ -67,12 +53,21 @@ type worker struct {
 	store *term.Store
 	spare []*job
 
-	signs          []sign
-	tree           opened
-	offers         term.Offers
-	steps          term.Steps
+	// For one state, by slot:
+	signs          []*sign
+	spans          []span
 	leaving, moved []uint32
 	packed         []uint64
+	// tree is the vector of a state, which during a merge is the opened one.
+	tree   opened
+	opened *state
+	// known holds the transitions that are being merged with others, of which some have been copied.
+	known  explore.Batch
+	copied int
+
+	offers  term.Offers
+	terms   []term.Term
+	stepper *term.Stepper
 }
 
 type scheduler struct {
@@ -178,22 +173,21 @@ func (w *worker) newJob(b *explore.Batch) *job {
 
 // advance takes a job as far as it can go without learning.
 func (w *worker) advance(j *job) {
-	switch j.stage {
-	case choosing:
+	if j.stage == choosing {
+		if len(w.signs) < w.widest {
+			w.signs, w.spans = make([]*sign, w.widest), make([]span, w.widest)
+		}
 		if !w.choose(j) {
 			return
 		}
+		w.fire(j)
 		j.stage = resolving
-		if !w.resolve(j) && !w.resolveAgain(j) {
-			return
-		}
-	case resolving:
-		if !w.resolveAgain(j) {
-			return
-		}
 	}
 	if j.stage == resolving {
-		w.apply(j)
+		if !w.resolve(j) {
+			return
+		}
+		w.merge(j)
 		j.stage = sealing
 	}
 	if j.bound == nil && len(j.gaps) == 0 {

@@ -19,7 +19,7 @@ type entry[K comparable] struct {
 	number, hash uint32
 }
 
-func hashWord(word uint64) uint32 { return uint32((word ^ word>>29) * 0x9e3779b97f4a7c15 >> 32) }
+func hashWord(word uint64) uint32 { return uint32(word * 0x9e3779b97f4a7c15 >> 32) }
 
 // get gives the number of a key, or 0.
 func (t *table[K]) get(hash uint32, key K) uint32 {

@@ -3,6 +3,7 @@ package term
 // Names, messages and actions are words, so they compare with == and can be keys.
 
 import (
+	"ccscheck/internal/base/intern"
 	"ccscheck/internal/lang/program"
 	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
@@ -73,13 +74,59 @@ func unpack(h *value.Heap, into []value.Value, message Message) {
 
 // actionOf gives the action of a prefix, and what it captures, from its data in a form.
 func (s *Store) actionOf(p *program.Prefix, data []value.Value) (Action, []value.Value) {
-	indices, values := len(p.Port.Indices), len(p.Values)
-	captured := data[indices+values:][:len(p.Captures)]
+	captured := data[len(p.Port.Indices)+len(p.Values):][:len(p.Captures)]
 	if p.Direction == program.Silent {
 		return Action{}, captured
 	}
-	name := s.name(s.machine.Value(&p.Port.Name, nil), data[:indices])
-	return Action{name, s.message(data[indices : indices+values]), int32(values + len(p.Variables)), p.Direction}, captured
+	return s.visibleAction(p, data), captured
+}
+
+// evaluateAction is actionOf for a prefix that is in no form.
+func (s *Store) evaluateAction(p *program.Prefix, env program.Env) Action {
+	if p.Direction == program.Silent {
+		return Action{}
+	}
+	at := len(s.data)
+	s.pushAction(p, env)
+	action := s.visibleAction(p, s.data[at:])
+	s.data = s.data[:at]
+	return action
+}
+
+func (s *Store) visibleAction(p *program.Prefix, data []value.Value) Action {
+	indices, values := len(p.Port.Indices), len(p.Values)
+	return Action{s.nameOf(p, data[:indices]), s.message(data[indices : indices+values]), int32(values + len(p.Variables)), p.Direction}
+}
+
+// A store remembers the names that its prefixes have had lately, if they have at most two indices.
+const namedEntries = 256
+
+type naming struct {
+	prefix  uint32 // one more than its point
+	indices [2]value.Value
+	name    Name
+}
+
+func (s *Store) nameOf(p *program.Prefix, indices []value.Value) Name {
+	var first, second value.Value
+	switch len(indices) {
+	case 0:
+	case 1:
+		first = indices[0]
+	case 2:
+		first, second = indices[0], indices[1]
+	default:
+		return s.name(s.machine.Value(&p.Port.Name, nil), indices)
+	}
+	if s.names == nil {
+		s.names = new([namedEntries]naming)
+	}
+	prefix := p.Point.Number + 1
+	n := &s.names[intern.Mix(uint64(prefix)<<16, uint64(first), uint64(second))%namedEntries]
+	if n.prefix != prefix || n.indices[0] != first || n.indices[1] != second {
+		*n = naming{prefix, [2]value.Value{first, second}, s.name(s.machine.Value(&p.Port.Name, nil), indices)}
+	}
+	return n.name
 }
 
 // Structure gives an action in the form that outlives its store. It only reads the heap.

@@ -21,16 +21,17 @@ type Taking struct {
 func (t Taking) Action() Action { return t.Move.Receiving(t.Message) }
 
 // Takings gives each way for t to take a transition, in order.
-func (s *Store) Takings(t Term) (takings []Taking, err error) {
+func (s *Store) Takings(t Term) (_ []Taking, err error) {
 	defer s.machine.Catch(s.begin(), &err)
 	var messages []Message
+	var all []Taking
 	for i, m := range s.moves(t) {
 		messages = s.appendMessages(messages[:0], m.Action, m.origin())
 		for _, message := range messages {
-			takings = append(takings, Taking{m, i, message})
+			all = append(all, Taking{m, i, message})
 		}
 	}
-	return takings, nil
+	return all, nil
 }
 
 var errNoMove = errors.New("term: no move leads to that state")
@@ -62,4 +63,15 @@ func (s *Store) FaultOf(t Term, message string) *diag.Error {
 		}
 		_, err = s.Target(takings[i].Move, takings[i].Message)
 	}
+}
+
+// FirstFault gives the first fault that t meets, or nil. If that is in taking a move, the trace has its label.
+func (s *Store) FirstFault(t Term) (trace []string, fault error) {
+	takings, err := s.Takings(t)
+	for _, taking := range takings {
+		if _, err := s.Target(taking.Move, taking.Message); err != nil {
+			return []string{s.Label(taking.Action())}, err
+		}
+	}
+	return nil, err
 }

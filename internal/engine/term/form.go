@@ -77,7 +77,7 @@ func (s *Store) gather(proc program.Proc, env program.Env) int {
 		switch p := proc.(type) {
 		case *program.If:
 			proc = p.Else
-			if s.machine.Holds(&p.Test, env) {
+			if p.Test(s.machine, env) {
 				proc = p.Then
 			}
 			continue
@@ -117,7 +117,9 @@ func (s *Store) gatherChoice(p *program.Compose, env program.Env) int {
 func (s *Store) gatherSum(p *program.Over, binders []program.Binder, env program.Env, parts int) int {
 	b, loose := &binders[0], s.heap.Loose()
 	s.machine.Descend(p.Pos, 1)
-	for over := s.machine.Over(b, env); over.Next(s.heap); {
+	var over value.Cursor
+	s.machine.Over(b, env, &over)
+	for over.Next(s.heap) {
 		s.machine.Work(1)
 		env[b.Slot] = over.Value
 		if len(binders) > 1 {
@@ -157,21 +159,29 @@ func (s *Store) gatherCall(p *program.Call, env program.Env) int {
 
 func (s *Store) pushPrefix(p *program.Prefix, env program.Env) {
 	at := len(s.data)
-	data := s.data
+	s.pushAction(p, env)
+	captures := len(s.data)
+	s.data = slices.Grow(s.data, len(p.Captures))[:captures+len(p.Captures)]
+	captured := s.data[captures:][:len(p.Captures)]
+	for i, slot := range p.Captures {
+		captured[i] = env[slot]
+	}
+	s.nodes = append(s.nodes, node{kind: prefixNode, hash: intern.Hash(p.Shape, s.data[at:]), number: p.Point.Number, size: 1, at: at})
+}
+
+// pushAction pushes the indices and the values of a prefix.
+func (s *Store) pushAction(p *program.Prefix, env program.Env) {
 	for i := range p.Port.Indices {
-		data = append(data, s.machine.Value(&p.Port.Indices[i], env))
+		v := s.machine.Value(&p.Port.Indices[i], env)
+		s.data = append(s.data, v)
 	}
 	for i := range p.Values {
-		data = append(data, s.machine.Value(&p.Values[i], env))
+		v := s.machine.Value(&p.Values[i], env)
+		s.data = append(s.data, v)
 	}
 	if p.Declared != nil {
-		s.checkDomains(p, data[at+len(p.Port.Indices):])
+		s.checkDomains(p, s.data[len(s.data)-len(p.Values):])
 	}
-	for _, slot := range p.Captures {
-		data = append(data, env[slot])
-	}
-	s.data = data
-	s.nodes = append(s.nodes, node{kind: prefixNode, hash: intern.Hash(p.Shape, data[at:]), number: p.Point.Number, size: 1, at: at})
 }
 
 func (s *Store) checkDomains(p *program.Prefix, values []value.Value) {
@@ -191,10 +201,21 @@ func (s *Store) pushTerm(t Term) int {
 	canonical := s.Canonical(t)
 	hash := uint32(intern.Mix(0, uint64(canonical), 0))
 	if s.Kind(t) == Sequential {
-		_, hash = s.note(canonical)
+		hash = s.hashOfForm(canonical)
 	}
 	s.nodes = append(s.nodes, node{kind: termNode, hash: hash, number: uint32(t), size: 1})
 	return 1
+}
+
+func (s *Store) hashOfForm(canonical Term) uint32 {
+	_, hash := s.note(canonical)
+	if hash == 0 {
+		before := s.form.extent()
+		s.gatherAgain(canonical)
+		hash = s.root().hash
+		s.form.truncate(before)
+	}
+	return hash
 }
 
 // closeChoice makes one tree of the last few, if there are any.

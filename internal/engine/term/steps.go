@@ -1,68 +1,188 @@
 package term
 
-// The transitions of a whole term, when nothing is around it.
+// The transitions of whole terms, when nothing is around them. This is the hot path of a model
+// that is one agent, so it builds no form and no offers, and takes each prefix as it comes to it.
+// Most lead to a call, and looking its closure up misses the processor's cache twice. So the
+// calls are put off until the end, when those misses can overlap.
 
-import "ccscheck/internal/lang/program"
+import (
+	"ccscheck/internal/base/intern"
+	"ccscheck/internal/lang/program"
+	"ccscheck/internal/lang/value"
+	"ccscheck/lts"
+)
 
-// A Step is a transition. Its action has its message, and a silent one has nothing.
+// A Step is a transition to a canonical term.
 type Step struct {
+	Label lts.Label
+	To    Term
+}
+
+// An Unlabelled is a step, by its place in the list, whose visible action has no label yet.
+type Unlabelled struct {
+	At     int
 	Action Action
-	To     Term
 }
 
-// Steps holds the transitions of one term.
-type Steps struct {
-	List []Step
-	// Failed says, after an error, that it was met on taking the last step of the list, which has no target.
-	Failed bool
+// A Stepper gives the transitions of terms, in the order of [Store.Moves] but perhaps with more repeats.
+// It belongs to the goroutine of its store.
+type Stepper struct {
+	// List holds the steps of the last terms, and Ends has its length after those of each.
+	List       []Step
+	Ends       []int
+	Unlabelled []Unlabelled
+	// Networks lists the places of the steps whose targets are compositions.
+	Networks []int
 
-	offers   Offers
-	messages []Message
-	sources  []int // the offer of each step
-}
-
-// Steps sets steps to the transitions of t, with canonical targets, and uses its arrays again.
-func (s *Store) Steps(t Term, steps *Steps) (err error) {
-	taken := -1
-	defer func() {
-		steps.Failed = err != nil && taken >= 0
-		if err != nil {
-			steps.List = steps.List[:taken+1]
-		}
-	}()
-	defer s.machine.Catch(s.begin(), &err)
-	o := &steps.offers
-	s.offers(t, o)
-	s.listSteps(steps)
-	for taken = 0; taken < len(steps.List); taken++ {
-		step := &steps.List[taken]
-		s.inlines = mostInlines
-		step.To = s.take(o, &o.List[steps.sources[taken]], step.Action.Message)
+	store *Store
+	label func(Action) lts.Label
+	codes map[uint32]stepCode // by point
+	last  struct {
+		point uint32
+		code  stepCode
 	}
+
+	filter *Filter       // around the present term
+	seen   map[Term]bool // its parts so far
+	calls  intern.Queries[value.Value]
+	late   []lateCall // by query
+	sites  []*program.Call
+}
+
+// A lateCall is the target of a step. Its site indexes those of the stepper, and its filter is 0 or one more than a number.
+type lateCall struct{ step, site, filter uint32 }
+
+// Stepper gives a stepper that takes labels from a function. That gives tau for a visible action that has none yet.
+func (s *Store) Stepper(label func(Action) lts.Label) *Stepper {
+	return &Stepper{store: s, label: label, codes: map[uint32]stepCode{}}
+}
+
+// Step finds the transitions of some terms. If they meet several faults, the error is any of them.
+func (x *Stepper) Step(terms []Term) (err error) {
+	s := x.store
+	defer s.machine.Catch(s.begin(), &err)
+	x.List, x.Ends, x.Unlabelled, x.Networks = x.List[:0], x.Ends[:0], x.Unlabelled[:0], x.Networks[:0]
+	x.calls.Reset()
+	x.late = x.late[:0]
+	for _, t := range terms {
+		s.inlines = mostInlines
+		x.filter, t = s.Unfilter(t)
+		x.seen = nil
+		x.addTerm(t)
+		x.Ends = append(x.Ends, len(x.List))
+	}
+	x.finishCalls()
 	return nil
 }
 
-// listSteps gives each offer a step for each of its messages.
-func (s *Store) listSteps(steps *Steps) {
-	o := &steps.offers
-	steps.List, steps.sources = steps.List[:0], steps.sources[:0]
-	for i := range o.List {
-		offer := &o.List[i]
-		switch {
-		case offer.Direction == program.Silent:
-			steps.add(Action{}, i)
-		case offer.Direction == program.Output || offer.Arity == 0:
-			steps.add(offer.Action, i)
-		default:
-			steps.messages = s.appendMessages(steps.messages[:0], offer.Action, s.prefixOf(o, offer))
-			for _, message := range steps.messages {
-				steps.add(offer.Receiving(message), i)
-			}
+func (x *Stepper) addTerm(t Term) {
+	s := x.store
+	if s.Kind(t) == Sequential {
+		point := s.points[s.number(t)]
+		env := s.machine.PushEnv(point.Slots())
+		point.Restore(env, s.words(t))
+		x.codeAt(point)(env)
+		s.machine.PopEnv(env)
+		return
+	}
+	for _, m := range s.moves(t) {
+		action, messages := x.outside(m.Action, m.origin())
+		for _, message := range messages {
+			x.addStep(action.Receiving(message))
+			x.reach(len(x.List)-1, x.filter, s.target(m, message))
 		}
 	}
 }
 
-func (steps *Steps) add(action Action, offer int) {
-	steps.List = append(steps.List, Step{Action: action})
-	steps.sources = append(steps.sources, offer)
+// addPart adds the steps of a term that is one alternative, unless it has been one before.
+func (x *Stepper) addPart(t Term) {
+	canonical := x.store.Canonical(t)
+	if x.seen[canonical] {
+		return
+	}
+	if x.seen == nil {
+		x.seen = map[Term]bool{}
+	}
+	x.seen[canonical] = true
+	x.addTerm(t)
+}
+
+var noMessage = []Message{0}
+
+// outside gives an action as the filter leaves it, and the messages that it can be taken with.
+func (x *Stepper) outside(a Action, p prefix) (Action, []Message) {
+	if a.Direction == program.Silent {
+		return Action{}, noMessage
+	}
+	fate, name := x.store.Apply(x.filter, a.Name)
+	if fate == Blocked {
+		return a, nil
+	}
+	messages := noMessage
+	if a.Direction == program.Input && a.Arity > 0 {
+		messages = x.store.appendMessages(nil, a, p)
+	}
+	if fate == Hidden {
+		return Action{}, messages
+	}
+	a.Name = name
+	return a, messages
+}
+
+// addStep adds a step that has no target yet. It gives false if it has no label either.
+func (x *Stepper) addStep(a Action) bool {
+	label := lts.Tau
+	if a.Direction != program.Silent {
+		label = x.label(a)
+	}
+	x.List = append(x.List, Step{Label: label})
+	if label == lts.Tau && a.Direction != program.Silent {
+		x.Unlabelled = append(x.Unlabelled, Unlabelled{len(x.List) - 1, a})
+		return false
+	}
+	return true
+}
+
+func (x *Stepper) reach(step int, filter *Filter, target Term) {
+	s := x.store
+	x.List[step].To = s.Canonical(s.Filtered(filter, target))
+	if s.IsNetwork(x.List[step].To) {
+		x.Networks = append(x.Networks, step)
+	}
+}
+
+func (x *Stepper) finishCalls() {
+	s := x.store
+	s.machine.Work(len(x.late))
+	found := s.records.FindAll(&x.calls)
+	for i, call := range x.late {
+		closure := Term(found[i].Ref)
+		if closure != 0 && Term(found[i].Note>>32) == closure && call.filter == 0 {
+			x.List[call.step].To = closure
+			continue
+		}
+		if closure == 0 {
+			closure = x.newCall(x.sites[call.site], i)
+		}
+		var filter *Filter
+		if call.filter != 0 {
+			filter = s.filterNumbered(call.filter - 1)
+		}
+		x.reach(int(call.step), filter, s.shownAs(closure))
+	}
+}
+
+func (x *Stepper) newCall(call *program.Call, query int) Term {
+	s := x.store
+	hash, args := x.calls.At(query)
+	// An earlier query may have made it.
+	if closure := s.records.Find(hash, tagOf(Sequential, call.Agent.Start.Number), args); closure != 0 {
+		return Term(closure)
+	}
+	s.inlines = mostInlines
+	callee := s.machine.PushEnv(call.Agent.Body.Slots)
+	copy(callee, args)
+	closure := s.newCall(call, callee, hash)
+	s.machine.PopEnv(callee)
+	return closure
 }

@@ -66,8 +66,9 @@ const MaxComponents = 1_000_000
 type shared struct {
 	records intern.Table[value.Value]
 	// forms finds the canonical closures by the hashes of their forms.
-	forms  intern.Index
-	points []*program.Point
+	forms        intern.Index
+	points       []*program.Point
+	defersFaults bool
 
 	mutex   sync.Mutex
 	filters filters
@@ -83,6 +84,7 @@ type Store struct {
 	unfolding
 
 	knownFilters []*Filter // a prefix of the shared list, which needs no lock
+	names        *[namedEntries]naming
 	applied      *[appliedEntries]application
 	leafMoves    map[Term][]*Move
 	leafCount    int
@@ -103,6 +105,10 @@ func newStore(ctx context.Context, common *shared, heap *value.Heap) *Store {
 
 // Fork gives the same store for another goroutine.
 func (s *Store) Fork() *Store { return newStore(s.machine.Context(), s.shared, s.heap.Fork()) }
+
+// DeferFaults lets s and its forks stop unfolding a new closure as soon as it is known to be a new state.
+// A fault in the rest is then met with the moves of that state, and not on the way to it.
+func (s *Store) DeferFaults() { s.defersFaults = true }
 
 // Heap gives the heap of the values in the terms.
 func (s *Store) Heap() *value.Heap { return s.heap }
@@ -127,7 +133,7 @@ func (s *Store) number(t Term) uint32       { return s.records.Tag(intern.Ref(t)
 func (s *Store) words(t Term) []value.Value { return s.records.Words(intern.Ref(t)) }
 
 // The note of a record is its canonical term above one more number. For a canonical closure that is the hash
-// of its form, and for another closure the term that it is shown as. Any other term counts its components there.
+// of its form, or 0 if that is not known, and for another closure the term that it is shown as. Any other term counts its components there.
 func noteOf(canonical Term, more uint32) uint64 { return uint64(canonical)<<32 | uint64(more) }
 
 func (s *Store) note(t Term) (canonical Term, more uint32) {

@@ -63,7 +63,7 @@ func (s *Store) decide(proc program.Proc, env program.Env) program.Proc {
 		switch {
 		case !isIf:
 			return proc
-		case s.machine.Holds(&choice.Test, env):
+		case choice.Test(s.machine, env):
 			proc = choice.Then
 		default:
 			proc = choice.Else
@@ -107,16 +107,21 @@ func (s *Store) arguments(p *program.Call, env program.Env) program.Env {
 }
 
 func (s *Store) called(p *program.Call, callee program.Env) Term {
-	point, args := &p.Agent.Start, callee[:len(p.Args)]
-	tag := tagOf(Sequential, point.Number)
+	tag, args := tagOf(Sequential, p.Agent.Start.Number), callee[:len(p.Args)]
 	hash := intern.Hash(tag, args)
-	record := s.records.Find(hash, tag, args)
-	if record == 0 {
-		s.enter(p, args)
-		record = s.records.Publish(hash, s.newClosure(point, args, callee))
-		s.leave()
+	closure := Term(s.records.Find(hash, tag, args))
+	if closure == 0 {
+		closure = s.newCall(p, callee, hash)
 	}
-	return s.shownAs(Term(record))
+	return s.shownAs(closure)
+}
+
+func (s *Store) newCall(p *program.Call, callee program.Env, hash uint32) Term {
+	args := callee[:len(p.Args)]
+	s.enter(p, args)
+	closure := s.records.Publish(hash, s.newClosure(&p.Agent.Start, args, callee))
+	s.leave()
+	return Term(closure)
 }
 
 func (s *Store) closure(point *program.Point, env program.Env) Term {
@@ -146,6 +151,11 @@ func (s *Store) shownAs(closure Term) Term {
 func (s *Store) newClosure(point *program.Point, data []value.Value, env program.Env) intern.Ref {
 	if s.records.Full() {
 		program.Fail(limit.ErrCapacity)
+	}
+	if s.defersFaults && point.Agent != nil && s.isIdentified(point.Agent, env) {
+		closure := s.pen.Write(tagOf(Sequential, point.Number), 0, data)
+		s.records.SetNote(closure, noteOf(Term(closure), 0))
+		return closure
 	}
 	before := s.form.extent()
 	s.gatherWhole(point.Proc, env)
@@ -255,7 +265,9 @@ func (s *Store) appendPar(parts []Term, p *program.Over, binders []program.Binde
 		return append(parts, t)
 	}
 	b, loose := &binders[0], s.heap.Loose()
-	for over := s.machine.Over(b, env); over.Next(s.heap); {
+	var over value.Cursor
+	s.machine.Over(b, env, &over)
+	for over.Next(s.heap) {
 		s.machine.Descend(b.Over.Pos, 1)
 		env[b.Slot] = over.Value
 		parts = s.appendPar(parts, p, binders[1:], env)

@@ -2,6 +2,9 @@ package program
 
 // Data expressions are compiled to closures (Feeley and Lapalme, "Using closures for code
 // generation", 1987). Each handles inline values itself, and leaves the rest to package value.
+//
+// A function that makes a closure is marked noinline where it is small, because the compiler
+// does not inline the calls inside a closure whose maker it has inlined.
 
 import (
 	"ccscheck/internal/base/diag"
@@ -29,6 +32,9 @@ func (o operand) eval(m *Machine, env Env) value.Value {
 	return o.code(m, env)
 }
 
+// Slot gives the slot of an expression that is just a variable.
+func (e *Expr) Slot() (slot int, isVariable bool) { return e.slot, e.code == nil }
+
 // Literal gives the expression whose value is v, which must be inline.
 func Literal(pos diag.Pos, v value.Value) Expr {
 	return Expr{pos, operand{code: func(*Machine, Env) value.Value { return v }}}
@@ -40,9 +46,26 @@ type surroundings struct {
 	closed bool // the node around is evaluated only once
 }
 
+// compile gives an expression whose value is settled, and that leaves no loose value behind.
 func (p *Program) compile(n *node) Expr {
-	return Expr{n.pos, p.operand(n, surroundings{})}
+	e := p.part(n, surroundings{})
+	if !n.mayBuild {
+		return e
+	}
+	run := e.code
+	e.code = func(m *Machine, env Env) value.Value {
+		loose := m.Heap.Loose()
+		v := run(m, env)
+		if m.Heap.Loose() > loose {
+			v = m.Heap.Release(loose, m.Heap.Settle(v))
+		}
+		return v
+	}
+	return e
 }
+
+// part gives an expression whose value may be loose.
+func (p *Program) part(n *node, around surroundings) Expr { return Expr{n.pos, p.operand(n, around)} }
 
 func (p *Program) operand(n *node, around surroundings) operand {
 	switch n.op {
@@ -72,6 +95,8 @@ func (p *Program) operands(nodes []*node, around surroundings) []operand {
 const unknown = value.Wildcard
 
 // once gives code that runs a closed expression only the first time that a machine needs it.
+//
+//go:noinline
 func (p *Program) once(run code) code {
 	number := p.closed
 	p.closed++
@@ -89,6 +114,8 @@ func (p *Program) once(run code) code {
 }
 
 // constantCode gives a constant in the heap of the machine that asks.
+//
+//go:noinline
 func (p *Program) constantCode(c *constant, use diag.Pos) code {
 	if c.imported == nil {
 		c.imported = p.once(func(m *Machine, _ Env) value.Value { return m.Heap.Import(p.heap, c.value) })
@@ -103,11 +130,13 @@ func (p *Program) constantCode(c *constant, use diag.Pos) code {
 }
 
 func (p *Program) code(n *node, inner surroundings) code {
+	if n.isTest() {
+		test := p.testCode(n, inner)
+		return func(m *Machine, env Env) value.Value { return value.Bool(test(m, env)) }
+	}
 	switch n.op {
 	case opBinary:
 		return p.binaryCode(n, inner)
-	case opAnd, opOr:
-		return p.connectiveCode(n, inner)
 	case opIndex:
 		return p.indexCode(n, inner)
 	case opCall:
@@ -118,21 +147,16 @@ func (p *Program) code(n *node, inner surroundings) code {
 		return p.collectionCode(n, inner)
 	case opComprehension:
 		return p.comprehensionCode(n, inner)
-	}
-	parts, at := p.operands(n.parts, inner), n.at
-	switch n.op {
-	case opNot:
-		test, pos := parts[0], n.parts[0].pos
-		return func(m *Machine, env Env) value.Value { return value.Bool(!m.truth(test.eval(m, env), pos)) }
 	case opNegate:
+		negated, at := p.operand(n.parts[0], inner), n.at
 		return func(m *Machine, env Env) value.Value {
-			v, err := m.Heap.Negate(parts[0].eval(m, env))
+			v, err := m.Heap.Negate(negated.eval(m, env))
 			return m.result(at, v, err)
 		}
 	}
-	test, then, otherwise, pos := parts[0], parts[1], parts[2], n.parts[0].pos
+	test, then, otherwise := p.test(n.parts[0], inner), p.operand(n.parts[1], inner), p.operand(n.parts[2], inner)
 	return func(m *Machine, env Env) value.Value {
-		if m.truth(test.eval(m, env), pos) {
+		if test(m, env) {
 			return then.eval(m, env)
 		}
 		return otherwise.eval(m, env)
@@ -148,58 +172,45 @@ func (m *Machine) result(pos diag.Pos, v value.Value, err error) value.Value {
 	return v
 }
 
-func (p *Program) connectiveCode(n *node, inner surroundings) code {
-	left, right := p.operand(n.parts[0], inner), p.operand(n.parts[1], inner)
-	leftPos, rightPos, decides := n.parts[0].pos, n.parts[1].pos, n.op == opOr
-	return func(m *Machine, env Env) value.Value {
-		if m.truth(left.eval(m, env), leftPos) == decides {
-			return value.Bool(decides)
-		}
-		return value.Bool(m.truth(right.eval(m, env), rightPos))
-	}
-}
-
 func (p *Program) indexCode(n *node, inner surroundings) code {
-	list, index, at := p.operand(n.parts[0], inner), p.operand(n.parts[1], inner), n.at
+	g := &general{(*value.Heap).Index, n.at}
+	if row := n.parts[0]; row.op == opIndex && row.parts[0].op == opVariable && row.parts[1].op == opVariable && n.parts[1].op == opVariable {
+		return cellCode(&general{(*value.Heap).Index, row.at}, g, row.parts[0].slot, row.parts[1].slot, n.parts[1].slot)
+	}
+	list, index := p.operand(n.parts[0], inner), p.operand(n.parts[1], inner)
+	if list.code == nil && index.code == nil {
+		listSlot, indexSlot := list.slot, index.slot
+		return func(m *Machine, env Env) value.Value {
+			xs, i := env[listSlot], env[indexSlot]
+			if value.CanIndex(xs, i) {
+				return m.Heap.At(xs, i)
+			}
+			return g.plainly(m, xs, i)
+		}
+	}
 	return func(m *Machine, env Env) value.Value {
 		xs, i := list.eval(m, env), index.eval(m, env)
 		if value.CanIndex(xs, i) {
 			return m.Heap.At(xs, i)
 		}
-		v, err := m.Heap.Index(xs, i)
-		return m.result(at, v, err)
+		return g.plainly(m, xs, i)
 	}
 }
 
-func (p *Program) callCode(n *node, inner surroundings) code {
-	f, args, at := n.function, p.operands(n.parts, inner), n.at
+// cellCode is table[i][j], where all three are variables.
+//
+//go:noinline
+func cellCode(outer, inner *general, table, i, j int) code {
 	return func(m *Machine, env Env) value.Value {
-		callee := m.PushEnv(f.slots)
-		for i, arg := range args {
-			callee[i] = arg.eval(m, env)
+		rows, at := env[table], env[i]
+		if !value.CanIndex(rows, at) {
+			return inner.plainly(m, outer.plainly(m, rows, at), env[j])
 		}
-		v := m.call(f, callee, at, inner.depth)
-		m.PopEnv(callee)
-		return v
-	}
-}
-
-func (p *Program) builtinCode(n *node, inner surroundings) code {
-	call, args, at := value.Builtins[n.name].Call, p.operands(n.parts, inner), n.at
-	return func(m *Machine, env Env) value.Value {
-		values := m.PushEnv(len(args))
-		effort := 0
-		for i, arg := range args {
-			values[i] = arg.eval(m, env)
-			effort += values[i].Effort()
+		row, at := m.Heap.At(rows, at), env[j]
+		if !value.CanIndex(row, at) {
+			return inner.plainly(m, row, at)
 		}
-		v, err := call(m.Heap, values)
-		m.PopEnv(values)
-		if err != nil {
-			FailAt(at, err)
-		}
-		m.Work(effort / 16)
-		return v
+		return m.Heap.At(row, at)
 	}
 }
 
@@ -218,7 +229,7 @@ func (p *Program) collectionCode(n *node, inner surroundings) code {
 type comprehension struct {
 	pos     diag.Pos
 	binders []Binder
-	test    *Expr // nil if there is none
+	test    Condition // nil if there is none
 	element operand
 }
 
@@ -226,11 +237,11 @@ func (p *Program) comprehensionCode(n *node, inner surroundings) code {
 	c, kind := &comprehension{pos: n.at}, n.kind
 	for _, b := range n.binders {
 		inner.depth++
-		c.binders = append(c.binders, Binder{b.name, b.slot, Expr{b.over.pos, p.operand(b.over, inner)}})
+		c.binders = append(c.binders, Binder{b.name, b.slot, p.part(b.over, inner)})
 	}
 	c.element = p.operand(n.parts[0], inner)
 	if len(n.parts) > 1 {
-		c.test = &Expr{n.parts[1].pos, p.operand(n.parts[1], inner)}
+		c.test = p.test(n.parts[1], inner)
 	}
 	return func(m *Machine, env Env) value.Value {
 		start := m.Heap.Pending()
@@ -243,13 +254,14 @@ func (p *Program) comprehensionCode(n *node, inner surroundings) code {
 // gather pushes the elements for every assignment of some binders. It adds their weight to that so far.
 func (c *comprehension) gather(m *Machine, binders []Binder, env Env, weight int) int {
 	h, before := m.Heap, m.Heap.Loose()
-	over := m.Over(&binders[0], env)
+	var over value.Cursor
+	m.Over(&binders[0], env, &over)
 	for loose := h.Loose(); over.Next(h); h.Release(loose, 0) {
 		m.Work(1)
 		env[binders[0].Slot] = over.Value
 		if len(binders) > 1 {
 			weight = c.gather(m, binders[1:], env, weight)
-		} else if c.test == nil || m.truth(c.test.eval(m, env), c.test.Pos) {
+		} else if c.test == nil || c.test(m, env) {
 			element := c.element.eval(m, env)
 			weight += 1 + h.Weight(element)
 			if weight > value.MaxItems {

@@ -108,8 +108,9 @@ func (l *loader) declareFun(u *unit, f *syntax.Fun) {
 		w := l.newWalker(u)
 		w.bindAll(f.Params)
 		body := w.tree(f.Body)
-		definition.body = w.compile(body)
-		definition.remembered = body.costly && definition.params <= memoArgs
+		definition.body = w.part(body, surroundings{})
+		definition.remembered = body.cost >= missCost && definition.params <= memoArgs
+		definition.worth = credit(min(body.cost/missCost, mostCredit))
 		definition.slots = w.scope.slots
 	})
 }

@@ -111,6 +111,8 @@ func (w *walker) binary(op *syntax.Binary, left, right *node) *node {
 		n.op = opAnd
 	case "or":
 		n.op = opOr
+	case "+", "-":
+		n.mayBuild = n.mayBuild || !right.isSmallInteger()
 	}
 	return n
 }
@@ -180,6 +182,7 @@ func (w *walker) name(p *syntax.Primary) *node {
 	}
 	if v := w.variables[p.Name]; v != nil {
 		n := newNode(opVariable, pos)
+		n.cost = 0
 		n.slot, n.oldest = w.scope.slotOf(v, &w.captures), v.age
 		if w.captures > maxCaptures {
 			w.refuse(diag.Errorf(pos, "variables are carried past prefixes more often than the limit of 2,000,000 times"))
@@ -203,7 +206,7 @@ func (w *walker) name(p *syntax.Primary) *node {
 }
 
 func (w *walker) call(p *syntax.Primary) *node {
-	n := newNode(opCall, w.unit.Pos(p.Pos), w.trees(p.Args)...)
+	n := newNode(opBuiltin, w.unit.Pos(p.Pos), w.trees(p.Args)...)
 	w.note("call")
 	w.note(p.Name)
 	d := w.data[p.Name]
@@ -211,13 +214,19 @@ func (w *walker) call(p *syntax.Primary) *node {
 	switch {
 	case d != nil && d.function != nil:
 		w.arity(p.Pos, "function "+p.Name, "argument", d.function.params, len(n.parts), d.pos)
-		n.function, n.oldest, n.costly = d.function, neverClosed, true
+		n.op, n.function, n.oldest = opCall, d.function, neverClosed
+		n.mayBuild = true
+		n.cost += callCost
 		return n
 	case isBuiltin:
 		if len(n.parts) < builtin.MinArgs || len(n.parts) > builtin.MaxArgs {
 			w.arity(p.Pos, "function "+p.Name, "argument", builtin.MaxArgs, len(n.parts), diag.Pos{})
 		}
-		n.op, n.name, n.costly = opBuiltin, p.Name, n.costly || builtin.Builds
+		n.name = p.Name
+		if builtin.Builds {
+			n.mayBuild = true
+			n.cost += buildCost
+		}
 		return n
 	case d != nil || w.variables[p.Name] != nil:
 		return w.errorf(p.Pos, "%s is not a function", p.Name)
@@ -236,7 +245,8 @@ func (w *walker) collection(pos diag.Pos, kind value.Kind, items *syntax.Items) 
 	default:
 		n = w.comprehension(pos, items)
 	}
-	n.kind, n.costly = kind, !n.isClosed()
+	n.kind = kind
+	n.cost += buildCost
 	w.note("collect", int(kind))
 	return n
 }
@@ -253,5 +263,6 @@ func (w *walker) comprehension(pos diag.Pos, items *syntax.Items) *node {
 	w.unbind(variables)
 	w.note("for", len(binders))
 	n.bind(binders, firstOwn)
+	n.cost += loopCost
 	return n
 }

@@ -34,15 +34,17 @@ type Program struct {
 	channels     map[string]*Channel
 	data         map[string]*datum
 	shapes       map[string]int
-	prefixShapes map[prefixKey]uint32
+	prefixShapes map[prefixKey]*prefixShape
 	points       []*Point
 	ends         Sort
 	templates    map[string]bool
 
 	// heap holds the constants. Each machine imports those that it needs.
-	heap    *value.Heap
-	strings map[string]*constant
-	closed  int // the expressions that a machine evaluates only once
+	heap        *value.Heap
+	strings     map[string]*constant
+	operations  map[string]uint64
+	remembering int // the places that have credits
+	closed      int // the expressions that a machine evaluates only once
 
 	openSymbols bool // an unknown name in data is a new symbol
 	silentT     bool
@@ -118,7 +120,8 @@ func newLoader(ctx context.Context, opts Options, props map[string]*Property) *l
 	return &loader{ctx: ctx, opts: opts, read: map[string]bool{}, given: map[string]givenConstant{}, Program: &Program{
 		agents: map[string]*agentDefinition{}, sets: map[string]*namedSet{}, props: props, channels: map[string]*Channel{},
 		data: map[string]*datum{}, shapes: map[string]int{}, templates: map[string]bool{},
-		prefixShapes: map[prefixKey]uint32{}, heap: value.NewHeap(), strings: map[string]*constant{},
+		prefixShapes: map[prefixKey]*prefixShape{}, heap: value.NewHeap(), strings: map[string]*constant{},
+		operations:  map[string]uint64{},
 		openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx),
 	}}
 }

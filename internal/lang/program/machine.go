@@ -8,6 +8,7 @@ package program
 
 import (
 	"context"
+	"math/bits"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
@@ -41,8 +42,10 @@ type Machine struct {
 	top          int
 	depth, calls int
 	// known holds the values of closed expressions, by their numbers, each XORed with unknown.
-	known []value.Value
-	memo  memo
+	known   []value.Value
+	memo    memo
+	changes changes
+	credits [credits]credit
 
 	// While it is declaring, that is loading a model, it counts the members of all action sets.
 	declaring bool
@@ -51,7 +54,7 @@ type Machine struct {
 
 // NewMachine returns a machine that stops when ctx does. The heap must be one of the program that it runs.
 func NewMachine(ctx context.Context, heap *value.Heap) *Machine {
-	return &Machine{Poller: limit.NewPoller(ctx), Heap: heap}
+	return &Machine{Poller: limit.NewPoller(ctx), Heap: heap, memo: memo{entries: noCalls}, changes: changes{entries: noChanges}}
 }
 
 // Within makes later work respect the bounds of ctx.
@@ -160,30 +163,20 @@ func (m *Machine) Value(e *Expr, env Env) value.Value {
 	if e.code == nil {
 		return env[e.slot]
 	}
-	return m.run(e, env)
-}
-
-func (m *Machine) run(e *Expr, env Env) value.Value {
-	loose := m.Heap.Loose()
-	v := e.code(m, env)
-	if m.Heap.Loose() > loose {
-		v = m.Heap.Release(loose, m.Heap.Settle(v))
-	}
-	return v
+	return e.code(m, env)
 }
 
 // Holds evaluates a condition, or fails.
-func (m *Machine) Holds(e *Expr, env Env) bool { return m.truth(m.Value(e, env), e.Pos) }
-
-func (m *Machine) truth(v value.Value, pos diag.Pos) bool {
-	if v|(value.True^value.False) != value.True {
-		m.notACondition(v, pos)
+func (m *Machine) Holds(e *Expr, env Env) bool {
+	v := m.Value(e, env)
+	if v != value.True && v != value.False {
+		m.notACondition(v, &e.Pos)
 	}
 	return v == value.True
 }
 
-func (m *Machine) notACondition(v value.Value, pos diag.Pos) {
-	Fail(diag.Errorf(pos, "found %s, wanted true or false", m.Heap.Describe(v)))
+func (m *Machine) notACondition(v value.Value, pos *diag.Pos) {
+	Fail(diag.Errorf(*pos, "found %s, wanted true or false", m.Heap.Describe(v)))
 }
 
 // Collection evaluates an expression that must give a list, a set or a bag, or fails.
@@ -199,16 +192,41 @@ func (m *Machine) needCollection(v value.Value, pos diag.Pos) {
 	}
 }
 
-// Over gives a cursor on what a binder ranges over, or fails. The collection may be loose,
+// Over starts a cursor on what a binder ranges over, or fails. The collection may be loose,
 // so the caller releases the heap when it is done.
-func (m *Machine) Over(b *Binder, env Env) value.Cursor {
-	over := b.Over.eval(m, env)
-	m.needCollection(over, b.Over.Pos)
-	length := m.Heap.Len(over)
-	if length > value.MaxItems {
-		FailAt(b.Over.Pos, value.ErrTooLarge)
+func (m *Machine) Over(b *Binder, env Env, cursor *value.Cursor) {
+	m.start(b, m.Value(&b.Over, env), cursor)
+}
+
+func (m *Machine) start(b *Binder, over value.Value, cursor *value.Cursor) {
+	if !over.IsInlineSet() {
+		m.needCollection(over, b.Over.Pos)
+		if m.Heap.Len(over) > value.MaxItems {
+			FailAt(b.Over.Pos, value.ErrTooLarge)
+		}
 	}
-	return m.Heap.Elements(over)
+	cursor.Start(m.Heap, over)
+}
+
+// ForEach calls visit for every value of a binder, or fails.
+func (m *Machine) ForEach(b *Binder, env Env, visit func(Env)) {
+	loose := m.Heap.Loose()
+	over := m.Value(&b.Over, env)
+	if over.IsInlineSet() {
+		m.Work(4)
+		for members := over.Members(); members != 0; members &= members - 1 {
+			env[b.Slot] = value.Small(int64(bits.TrailingZeros64(members)))
+			visit(env)
+		}
+	} else {
+		var cursor value.Cursor
+		for m.start(b, over, &cursor); cursor.Next(m.Heap); {
+			m.Work(1)
+			env[b.Slot] = cursor.Value
+			visit(env)
+		}
+	}
+	m.Heap.Release(loose, 0)
 }
 
 // Eval gives the value of e.
@@ -250,7 +268,9 @@ func (m *Machine) each(binders []Binder, env Env, visit func() (bool, error)) bo
 		return more
 	}
 	b, loose, more := &binders[0], m.Heap.Loose(), true
-	for over := m.Over(b, env); more && over.Next(m.Heap); {
+	var over value.Cursor
+	m.Over(b, env, &over)
+	for more && over.Next(m.Heap) {
 		m.Descend(b.Over.Pos, 1)
 		env[b.Slot] = over.Value
 		more = m.each(binders[1:], env, visit)

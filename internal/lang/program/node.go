@@ -32,8 +32,10 @@ const (
 // A node is one operation. Its op says which of the last fields it has.
 type node struct {
 	op opcode
-	// costly says that it may build a collection or call a function.
-	costly bool
+	// mayBuild says that it may make a collection, as any + or - may.
+	mayBuild bool
+	// cost is a guess at its work, in operations.
+	cost int
 	// pos is where its text starts, and at is where its own fault would be shown.
 	pos, at diag.Pos
 	parts   []*node
@@ -61,8 +63,11 @@ const (
 	neverClosed = -1
 )
 
+// The costs of making a collection, of a call, and of the rounds of a comprehension.
+const buildCost, callCost, loopCost = 8, 16, 64
+
 func newNode(op opcode, pos diag.Pos, parts ...*node) *node {
-	n := &node{op: op, pos: pos, at: pos, parts: parts, oldest: noVariable}
+	n := &node{op: op, pos: pos, at: pos, parts: parts, oldest: noVariable, cost: 1, mayBuild: op == opCollection || op == opComprehension}
 	for _, part := range parts {
 		n.include(part)
 	}
@@ -71,7 +76,10 @@ func newNode(op opcode, pos diag.Pos, parts ...*node) *node {
 
 func (n *node) include(part *node) {
 	n.oldest = min(n.oldest, part.oldest)
-	n.costly = n.costly || part.costly
+	if !part.isClosed() {
+		n.cost = min(n.cost+part.cost, math.MaxInt32)
+	}
+	n.mayBuild = n.mayBuild || part.mayBuild
 }
 
 // bind gives n its binders, whose variables have the ages from firstOwn on.
@@ -87,6 +95,8 @@ func (n *node) bind(binders []binderNode, firstOwn int) {
 
 // isClosed reports whether n has the same value wherever it is evaluated.
 func (n *node) isClosed() bool { return n.oldest == noVariable }
+
+func (n *node) isSmallInteger() bool { return n.op == opLiteral && n.value.IsSmall() }
 
 func constantNode(pos diag.Pos, c *constant) *node {
 	n := newNode(opConstant, pos)

@@ -12,12 +12,6 @@ import (
 // maxPrefixes bounds the length of a chain of prefixes.
 const maxPrefixes = 100_000
 
-type prefixKey struct {
-	direction             Direction
-	channel               string
-	indices, values, next int
-}
-
 type agentDefinition struct {
 	Agent
 	pos diag.Pos
@@ -33,6 +27,7 @@ func (l *loader) declareAgent(u *unit, a *syntax.Agent) {
 		definition.Body = l.body(u, a.Params, a.Body)
 		definition.Start = Point{Number: uint32(len(l.points)), Proc: definition.Body.Proc, Agent: &definition.Agent, body: definition.Body}
 		l.points = append(l.points, &definition.Start)
+		definition.MayHaveWitness = markWitnesses(definition.Body.Proc, definition.Params)
 	})
 }
 
@@ -130,18 +125,8 @@ func (w *walker) action(p *syntax.Prefixed, at int) Proc {
 	prefix.Captures, w.scope = w.scope.outer, w.scope.parent
 
 	w.note("prefix", append([]int{int(prefix.Direction), prefix.Next.Shape}, prefix.Captures...)...)
-	prefix.Shape = w.prefixShape(prefix)
+	w.giveShape(prefix)
 	return prefix
-}
-
-func (p *Program) prefixShape(prefix *Prefix) uint32 {
-	key := prefixKey{prefix.Direction, prefix.Port.Channel, len(prefix.Port.Indices), len(prefix.Values), prefix.Next.Shape}
-	shape, met := p.prefixShapes[key]
-	if !met {
-		shape = uint32(len(p.prefixShapes))
-		p.prefixShapes[key] = shape
-	}
-	return shape
 }
 
 // receive binds the variables of an input to the first slots. A domain sees the variables before its own.
@@ -173,7 +158,7 @@ func (w *walker) operand(o *syntax.Operand) Proc {
 	var proc Proc = Nil{}
 	switch {
 	case o.If != nil:
-		choice := &If{Test: w.expr(o.If), Then: w.prefixed(o.Then, 0), Else: proc}
+		choice := &If{Test: w.condition(w.tree(o.If)), Then: w.prefixed(o.Then, 0), Else: proc}
 		if o.Else != nil {
 			choice.Else = w.prefixed(o.Else, 0)
 		} else {

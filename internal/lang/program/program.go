@@ -93,6 +93,8 @@ type (
 		Parallel bool
 		Parts    []Proc
 		Point    Point
+		// MayHaveWitness is as for an [Agent].
+		MayHaveWitness bool
 	}
 
 	// Over is `sum` or `par`.
@@ -102,6 +104,8 @@ type (
 		Binders  []Binder
 		Body     Proc
 		Point    Point
+		// MayHaveWitness is as for an [Agent].
+		MayHaveWitness bool
 	}
 
 	// Prefix is an action and what follows it.
@@ -120,11 +124,14 @@ type (
 		// Shape is equal for prefixes that do the same, given the same indices, values and captures.
 		Shape uint32
 		Point Point
+
+		shape    *prefixShape
+		holdsAll bool
 	}
 
 	// If is a conditional.
 	If struct {
-		Test       Expr
+		Test       Condition
 		Then, Else Proc
 	}
 
@@ -195,6 +202,8 @@ type Agent struct {
 	Params int
 	Body   *Body
 	Start  Point
+	// MayHaveWitness is false if [Prefix.IsWitness] holds for none of its alternatives.
+	MayHaveWitness bool
 }
 
 // A Channel is a `chan` declaration.

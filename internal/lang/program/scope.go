@@ -136,7 +136,7 @@ func (w *walker) binders(list []*syntax.Binder) ([]Binder, []*variable) {
 	nodes, variables := w.binderNodes(list)
 	binders := make([]Binder, len(list))
 	for i, b := range nodes {
-		binders[i] = Binder{b.name, b.slot, w.compile(b.over)}
+		binders[i] = Binder{b.name, b.slot, w.part(b.over, surroundings{})}
 	}
 	return binders, variables
 }

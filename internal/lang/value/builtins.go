@@ -12,7 +12,7 @@ type Builtin struct {
 	MinArgs, MaxArgs int
 	// Builds says that a call may make a collection, and so is worth remembering.
 	Builds bool
-	Call   func(h *Heap, args []Value) (Value, error)
+	Call   func(h *Heap, a, b, c Value) (Value, error)
 }
 
 // Builtins holds the predefined functions by name.
@@ -26,8 +26,8 @@ func (h *Heap) needs(name, wanted string, got Value) error {
 	return fmt.Errorf("%s needs %s, not %s", name, wanted, h.Describe(got))
 }
 
-func size(h *Heap, args []Value) (Value, error) {
-	switch xs := args[0]; {
+func size(h *Heap, xs, _, _ Value) (Value, error) {
+	switch {
 	case xs.IsCollection():
 		return h.Int(h.Len(xs)), nil
 	case xs.Kind() == KindString:
@@ -37,11 +37,11 @@ func size(h *Heap, args []Value) (Value, error) {
 	}
 }
 
-func count(h *Heap, args []Value) (Value, error) {
-	if !args[1].IsCollection() {
-		return 0, h.needs("count", "a collection", args[1])
+func count(h *Heap, x, xs, _ Value) (Value, error) {
+	if !xs.IsCollection() {
+		return 0, h.needs("count", "a collection", xs)
 	}
-	return Small(h.Count(args[1], args[0])), nil
+	return Small(h.Count(xs, x)), nil
 }
 
 func (h *Heap) filledList(name string, xs Value) ([]Value, error) {
@@ -54,16 +54,16 @@ func (h *Heap) filledList(name string, xs Value) ([]Value, error) {
 	return h.Items(xs), nil
 }
 
-func head(h *Heap, args []Value) (Value, error) {
-	items, err := h.filledList("head", args[0])
+func head(h *Heap, xs, _, _ Value) (Value, error) {
+	items, err := h.filledList("head", xs)
 	if err != nil {
 		return 0, err
 	}
 	return items[0], nil
 }
 
-func tail(h *Heap, args []Value) (Value, error) {
-	items, err := h.filledList("tail", args[0])
+func tail(h *Heap, xs, _, _ Value) (Value, error) {
+	items, err := h.filledList("tail", xs)
 	if err != nil {
 		return 0, err
 	}
@@ -78,8 +78,8 @@ func (h *Heap) sublist(items []Value) (Value, error) {
 	return h.record(KindList, items)
 }
 
-func update(h *Heap, args []Value) (Value, error) {
-	xs, i, x := args[0], args[1], h.Settle(args[2])
+func update(h *Heap, xs, i, x Value) (Value, error) {
+	x = h.Settle(x)
 	if !CanIndex(xs, i) {
 		if _, err := h.Index(xs, i); err != nil {
 			return 0, err
@@ -95,8 +95,8 @@ func update(h *Heap, args []Value) (Value, error) {
 	return h.collectSorted(KindList, start)
 }
 
-func abs(h *Heap, args []Value) (Value, error) {
-	switch n := args[0]; {
+func abs(h *Heap, n, _, _ Value) (Value, error) {
+	switch {
 	case n.Kind() != KindInt:
 		return 0, h.needs("abs", "an integer", n)
 	case h.Number(n) < 0:
@@ -107,10 +107,9 @@ func abs(h *Heap, args []Value) (Value, error) {
 }
 
 // extreme is min or max, of two values or of one collection.
-func extreme(name string, sign int) func(*Heap, []Value) (Value, error) {
-	return func(h *Heap, args []Value) (Value, error) {
-		a, b := args[0], args[len(args)-1]
-		if len(args) == 1 {
+func extreme(name string, sign int) func(h *Heap, a, b, _ Value) (Value, error) {
+	return func(h *Heap, a, b, _ Value) (Value, error) {
+		if b == Absent {
 			if !a.IsCollection() || h.Len(a) == 0 {
 				return 0, h.needs(name, "two values, or a collection that is not empty", a)
 			}

@@ -159,9 +159,6 @@ func (h *Heap) Subtract(a, b Value) (Value, error) {
 // With is xs + {x}, xs + [x] or xs + bag{x}, by the kind, without making the second operand.
 // It gives false where the plain operation must be used: for an error, and for a rare form.
 func (h *Heap) With(kind Kind, xs, x Value) (Value, bool) {
-	if bit := bitOf(x); kind == KindSet && xs.form() == formBits && bit != 0 {
-		return xs | setOfBits(bit), true
-	}
 	if xs.Kind() != kind || !xs.isListed() || x.IsLoose() {
 		return 0, false
 	}
@@ -182,9 +179,6 @@ func (h *Heap) With(kind Kind, xs, x Value) (Value, bool) {
 
 // Without is like With for xs - {x} and xs - bag{x}.
 func (h *Heap) Without(kind Kind, xs, x Value) (Value, bool) {
-	if bit := bitOf(x); kind == KindSet && xs.form() == formBits && bit != 0 {
-		return xs &^ Value(bit<<kindShift), true
-	}
 	if xs.Kind() != kind || kind == KindList || !xs.isListed() || x.IsLoose() {
 		return 0, false
 	}

@@ -54,16 +54,21 @@ type Cursor struct {
 	next, left int64
 }
 
-// Elements gives a cursor that stands before the first element of a collection.
-func (h *Heap) Elements(v Value) (c Cursor) {
+// Start puts a new cursor before the first element of a collection.
+func (c *Cursor) Start(h *Heap, v Value) {
 	switch v.form() {
 	case formBits:
-		c.members = v.members()
+		c.members = v.Members()
 	case formRange:
 		c.next, c.left = h.rangeOf(v)
 	default:
 		c.items = h.Items(v)
 	}
+}
+
+// Elements gives a cursor that has been started.
+func (h *Heap) Elements(v Value) (c Cursor) {
+	c.Start(h, v)
 	return c
 }
 
@@ -90,7 +95,7 @@ func (c *Cursor) Next(h *Heap) bool {
 func (h *Heap) ends(v Value) (least, greatest Value) {
 	switch {
 	case v.form() == formBits:
-		return Small(int64(bits.TrailingZeros64(v.members()))), Small(int64(bits.Len64(v.members()) - 1))
+		return Small(int64(bits.TrailingZeros64(v.Members()))), Small(int64(bits.Len64(v.Members()) - 1))
 	case v.form() == formRange:
 		first, size := h.rangeOf(v)
 		return h.Int(first), h.Int(first + (size - 1))
@@ -106,7 +111,7 @@ func (h *Heap) ends(v Value) (least, greatest Value) {
 func (h *Heap) Count(v, x Value) int64 {
 	switch v.form() {
 	case formBits:
-		return int64(min(v.members()&bitOf(x), 1))
+		return int64(min(v.Members()&bitOf(x), 1))
 	case formRange:
 		least, size := h.rangeOf(v)
 		if x.Kind() == KindInt && h.Number(x) >= least && uint64(h.Number(x)-least) < uint64(size) {

@@ -83,6 +83,8 @@ const (
 	EmptySet Value = formBits
 	// Wildcard stands for any value in a pattern. No expression yields it.
 	Wildcard Value = formAtom | Value(kindWildcard)<<kindShift
+	// Absent stands for an argument that a built-in function was not given.
+	Absent = Wildcard
 )
 
 func word(form Value, kind Kind, length int, place uint32) Value {
@@ -93,9 +95,11 @@ func (v Value) form() Value     { return v & formMask }
 func (v Value) length() int     { return int(uint32(v) >> lengthShift) }
 func (v Value) place() uint32   { return uint32(v >> placeShift) }
 func (v Value) ref() intern.Ref { return intern.Ref(v >> placeShift) }
-func (v Value) members() uint64 { return uint64(v >> kindShift) }
+
+// Members gives a bit for each member of an inline set.
+func (v Value) Members() uint64 { return uint64(v >> kindShift) }
 func (v Value) memberCount() int {
-	return bits.OnesCount64(v.members())
+	return bits.OnesCount64(v.Members())
 }
 
 func setOfBits(members uint64) Value { return Value(members)<<kindShift | formBits }
@@ -108,6 +112,18 @@ func (v Value) IsSmall() bool { return v&1 == 0 }
 
 // IsInline reports whether v needs no heap, and so means the same in all those of one model.
 func (v Value) IsInline() bool { return v.IsSmall() || v.form() == formBits || v.form() == formAtom }
+
+// IsInlineSet reports whether v is a set of small natural numbers, as a bit for each.
+func (v Value) IsInlineSet() bool { return v.form() == formBits }
+
+// SetOf gives the set of just x, if that is inline.
+func SetOf(x Value) (set Value, inline bool) {
+	bit := bitOf(x)
+	return setOfBits(bit), bit != 0
+}
+
+// Has reports whether an inline set has x.
+func (v Value) Has(x Value) bool { return v.Members()&bitOf(x) != 0 }
 
 // IsLoose reports whether v is still in scratch space.
 func (v Value) IsLoose() bool { return v.form() == formLoose }

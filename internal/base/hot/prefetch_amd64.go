@@ -1,0 +1,6 @@
+package hot
+
+import "unsafe"
+
+//go:noescape
+func prefetch(address unsafe.Pointer)

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package hot
+
+import "unsafe"
+
+func prefetch(unsafe.Pointer) {}
