@@ -1,14 +1,33 @@
 // Package compose minimises a network part by part.
 //
-// Strong and branching bisimilarity, with or without divergence, are congruences
-// for composition, restriction and hiding, so any part may be replaced by its
-// quotient. A channel is hidden as soon as both its ends are in one part.
+// Take this model:
 //
-// A part can be far larger alone than in its context, so no fixed order is safe.
-// Each round has a budget of states. It tries to compose all the parts at once; if
-// that is too large, it composes linked pairs, smallest first, while they fit, and
-// minimises each. Then the budget grows fourfold. Replacing parts by
-// quotients never makes the whole larger, so a bad choice costs only its budget.
+//	Source = 'a(0).Source + 'a(1).Source;
+//	Relay  = a(x).'b(x).Relay;
+//	Sink   = b(x).'out(x).Sink;
+//	Main   = (Source | Relay | Sink) \ {a, b};
+//
+// It has three components under one composition, which is a hub. The splitter explores each alone.
+// An end is one thing that a component offers: Source has the ends 'a(0) and 'a(1), and Relay has
+// the end a, for any message. A use is a state of the component that has that offer. An end climbs
+// through the hubs above it, a hop for each, until a restriction stops it. At each hub it waits at
+// the port of its channel, and is introduced to the ends that wait there in the other direction.
+// That gives both a meeting, which is a way to take their uses. So Relay learns that x can be 0
+// or 1, gets the ends 'b(0) and 'b(1), and Sink learns the same from those.
+//
+// Each pair of ends that meet is a link, with a channel of its own: here there are four, m0 to m3.
+// An end that no restriction stops, as 'out(0), gets an outside label. Each component is now a
+// part: a plain LTS over those names, which can be composed with any others, however they were nested.
+//
+// Strong and branching bisimilarity, with or without divergence, are congruences for composition,
+// restriction and hiding, so any part may be replaced by its quotient. Composing Source and Relay
+// gives one part, in which their two links are hidden, and which is minimised in turn.
+//
+// A part can be far larger alone than in its context, so no fixed order is safe. Each round has
+// a budget of states. It tries to compose all the parts at once; if that is too large, it composes
+// linked pairs, smallest first, while they fit. Then the budget grows fourfold. Replacing parts by
+// quotients never makes the whole larger, so a bad choice costs only its budget. A group is a set
+// of components that the caller knows are best composed before the first round.
 package compose
 
 import (
