@@ -2,6 +2,7 @@ package ccs
 
 import (
 	"context"
+	"maps"
 
 	"ccscheck/bisim"
 	"ccscheck/internal/front"
@@ -16,7 +17,9 @@ type Claim struct {
 	Title string
 	// Expected is true for `check` and false for `refute`.
 	Expected bool
-	Left     *Agent
+	// Constants holds those that the claim sets with `with`, as [Options.Constants] would. Its agents and its formula have them already.
+	Constants map[string]string
+	Left      *Agent
 	// Right is nil if Left must satisfy [Claim.Formula]. Otherwise the two must be related as Comparison says.
 	Right      *Agent
 	Comparison bisim.Options
@@ -38,9 +41,10 @@ func (m *Model) Claims() []Claim {
 			continue
 		}
 		c := m.program.Claims[w.Index]
-		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Left), formula: c.Formula, fault: c.Fault, written: w}
+		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Program, c.Left), formula: c.Formula, fault: c.Fault, written: w}
+		claims[i].Constants = maps.Clone(c.Constants)
 		if c.Right != nil {
-			claims[i].Right = m.agent(c.Right)
+			claims[i].Right = m.agent(c.Program, c.Right)
 			claims[i].Comparison = bisim.Options{By: bisim.Relation(c.Relation), Refines: c.Refines}
 		}
 	}

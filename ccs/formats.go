@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccscheck/internal/base/diag"
@@ -82,7 +83,9 @@ func (r *fileReader) translate(file program.File, opts Options) (front.Model, er
 
 // Warnings tells what was skipped in another tool's file, or read in a way that
 // its author may not expect. The messages have no "warning:" in front.
-func (m *Model) Warnings() []*Error { return m.program.Warnings }
+func (m *Model) Warnings() []*Error {
+	return slices.Concat(m.program.Warnings, m.doubts(m.program.Doubts))
+}
 
 // FormulaFile is like [Model.Formula] for the formula in a file. A file named
 // *.mcf is read as the data-free part of mCRL2's formulas.

@@ -50,7 +50,12 @@ type Model struct {
 	idle *Agent // the agent 0
 
 	mutex  sync.Mutex
-	agents map[int]*Agent // by shape
+	agents map[agentKey]*Agent
+}
+
+type agentKey struct {
+	program *program.Program
+	shape   int
 }
 
 // Load reads a model from a file, or the built-in model that example:NAME stands for.
@@ -91,7 +96,7 @@ func (r *fileReader) load(file program.File, opts Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{sources: r.sources, voice: voice{translated}, agents: map[int]*Agent{}}
+	m := &Model{sources: r.sources, voice: voice{translated}, agents: map[agentKey]*Agent{}}
 	translation := translated.Translation()
 	translation.Identity = file.Identity
 	r.imported[file.Identity] = translation.File
@@ -124,16 +129,18 @@ func (m *Model) Agent(ctx context.Context, process string) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.agent(body), nil
+	return m.agent(m.program, body), nil
 }
 
-func (m *Model) agent(body *program.Body) *Agent {
+// agent takes the model's own program, or the variant that a claim with settings is about.
+func (m *Model) agent(p *program.Program, body *program.Body) *Agent {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.agents[body.Shape] == nil {
-		m.agents[body.Shape] = &Agent{body, m.program, m.voice}
+	key := agentKey{p, body.Shape}
+	if m.agents[key] == nil {
+		m.agents[key] = &Agent{body, p, m.voice}
 	}
-	return m.agents[body.Shape]
+	return m.agents[key]
 }
 
 // Formula expands a formula, which may use the model's props, sets and data.

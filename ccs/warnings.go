@@ -5,6 +5,7 @@ package ccs
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/lang/program"
@@ -15,8 +16,8 @@ import (
 // maxWarnings bounds the warnings of one call.
 const maxWarnings = 5
 
-// Warnings points at the restricted channels of a that have no partner. It passes
-// over a member of a named set whose channel has both directions elsewhere in the model.
+// Warnings points at the restricted channels of a that have no partner, or whose senders and receivers differ in their
+// numbers of values. It passes over a member of a named set whose channel has no partner here, but both directions elsewhere in the model.
 func (a *Agent) Warnings() (warnings []*Error) {
 	_, loners := program.SortOf(a.body)
 	told := map[diag.Pos]bool{}
@@ -25,7 +26,14 @@ func (a *Agent) Warnings() (warnings []*Error) {
 			continue
 		}
 		in, out := program.End{Channel: l.Channel}, program.End{Channel: l.Channel, Output: true}
-		if ends := a.program.Ends(); told[l.Pos] || len(warnings) == maxWarnings || l.Declared && ends[in] && ends[out] {
+		if told[l.Pos] || len(warnings) == maxWarnings {
+			continue
+		}
+		if l.Inside.Has(in) && l.Inside.Has(out) {
+			told[l.Pos], warnings = true, append(warnings, unequalCounts(l, l.Inside[out], l.Inside[in]))
+			continue
+		}
+		if ends := a.program.Ends(); l.Declared && ends.Has(in) && ends.Has(out) {
 			continue
 		}
 		problem := "nothing inside uses it" + diag.Suggest(l.Channel, func(yield func(string) bool) {
@@ -35,12 +43,40 @@ func (a *Agent) Warnings() (warnings []*Error) {
 				}
 			}
 		})
-		if l.Inside[in] {
+		if l.Inside.Has(in) {
 			problem = "nothing inside outputs '" + l.Channel
-		} else if l.Inside[out] {
+		} else if l.Inside.Has(out) {
 			problem = "nothing inside inputs " + l.Channel
 		}
 		told[l.Pos], warnings = true, append(warnings, diag.Errorf(l.Pos, "the restricted channel %s has no partner: %s", l.Channel, problem))
+	}
+	return warnings
+}
+
+func unequalCounts(l program.Loner, sent, received program.Counts) *Error {
+	values := func(c program.Counts) string {
+		var texts []string
+		for _, n := range c.List() {
+			texts = append(texts, diag.Count(n, "value"))
+		}
+		return strings.Join(texts, " or ")
+	}
+	outcome := "so they never meet"
+	if sent&received != 0 {
+		outcome = "so some of them never meet a partner"
+	}
+	return diag.Errorf(l.Pos, "on the restricted channel %s, outputs have %s and inputs have %s, %s", l.Channel, values(sent), values(received), outcome)
+}
+
+// DataWarnings points at each < or its kin that has so far compared values of different kinds, in any work on the agent's model.
+func (a *Agent) DataWarnings() []*Error { return a.doubts(a.program.RunDoubts()) }
+
+// doubts gives the warnings for those that are about the author's own text.
+func (v voice) doubts(doubts []program.Doubt) (warnings []*Error) {
+	for _, d := range doubts {
+		if !v.front.Generated(d.Pos) {
+			warnings = append(warnings, diag.Errorf(d.Pos, "%s", d.Message))
+		}
 	}
 	return warnings
 }
@@ -90,11 +126,11 @@ func AlphabetWarnings(f *mucalc.Formula, alphabet *lts.Alphabet, complete bool, 
 	for _, i := range unmatched {
 		p, ok := patterns[i].Origin.(program.Pattern)
 		end, name := program.End{Channel: p.Channel, Output: p.Output}, program.Pattern{Output: p.Output, Channel: p.Channel}.String()
-		known := complete && (done[name] || !possible[end]) || !p.Literal && possible != nil && !possible[end]
+		known := complete && (done[name] || !possible.Has(end)) || !p.Literal && possible != nil && !possible.Has(end)
 		if !ok || agent != nil && agent.front.Generated(p.Pos) {
 			continue
 		}
-		if !known || passed[p.Pos] || p.Declared && elsewhere[end] || len(warnings) == maxWarnings {
+		if !known || passed[p.Pos] || p.Declared && elsewhere.Has(end) || len(warnings) == maxWarnings {
 			continue
 		}
 		co, hint := program.Pattern{Output: !p.Output, Channel: p.Channel}.String(), diag.Suggest(name, maps.Keys(done))
@@ -107,7 +143,7 @@ func AlphabetWarnings(f *mucalc.Formula, alphabet *lts.Alphabet, complete bool, 
 			hint = "; it uses " + name + " only with other indices or values"
 		case done[co]:
 			hint = "; it does the co-action " + co
-		case hint == "" && elsewhere[end]:
+		case hint == "" && elsewhere.Has(end):
 			hint = "; is it restricted or hidden?"
 		}
 		passed[p.Pos], warnings = true, append(warnings, diag.Errorf(p.Pos, "the formula names %s, which the system never does%s", p, hint))

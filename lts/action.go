@@ -1,7 +1,6 @@
 package lts
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -32,9 +31,10 @@ type Value struct {
 	Kind Kind
 	// Int is the number of an integer.
 	Int int64
-	// Text is the name of a symbol or a boolean, or the content of a string, without quotes or escapes.
+	// Text is the name of a symbol, a constructor or a boolean, or the content of a string, without quotes or escapes.
 	Text string
-	// Items holds the elements of a collection, or the two ends of a range.
+	// Items holds the elements of a collection, the two ends of a range, the fields of a record,
+	// or each key of a map followed by its value.
 	Items []Value
 }
 
@@ -55,16 +55,10 @@ const (
 	KindRange
 	// KindAny is the _ of a pattern. No label has it.
 	KindAny
+	// KindRecord is a constructor with its fields, as in promise(1,2).
+	KindRecord
+	KindMap
 )
-
-// Matches reports whether v equals other, where each _ in v stands for any value.
-func (v Value) Matches(other Value) bool {
-	if v.Kind == KindAny {
-		return true
-	}
-	same := v.Kind == other.Kind && v.Int == other.Int && v.Text == other.Text
-	return same && slices.EqualFunc(v.Items, other.Items, Value.Matches)
-}
 
 // String gives v as a label has it: without spaces, and with strings in single quotes.
 func (v Value) String() string { return string(v.appendText(nil)) }
@@ -83,6 +77,10 @@ func (v Value) appendText(out []byte) []byte {
 		return appendValues(out, "{", v.Items, ",", "}")
 	case KindBag:
 		return appendValues(out, "bag{", v.Items, ",", "}")
+	case KindRecord:
+		return appendValues(append(out, v.Text...), "(", v.Items, ",", ")")
+	case KindMap:
+		return appendEntries(out, v.Items)
 	case KindRange:
 		return appendValues(out, "", v.Items, "..", "")
 	case KindAny:
@@ -101,6 +99,20 @@ func appendValues(out []byte, opening string, values []Value, between, closing s
 		out = v.appendText(out)
 	}
 	return append(out, closing...)
+}
+
+func appendEntries(out []byte, items []Value) []byte {
+	out = append(out, "map{"...)
+	for i, item := range items {
+		switch {
+		case i%2 == 1:
+			out = append(out, ':')
+		case i > 0:
+			out = append(out, ',')
+		}
+		out = item.appendText(out)
+	}
+	return append(out, '}')
 }
 
 // String gives the label that a model has for a. An opaque action has none, and gives "".

@@ -76,12 +76,12 @@ func appendQuoted(item []byte, c byte) []byte {
 
 // endsInName tells a prime, as in x', from the start of a string.
 func endsInName(item []byte) bool {
-	return len(item) > 0 && !strings.ContainsRune("([{,", rune(item[len(item)-1]))
+	return len(item) > 0 && !strings.ContainsRune("([{,:", rune(item[len(item)-1]))
 }
 
 // ParseValue undoes [Value.String]. Text of any other form becomes one symbol, as does _.
 func ParseValue(text string) Value {
-	v, rest, ok := cutValue(text, 0)
+	v, rest, ok := cutValue(text, 0, false)
 	if !ok || rest != "" {
 		return Value{Kind: KindSymbol, Text: text}
 	}
@@ -91,8 +91,8 @@ func ParseValue(text string) Value {
 // maxNesting is how deep a model's collections may be nested.
 const maxNesting = 100_000
 
-// cutValue reads one value from the start of text.
-func cutValue(text string, depth int) (v Value, rest string, ok bool) {
+// cutValue reads one value from the start of text. A colon ends the key of a map.
+func cutValue(text string, depth int, isKey bool) (v Value, rest string, ok bool) {
 	switch {
 	case depth > maxNesting:
 		return v, "", false
@@ -104,10 +104,21 @@ func cutValue(text string, depth int) (v Value, rest string, ok bool) {
 		return cutItems(KindSet, text[1:], "}", depth)
 	case strings.HasPrefix(text, "bag{"):
 		return cutItems(KindBag, text[len("bag{"):], "}", depth)
+	case strings.HasPrefix(text, "map{"):
+		return cutItems(KindMap, text[len("map{"):], "}", depth)
 	}
-	end := strings.IndexAny(text, ",()[]{}")
+	ends := ",()[]{}"
+	if isKey {
+		ends = ",()[]{}:"
+	}
+	end := strings.IndexAny(text, ends)
 	if end < 0 {
 		end = len(text)
+	}
+	if end > 0 && strings.HasPrefix(text[end:], "(") {
+		v, rest, ok = cutItems(KindRecord, text[end+1:], ")", depth)
+		v.Text = text[:end]
+		return v, rest, ok && len(v.Items) > 0
 	}
 	return word(text[:end]), text[end:], end > 0
 }
@@ -133,19 +144,25 @@ func cutString(text string) (v Value, rest string, ok bool) {
 // cutItems reads what follows an opening bracket.
 func cutItems(kind Kind, text, closing string, depth int) (v Value, rest string, ok bool) {
 	v.Kind = kind
-	for !strings.HasPrefix(text, closing) {
+	for {
+		afterKey := kind == KindMap && len(v.Items)%2 == 1
+		separator := ","
+		if afterKey {
+			separator = ":"
+		} else if strings.HasPrefix(text, closing) {
+			return v, text[len(closing):], true
+		}
 		if len(v.Items) > 0 {
-			if text, ok = strings.CutPrefix(text, ","); !ok {
+			if text, ok = strings.CutPrefix(text, separator); !ok {
 				return v, "", false
 			}
 		}
 		var item Value
-		if item, text, ok = cutValue(text, depth+1); !ok {
+		if item, text, ok = cutValue(text, depth+1, kind == KindMap && !afterKey); !ok {
 			return v, "", false
 		}
 		v.Items = append(v.Items, item)
 	}
-	return v, text[len(closing):], true
 }
 
 // word reads a value without brackets or quotes.

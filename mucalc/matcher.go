@@ -218,8 +218,20 @@ func (m *matcher) mix(h uint64, v lts.Value) uint64 {
 	if v.Text != "" {
 		h ^= maphash.String(m.seed, v.Text)
 	}
-	for _, item := range v.Items {
-		h = m.mix(h, item)
+	// A sum does not depend on the order, as the match of a set, a bag or a map does not.
+	sum, width := h, len(v.Items)
+	switch v.Kind {
+	case lts.KindSet, lts.KindBag:
+		width = 1
+	case lts.KindMap:
+		width = 2
 	}
-	return h
+	for entry := range slices.Chunk(v.Items, max(width, 1)) {
+		part := h
+		for _, item := range entry {
+			part = m.mix(part, item)
+		}
+		sum += part
+	}
+	return sum
 }

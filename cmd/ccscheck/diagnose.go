@@ -164,6 +164,7 @@ func (a *app) agentAutomaton(ctx context.Context, file, process string) (*ioa.Au
 		return nil, err
 	}
 	a.ShowWarnings(agent.Warnings())
+	defer func() { a.ShowWarnings(agent.DataWarnings()) }()
 	return ioa.FromAgent(ctx, agent, a.flags.maxStates)
 }
 

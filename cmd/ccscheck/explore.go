@@ -108,6 +108,7 @@ func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags,
 	}
 	if subject.Agent != nil {
 		a.ShowWarnings(subject.Agent.Warnings())
+		defer func() { a.ShowWarnings(subject.Agent.DataWarnings()) }()
 	}
 	var l *lts.LTS
 	if a.flags.compositional && flags.reduce == "" {

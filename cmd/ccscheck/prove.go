@@ -124,6 +124,7 @@ func (a *app) findProof(ctx context.Context, args []string, flags proveFlags) (*
 		return nil, err
 	}
 	a.ShowWarnings(agent.Warnings())
+	defer func() { a.ShowWarnings(agent.DataWarnings()) }()
 	flags.MaxStates = a.flags.maxStates
 	return agent.Prove(ctx, flags.ProveOptions)
 }

@@ -154,6 +154,9 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 	default:
 		err = r.compare(ctx, c, &o)
 	}
+	for _, agent := range c.agents() {
+		r.warn(&o, agent.DataWarnings())
+	}
 	switch {
 	case !limit.Reached(err):
 		if o.Fault = err; err != nil {

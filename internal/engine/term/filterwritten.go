@@ -43,6 +43,8 @@ func (s *Store) removal(set *program.ActionSet, fate Fate, env program.Env) *Fil
 			program.Fail(diag.Errorf(p.Pos, "a string matches labels in formulas only; a restriction or a hiding needs a channel"))
 		case fate == Hidden && slices.ContainsFunc(p.Values, func(v value.Value) bool { return v != value.Wildcard }):
 			program.Fail(diag.Errorf(p.Pos, "hiding covers every value of a channel; to hide only some, make them indices, as in c[1]"))
+		case slices.ContainsFunc(p.Indices, func(v value.Value) bool { return v != value.Wildcard && p.Heap.HasWildcard(v) }):
+			program.Fail(diag.Errorf(p.Pos, "_ inside an index matches in formulas only; in a restriction or a hiding it must be the whole index"))
 		}
 		channel, indices := s.heap.String(p.Channel), slices.Clone(p.Indices)
 		for i, index := range indices {

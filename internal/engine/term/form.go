@@ -121,7 +121,9 @@ func (s *Store) gatherSum(p *program.Over, binders []program.Binder, env program
 	s.machine.Over(b, env, &over)
 	for over.Next(s.heap) {
 		s.machine.Work(1)
-		env[b.Slot] = over.Value
+		if !b.Bind(s.machine, env, over.Value) {
+			continue
+		}
 		if len(binders) > 1 {
 			parts = s.gatherSum(p, binders[1:], env, parts)
 		} else {

@@ -199,7 +199,7 @@ func (m *Move) Pos() diag.Pos {
 	return diag.Pos{}
 }
 
-// Accepts reports whether a message is within the inline domains of an input.
+// Accepts reports whether a message is within the inline domains of an input, and matches its patterns.
 func (s *Store) Accepts(input *Move, message Message) (accepted bool, err error) {
 	defer s.machine.Catch(s.begin(), &err)
 	return s.accepts(input.origin(), message), nil

@@ -29,13 +29,23 @@ func (s *Store) pushEnv(p prefix) program.Env {
 // after gives the term that follows a prefix.
 func (s *Store) after(p prefix, received Message) Term {
 	env := s.pushEnv(p)
-	unpack(s.heap, env[:len(p.written.Variables)], received)
+	s.receive(p.written, env, received)
 	t := s.resolve(p.written.Next.Proc, env)
 	s.machine.PopEnv(env)
 	return t
 }
 
-// accepts reports whether a message is within the inline domains of an input.
+// receive gives the variables of a prefix their values, from a message that it accepts. The captured ones must have theirs.
+func (s *Store) receive(p *program.Prefix, env program.Env, message Message) {
+	unpack(s.heap, env[:len(p.Variables)], message)
+	if p.HasPatterns {
+		for i := range p.Variables {
+			p.Variables[i].Matches(s.machine, env, env[i])
+		}
+	}
+}
+
+// accepts reports whether a message is within the inline domains of an input, and matches its patterns.
 func (s *Store) accepts(p prefix, message Message) bool {
 	s.machine.Work(1)
 	if p.written == nil { // a stored term has no values
@@ -44,10 +54,10 @@ func (s *Store) accepts(p prefix, message Message) bool {
 	env := s.pushEnv(p)
 	unpack(s.heap, env[:len(p.written.Variables)], message)
 	accepted := true
-	for i, v := range p.written.Variables {
-		if accepted && v.Domain != nil {
-			accepted = s.heap.Count(s.machine.Collection(v.Domain, env), env[i]) > 0
-		}
+	for i := 0; accepted && i < len(p.written.Variables); i++ {
+		v := &p.written.Variables[i]
+		inDomain := v.Domain == nil || s.heap.Count(s.machine.Collection(v.Domain, env), env[i]) > 0
+		accepted = inDomain && v.Matches(s.machine, env, env[i])
 	}
 	s.machine.PopEnv(env)
 	return accepted
@@ -76,12 +86,11 @@ func (s *Store) appendMessages(messages []Message, a Action, p prefix) []Message
 func domains(input *program.Prefix) []program.Binder {
 	binders := make([]program.Binder, len(input.Variables))
 	for i, v := range input.Variables {
-		binders[i].Slot = i
 		switch {
 		case v.Domain != nil:
-			binders[i].Over = *v.Domain
+			binders[i] = v.Binder(i, *v.Domain)
 		case input.Declared != nil:
-			binders[i].Over = input.Declared.Domains[i]
+			binders[i] = v.Binder(i, input.Declared.Domains[i])
 			binders[i].Over.Pos = input.Pos
 		default:
 			example := fmt.Sprintf("chan %s: %s0..1;", input.Port.Channel, strings.Repeat("0..1, ", len(binders)-1))

@@ -227,9 +227,14 @@ func (c *prefixCode) addSlowly(env program.Env, label *lts.Label) bool {
 		}
 	}
 	action, messages := c.outside(s.evaluateAction(p, env), prefix{p, captured})
+	if p.HasPatterns { // they may read what is captured
+		for _, pair := range c.carried {
+			c.next[pair.to] = env[pair.from]
+		}
+	}
 	labelled := false
 	for _, message := range messages {
-		unpack(s.heap, c.next[:len(p.Variables)], message)
+		s.receive(p, c.next, message)
 		labelled = c.addStep(action.Receiving(message))
 		if label != nil {
 			*label = c.List[len(c.List)-1].Label

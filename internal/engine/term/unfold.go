@@ -269,8 +269,9 @@ func (s *Store) appendPar(parts []Term, p *program.Over, binders []program.Binde
 	s.machine.Over(b, env, &over)
 	for over.Next(s.heap) {
 		s.machine.Descend(b.Over.Pos, 1)
-		env[b.Slot] = over.Value
-		parts = s.appendPar(parts, p, binders[1:], env)
+		if b.Bind(s.machine, env, over.Value) {
+			parts = s.appendPar(parts, p, binders[1:], env)
+		}
 		s.machine.Ascend(1)
 	}
 	s.heap.Release(loose, 0)

@@ -41,8 +41,7 @@ func (s *Store) sumHasWitness(p *program.Over, binders []program.Binder, env pro
 	s.machine.Over(&binders[0], env, &over)
 	for !found && over.Next(s.heap) {
 		s.machine.Work(1)
-		env[binders[0].Slot] = over.Value
-		found = s.sumHasWitness(p, binders[1:], env)
+		found = binders[0].Bind(s.machine, env, over.Value) && s.sumHasWitness(p, binders[1:], env)
 	}
 	s.heap.Release(loose, 0)
 	return found

@@ -207,7 +207,9 @@ func (g *grounder) quantifier(f *program.Quantifier, s scope) (mucalc.Node, erro
 	_, err := g.machine.Each(f.Binders, s.env, func() (bool, error) {
 		inner := s
 		for _, b := range f.Binders {
-			inner.quantified = &quantified{b.Name, s.env[b.Slot], inner.quantified}
+			for _, name := range b.Names {
+				inner.quantified = &quantified{name.Text, s.env[name.Slot], inner.quantified}
+			}
 		}
 		return c.add(g, f.Body, inner)
 	})

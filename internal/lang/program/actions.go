@@ -29,7 +29,7 @@ type member struct {
 	indices, values []Expr
 }
 
-// A Pattern matches actions. Its indices and values may be [value.Wildcard].
+// A Pattern matches actions. Its indices and values may be [value.Wildcard], or have it inside.
 type Pattern struct {
 	Pos diag.Pos
 	// A literal pattern matches the label with exactly this Text. Tau is one.
@@ -231,15 +231,11 @@ func (w *walker) setName(m *member, name *syntax.Name) {
 	}
 }
 
-// wildcards compiles indices or values, any of which may be `_`.
+// wildcards compiles indices or values, which may be `_` or have it inside.
 func (w *walker) wildcards(list []*syntax.Expr) []Expr {
 	compiled := make([]Expr, len(list))
 	for i, e := range list {
-		if u := e.First; u.Primary.Name == "_" && !u.Primary.Call && len(u.Signs)+len(u.Indices)+len(e.Rest) == 0 {
-			compiled[i] = w.compile(w.literal(w.unit.Pos(e.Pos), value.Wildcard))
-		} else {
-			compiled[i] = w.expr(e)
-		}
+		compiled[i] = w.compile(w.element(e, true))
 	}
 	w.note("list", len(list))
 	return compiled

@@ -8,6 +8,9 @@ import (
 )
 
 func (p *Program) builtinCode(n *node, inner surroundings) code {
+	if len(n.parts) > 3 {
+		return p.nestedUpdateCode(n, inner)
+	}
 	var args [3]operand
 	count := copy(args[:], p.operands(n.parts, inner))
 	first, second, third := args[0], args[1], args[2]
@@ -21,12 +24,22 @@ func (p *Program) builtinCode(n *node, inner surroundings) code {
 			}
 			return b.on(m, xs, value.Absent, value.Absent)
 		}
+	case n.name == "total":
+		return func(m *Machine, env Env) value.Value {
+			xs := first.eval(m, env)
+			sum := b.on(m, xs, value.Absent, value.Absent)
+			m.Work(int(m.Heap.Len(xs))) // a range takes no room, but does take time
+			return sum
+		}
 	case b.Builds:
 		number, account := p.operationNumber(n.name), p.nextCredit()
 		return func(m *Machine, env Env) value.Value {
 			x, y, z := first.eval(m, env), value.Absent, value.Absent
 			if count > 1 {
-				y, z = second.eval(m, env), third.eval(m, env)
+				y = second.eval(m, env)
+			}
+			if count > 2 {
+				z = third.eval(m, env)
 			}
 			credit := &m.credits[account]
 			if credit.rests() {
@@ -47,6 +60,21 @@ func (p *Program) builtinCode(n *node, inner surroundings) code {
 	}
 }
 
+// nestedUpdateCode is update(xs, i, j, ..., x).
+func (p *Program) nestedUpdateCode(n *node, inner surroundings) code {
+	parts, at := p.operands(n.parts, inner), n.at
+	return func(m *Machine, env Env) value.Value {
+		args := m.PushEnv(len(parts))
+		for i, part := range parts {
+			args[i] = part.eval(m, env)
+		}
+		last := len(args) - 1
+		v, err := m.Heap.Update(args[0], args[1:last], args[last])
+		m.PopEnv(args)
+		return m.result(at, v, err)
+	}
+}
+
 type builtinCall struct {
 	value.Builtin
 	pos diag.Pos
@@ -57,6 +85,6 @@ func (b *builtinCall) on(m *Machine, x, y, z value.Value) value.Value {
 	if err != nil {
 		FailAt(b.pos, err)
 	}
-	m.Work((x.Effort() + y.Effort()) >> 4)
+	m.Work((x.Effort() + y.Effort() + v.Effort()) >> 4)
 	return v
 }

@@ -75,6 +75,8 @@ func (p *Program) operand(n *node, around surroundings) operand {
 		return Literal(n.pos, n.value).operand
 	case opConstant:
 		return operand{code: p.constantCode(n.constant, n.pos)}
+	case opEnum:
+		return operand{code: n.enum.code}
 	}
 	run := p.code(n, surroundings{around.depth + 1, n.isClosed() && n.binders == nil})
 	if n.isClosed() && !around.closed {
@@ -147,6 +149,14 @@ func (p *Program) code(n *node, inner surroundings) code {
 		return p.collectionCode(n, inner)
 	case opComprehension:
 		return p.comprehensionCode(n, inner)
+	case opLet:
+		return p.letCode(n, inner)
+	case opConstruct:
+		return p.constructCode(n, inner)
+	case opField:
+		return p.fieldCode(n, inner)
+	case opWith:
+		return p.withCode(n, inner)
 	case opNegate:
 		negated, at := p.operand(n.parts[0], inner), n.at
 		return func(m *Machine, env Env) value.Value {
@@ -214,14 +224,22 @@ func cellCode(outer, inner *general, table, i, j int) code {
 	}
 }
 
+// collector gives the function that makes the collection of n from its elements.
+func (n *node) collector() func(*value.Heap, value.Kind, int) (value.Value, error) {
+	if n.wild {
+		return (*value.Heap).CollectWild
+	}
+	return (*value.Heap).Collect
+}
+
 func (p *Program) collectionCode(n *node, inner surroundings) code {
-	elements, kind, at := p.operands(n.parts, inner), n.kind, n.at
+	elements, kind, at, collect := p.operands(n.parts, inner), n.kind, n.at, n.collector()
 	return func(m *Machine, env Env) value.Value {
 		start := m.Heap.Pending()
 		for _, element := range elements {
 			m.Heap.Push(element.eval(m, env))
 		}
-		v, err := m.Heap.Collect(kind, start)
+		v, err := collect(m.Heap, kind, start)
 		return m.result(at, v, err)
 	}
 }
@@ -230,23 +248,21 @@ type comprehension struct {
 	pos     diag.Pos
 	binders []Binder
 	test    Condition // nil if there is none
-	element operand
+	// parts is the element, or a key and its value.
+	parts []operand
 }
 
 func (p *Program) comprehensionCode(n *node, inner surroundings) code {
-	c, kind := &comprehension{pos: n.at}, n.kind
-	for _, b := range n.binders {
-		inner.depth++
-		c.binders = append(c.binders, Binder{b.name, b.slot, p.part(b.over, inner)})
+	inner.depth += len(n.binders)
+	c := &comprehension{pos: n.at, binders: p.compileBinders(n.binders, inner), parts: p.operands(n.parts, inner)}
+	if n.test != nil {
+		c.test = p.test(n.test, inner)
 	}
-	c.element = p.operand(n.parts[0], inner)
-	if len(n.parts) > 1 {
-		c.test = p.test(n.parts[1], inner)
-	}
+	kind, collect := n.kind, n.collector()
 	return func(m *Machine, env Env) value.Value {
 		start := m.Heap.Pending()
 		c.gather(m, c.binders, env, 0)
-		v, err := m.Heap.Collect(kind, start)
+		v, err := collect(m.Heap, kind, start)
 		return m.result(c.pos, v, err)
 	}
 }
@@ -258,16 +274,20 @@ func (c *comprehension) gather(m *Machine, binders []Binder, env Env, weight int
 	m.Over(&binders[0], env, &over)
 	for loose := h.Loose(); over.Next(h); h.Release(loose, 0) {
 		m.Work(1)
-		env[binders[0].Slot] = over.Value
+		if !binders[0].Bind(m, env, over.Value) {
+			continue
+		}
 		if len(binders) > 1 {
 			weight = c.gather(m, binders[1:], env, weight)
 		} else if c.test == nil || c.test(m, env) {
-			element := c.element.eval(m, env)
-			weight += 1 + h.Weight(element)
-			if weight > value.MaxItems {
-				FailAt(c.pos, value.ErrTooLarge)
+			for _, part := range c.parts {
+				element := part.eval(m, env)
+				weight += 1 + h.Weight(element)
+				if weight > value.MaxItems {
+					FailAt(c.pos, value.ErrTooLarge)
+				}
+				h.Push(element)
 			}
-			h.Push(element)
 		}
 	}
 	h.Release(before, 0)

@@ -23,7 +23,11 @@ func (p *Program) condition(n *node) Condition {
 
 // isTest reports whether the value of n is always a boolean.
 func (n *node) isTest() bool {
-	return n.op == opNot || n.op == opAnd || n.op == opOr || n.op == opBinary && levels[n.name] == levelCompare
+	switch n.op {
+	case opNot, opAnd, opOr, opImplies, opIs, opQuantifier:
+		return true
+	}
+	return n.op == opBinary && levels[n.name] == levelCompare
 }
 
 func (p *Program) test(n *node, around surroundings) Condition {
@@ -35,14 +39,22 @@ func (p *Program) test(n *node, around surroundings) Condition {
 }
 
 func (p *Program) testCode(n *node, inner surroundings) Condition {
-	if n.op == opBinary {
+	switch n.op {
+	case opBinary:
 		return p.comparisonCode(n, inner)
+	case opIs:
+		return p.isCode(n, inner)
+	case opQuantifier:
+		return p.quantifierCode(n, inner)
 	}
 	left := p.test(n.parts[0], inner)
 	if n.op == opNot {
 		return func(m *Machine, env Env) bool { return !left(m, env) }
 	}
 	right := p.test(n.parts[1], inner)
+	if n.op == opImplies {
+		return func(m *Machine, env Env) bool { return !left(m, env) || right(m, env) }
+	}
 	if n.op == opAnd {
 		return func(m *Machine, env Env) bool { return left(m, env) && right(m, env) }
 	}
@@ -56,9 +68,9 @@ func (p *Program) comparisonCode(n *node, inner surroundings) Condition {
 	case "==", "!=":
 		return equalityCode(g, left, right, n.parts[1], n.name == "==")
 	case "<", ">=":
-		return lessCode(g, left, right, 0, n.name == "<")
+		return lessCode(&ordering{general: g, name: n.name, met: &p.met}, left, right, 0, n.name == "<")
 	case "<=", ">":
-		return lessCode(g, left, right, 1, n.name == "<=")
+		return lessCode(&ordering{general: g, name: n.name, met: &p.met}, left, right, 1, n.name == "<=")
 	}
 	return func(m *Machine, env Env) bool {
 		x, xs := left.eval(m, env), right.eval(m, env)
@@ -87,12 +99,12 @@ func equalityCode(g *general, left, right operand, second *node, wanted bool) Co
 // lessCode tests whether left < right + margin is as wanted. The word of a small integer is even, so a margin of 1 means <=.
 //
 //go:noinline
-func lessCode(g *general, left, right operand, margin int64, wanted bool) Condition {
+func lessCode(o *ordering, left, right operand, margin int64, wanted bool) Condition {
 	return func(m *Machine, env Env) bool {
 		a, b := left.eval(m, env), right.eval(m, env)
 		if (a | b).IsSmall() {
 			return (int64(a) < int64(b)+margin) == wanted
 		}
-		return g.on(m, a, b) == value.True
+		return o.holds(m, a, b)
 	}
 }

@@ -1,6 +1,6 @@
 package program
 
-// The name space of data: constants, symbols and functions.
+// The name space of data: constants, symbols, constructors and functions.
 
 import (
 	"ccscheck/internal/base/diag"
@@ -8,12 +8,15 @@ import (
 	"ccscheck/internal/lang/value"
 )
 
-// A datum is a constant or a function.
+// A datum is one of a constant, a function, a constructor, and an enum that has constructors.
 type datum struct {
-	pos      diag.Pos
-	constant *constant
-	function *function
-	settable bool // declared with `const`
+	pos         diag.Pos
+	constant    *constant
+	function    *function
+	constructor *constructor
+	enum        *enum
+	isSymbol    bool // declared in an enum, or standing for itself
+	settable    bool // declared with `const`
 }
 
 // A constant is evaluated when it is first needed, while the model is loaded.
@@ -69,18 +72,8 @@ func (p *Program) declareDatum(name string, d *datum) {
 
 func (p *Program) newSymbol(name string, pos diag.Pos) value.Value {
 	symbol := p.heap.NewSymbol(name)
-	p.declareDatum(name, &datum{pos: pos, constant: known(symbol)})
+	p.declareDatum(name, &datum{pos: pos, constant: known(symbol), isSymbol: true})
 	return symbol
-}
-
-func (l *loader) declareEnum(u *unit, e *syntax.Enum) {
-	set := new(constant)
-	l.declareDatum(e.Name.Text, &datum{pos: u.Pos(e.Name.Pos), constant: set})
-	for _, name := range e.Symbols {
-		l.heap.Push(l.newSymbol(name.Text, u.Pos(name.Pos)))
-	}
-	symbols, _ := l.heap.Collect(value.KindSet, 0) // the parser's limit on lists is the lower one
-	set.set(l.heap.Settle(symbols))
 }
 
 func (l *loader) declareConst(u *unit, c *syntax.Const) {
@@ -90,6 +83,9 @@ func (l *loader) declareConst(u *unit, c *syntax.Const) {
 		l.compileConstant(definition, u, c.Value)
 		if given, ok := l.given[c.Name.Text]; ok {
 			l.compileConstant(definition, given.unit, given.expr)
+		}
+		if v, ok := l.fixed[c.Name.Text]; ok {
+			definition.set(l.heap.Import(l.original.heap, v))
 		}
 	})
 	l.evaluate = append(l.evaluate, func(m *Machine) { definition.settle(m, u.Pos(c.Name.Pos)) })
@@ -124,9 +120,15 @@ func (l *loader) declareChan(u *unit, c *syntax.Chan) {
 		l.channels[name.Text] = &Channel{Pos: u.Pos(name.Pos), Domains: domains}
 	}
 	for i, written := range c.Domains {
-		domain, pos := new(constant), u.Pos(written.Pos)
-		domains[i] = l.compile(constantNode(pos, domain))
-		l.define = append(l.define, func() { l.compileConstant(domain, u, written) })
-		l.evaluate = append(l.evaluate, func(m *Machine) { m.Collection(&domains[i], nil) })
+		domains[i] = l.declareDomain(u, written, "that is a channel's domain")
 	}
+}
+
+// declareDomain declares a constant that has no name, and must be a collection.
+func (l *loader) declareDomain(u *unit, written *syntax.Expr, description string) Expr {
+	domain := &constant{name: description}
+	e := l.compile(constantNode(u.Pos(written.Pos), domain))
+	l.define = append(l.define, func() { l.compileConstant(domain, u, written) })
+	l.evaluate = append(l.evaluate, func(m *Machine) { m.Collection(&e, nil) })
+	return e
 }

@@ -3,6 +3,7 @@ package program
 // Resolves data expressions into trees of nodes.
 
 import (
+	"cmp"
 	"strconv"
 
 	"ccscheck/internal/base/diag"
@@ -13,7 +14,8 @@ import (
 
 // The levels of precedence, loosest first.
 const (
-	levelOr = iota + 1
+	levelImplies = iota + 1
+	levelOr
 	levelAnd
 	levelNot
 	levelCompare
@@ -24,6 +26,7 @@ const (
 )
 
 var levels = map[string]int{
+	"=>": levelImplies, "is": levelCompare,
 	"or": levelOr, "and": levelAnd, "..": levelRange, "+": levelSum, "-": levelSum, "*": levelProduct, "/": levelProduct, "%": levelProduct,
 	"==": levelCompare, "!=": levelCompare, "<": levelCompare, "<=": levelCompare, ">": levelCompare, ">=": levelCompare, "in": levelCompare,
 }
@@ -39,47 +42,73 @@ func (w *walker) expr(e *syntax.Expr) Expr { return w.compile(w.tree(e)) }
 
 func (w *walker) exprs(list []*syntax.Expr) []Expr {
 	compiled := make([]Expr, len(list))
-	for i, n := range w.trees(list) {
+	for i, n := range w.elements(list, false) {
 		compiled[i] = w.compile(n)
 	}
 	return compiled
 }
 
 func (w *walker) tree(e *syntax.Expr) *node {
-	n := w.climb(&chain{e.First.Signs, e.First, e.Rest}, levelOr)
+	n := w.climb(&chain{e.First.Signs, e.First, e.Rest}, levelImplies)
 	n.pos = w.unit.Pos(e.Pos)
 	return n
-}
-
-func (w *walker) trees(list []*syntax.Expr) []*node {
-	nodes := make([]*node, len(list))
-	for i, e := range list {
-		nodes[i] = w.tree(e)
-	}
-	w.note("list", len(list))
-	return nodes
 }
 
 // climb resolves the operators of at least the given level at the start of c.
 func (w *walker) climb(c *chain, least int) *node {
 	left := w.signed(c)
-	for previous := 0; len(c.rest) > 0 && levels[c.rest[0].Op] >= least; {
+	var inScope []*variable // of left.bound
+	for previous := 0; len(c.rest) > 0; {
 		op := c.rest[0]
-		level := levels[op.Op]
-		if level == previous && (level == levelCompare || level == levelRange) {
-			w.errorf(op.Pos, "%q cannot follow another operator of its kind; add parentheses, or join two comparisons with `and`", op.Op)
+		name := cmp.Or(op.Op, "is")
+		level := levels[name]
+		if level < least {
+			break
 		}
-		*c = chain{op.Right.Signs, op.Right, c.rest[1:]}
-		left = w.binary(op, left, w.climb(c, level+1))
-		previous = level
-		w.note(op.Op)
+		if level == previous && (level == levelCompare || level == levelRange) {
+			w.errorf(op.Pos, "%q cannot follow another operator of its kind; add parentheses, or join two comparisons with `and`", name)
+		} else if previous != 0 && level > previous {
+			w.errorf(op.Pos, "%q cannot follow a pattern; to match the value of an expression e, write =e", name)
+		}
+		if name == "and" || name == "=>" {
+			w.reveal(left.bound[len(inScope):])
+			inScope = left.bound
+		} else {
+			w.unbind(inScope)
+			inScope = nil
+		}
+		left, previous = w.apply(c, left, level), level
 	}
+	w.unbind(inScope)
 	return left
+}
+
+// apply resolves the next operator of c, with its right operand.
+func (w *walker) apply(c *chain, left *node, level int) *node {
+	op := c.rest[0]
+	if op.Is != nil {
+		c.rest = c.rest[1:]
+		return w.is(op, left)
+	}
+	*c = chain{op.Right.Signs, op.Right, c.rest[1:]}
+	defer w.note(op.Op)
+	if level != levelImplies {
+		return w.binary(op, left, w.climb(c, level+1))
+	}
+	// It groups to the right, so a chain of them is nested.
+	if w.signs >= parsing.MaxNesting {
+		w.refuse(parsing.TooDeep(w.unit.Pos(op.Pos)))
+		c.rest = nil
+		return faulty()
+	}
+	w.signs++
+	defer func() { w.signs-- }()
+	return w.binary(op, left, w.climb(c, level))
 }
 
 func (w *walker) signed(c *chain) *node {
 	if len(c.signs) == 0 {
-		return w.indexed(c.operand)
+		return w.suffixed(c.operand, false)
 	}
 	sign := c.signs[0]
 	pos := w.unit.Pos(sign.Pos)
@@ -95,7 +124,7 @@ func (w *walker) signed(c *chain) *node {
 		w.note("not")
 		return newNode(opNot, pos, operand)
 	}
-	if digits := c.operand.Primary.Int; digits != "" && len(c.signs) == 0 && len(c.operand.Indices) == 0 {
+	if digits := c.operand.Primary.Int; digits != "" && len(c.signs) == 0 && len(c.operand.Suffixes) == 0 {
 		return w.integer(sign.Pos, "-"+digits) // the least integer has no positive twin
 	}
 	operand := w.climb(c, levelSign)
@@ -108,24 +137,36 @@ func (w *walker) binary(op *syntax.Binary, left, right *node) *node {
 	n.name, n.pos = op.Op, left.pos
 	switch op.Op {
 	case "and":
-		n.op = opAnd
+		n.op, n.bound = opAnd, append(left.bound, right.bound...)
+	case "=>":
+		n.op = opImplies
 	case "or":
 		n.op = opOr
-	case "+", "-":
+	case "+", "-", "*":
 		n.mayBuild = n.mayBuild || !right.isSmallInteger()
 	}
 	return n
 }
 
-func (w *walker) indexed(u *syntax.Unary) *node {
-	list := w.primary(u.Primary)
-	for _, index := range u.Indices {
-		element := newNode(opIndex, w.unit.Pos(index.Pos), list, w.tree(index))
-		element.pos = list.pos
-		list = element
-		w.note("index")
+// suffixed resolves a primary with its suffixes. Wild is as for [walker.element].
+func (w *walker) suffixed(u *syntax.Unary, wild bool) *node {
+	whole := w.primary(u.Primary, wild && u.Suffixes == nil)
+	for i, s := range u.Suffixes {
+		var n *node
+		switch {
+		case s.Index != nil:
+			n = newNode(opIndex, w.unit.Pos(s.Index.Pos), whole, w.tree(s.Index))
+			w.note("index")
+		case s.Field != nil:
+			n = newNode(opField, w.unit.Pos(s.Pos), whole)
+			n.fields = []fieldName{w.fieldName(s.Field)}
+		default:
+			n = w.with(whole, s, wild && i == len(u.Suffixes)-1)
+		}
+		n.pos = whole.pos
+		whole = n
 	}
-	return list
+	return whole
 }
 
 // literal takes a value of the program's heap.
@@ -143,7 +184,13 @@ func (w *walker) integer(at syntax.Position, digits string) *node {
 	return w.literal(w.unit.Pos(at), w.heap.Int(n))
 }
 
-func (w *walker) primary(p *syntax.Primary) *node {
+func (w *walker) text(pos diag.Pos, q *syntax.Quoted) *node {
+	w.note("string")
+	w.note(q.Text())
+	return constantNode(pos, w.stringConstant(q.Text()))
+}
+
+func (w *walker) primary(p *syntax.Primary, wild bool) *node {
 	pos := w.unit.Pos(p.Pos)
 	switch {
 	case w.halted(0):
@@ -153,43 +200,51 @@ func (w *walker) primary(p *syntax.Primary) *node {
 	case p.Bool != "":
 		return w.literal(pos, value.Bool(p.Bool == "true"))
 	case p.String != nil:
-		w.note("string")
-		w.note(p.String.Text())
-		return constantNode(pos, w.stringConstant(p.String.Text()))
+		return w.text(pos, p.String)
 	case p.Call:
-		return w.call(p)
+		return w.call(p, wild)
+	case p.Name == "_" && wild:
+		n := w.literal(pos, value.Wildcard)
+		n.wild = true
+		return n
 	case p.Name != "":
 		return w.name(p)
 	case p.Group != nil:
-		return w.tree(p.Group)
+		return w.element(p.Group, wild)
 	case p.If != nil:
-		n := newNode(opIf, pos, w.tree(p.If), w.tree(p.Then), w.tree(p.Else))
+		test := w.tree(p.If)
+		w.reveal(test.bound)
+		then := w.element(p.Then, wild)
+		w.unbind(test.bound)
+		n := newNode(opIf, pos, test, then, w.element(p.Else, wild))
 		w.note("?:")
 		return n
+	case p.Head != nil:
+		return w.headed(p)
+	case p.IsMap:
+		return w.mapping(pos, p.Map, wild)
 	case p.Open != "":
-		return w.collection(pos, value.KindList, p.List)
+		return w.collection(pos, value.KindList, p.List, wild)
 	case p.Brace == "bag":
-		return w.collection(pos, value.KindBag, p.Set)
+		return w.collection(pos, value.KindBag, p.Set, wild)
 	default:
-		return w.collection(pos, value.KindSet, p.Set)
+		return w.collection(pos, value.KindSet, p.Set, wild)
 	}
 }
 
 func (w *walker) name(p *syntax.Primary) *node {
 	pos := w.unit.Pos(p.Pos)
 	if p.Name == "_" {
-		return w.errorf(p.Pos, "_ matches any value in a modality or a set, and has no value of its own")
+		return w.errorf(p.Pos, "_ matches any value in a pattern, a modality or a set, and has no value of its own")
 	}
 	if v := w.variables[p.Name]; v != nil {
-		n := newNode(opVariable, pos)
-		n.cost = 0
-		n.slot, n.oldest = w.scope.slotOf(v, &w.captures), v.age
-		if w.captures > maxCaptures {
-			w.refuse(diag.Errorf(pos, "variables are carried past prefixes more often than the limit of 2,000,000 times"))
-		}
 		w.unit.uses[p.Pos.Offset] = v
-		w.note("variable", n.slot)
-		return n
+		return w.variable(pos, v)
+	}
+	if l := w.unit.locals[p.Name]; l != nil {
+		l.used = true
+		w.unit.shown[p.Pos.Offset] = w.heap.Text(l.value)
+		return w.literal(pos, l.value)
 	}
 	switch d := w.data[p.Name]; {
 	case d == nil && w.openSymbols:
@@ -198,20 +253,44 @@ func (w *walker) name(p *syntax.Primary) *node {
 		return w.errorf(p.Pos, "unknown name %s%s", p.Name, w.suggest(p.Name, keysOf(w.variables, w.data)))
 	case d.function != nil:
 		return w.errorf(p.Pos, "%s is a function and needs %s", p.Name, diag.Count(d.function.params, "argument"))
+	case d.constructor != nil:
+		return w.errorf(p.Pos, "%s is a constructor and needs %s", p.Name, diag.Count(len(d.constructor.fields), "field"))
 	default:
 		w.note("global")
 		w.note(p.Name)
+		if d.enum != nil {
+			return w.enumSet(p.Pos, d.enum)
+		}
 		return constantNode(pos, d.constant)
 	}
 }
 
-func (w *walker) call(p *syntax.Primary) *node {
-	n := newNode(opBuiltin, w.unit.Pos(p.Pos), w.trees(p.Args)...)
-	w.note("call")
-	w.note(p.Name)
+func (w *walker) variable(pos diag.Pos, v *variable) *node {
+	n := newNode(opVariable, pos)
+	n.cost = 0
+	n.slot, n.oldest = w.scope.slotOf(v, &w.captures), v.age
+	if w.captures > maxCaptures {
+		w.refuse(diag.Errorf(pos, "variables are carried past prefixes more often than the limit of 2,000,000 times"))
+	}
+	w.note("variable", n.slot)
+	return n
+}
+
+func (w *walker) call(p *syntax.Primary, wild bool) *node {
 	d := w.data[p.Name]
 	builtin, isBuiltin := value.Builtins[p.Name]
+	var c *constructor
+	if !isBuiltin || !w.openSymbols {
+		c = w.constructorFor(p.Pos, p.Name, len(p.Args))
+	}
+	n := newNode(opBuiltin, w.unit.Pos(p.Pos), w.elements(p.Args, wild && c != nil)...)
+	w.note("call")
+	w.note(p.Name)
 	switch {
+	case c != nil:
+		n.op, n.constructor = opConstruct, c
+		n.cost += buildCost
+		return n
 	case d != nil && d.function != nil:
 		w.arity(p.Pos, "function "+p.Name, "argument", d.function.params, len(n.parts), d.pos)
 		n.op, n.function, n.oldest = opCall, d.function, neverClosed
@@ -219,7 +298,7 @@ func (w *walker) call(p *syntax.Primary) *node {
 		n.cost += callCost
 		return n
 	case isBuiltin:
-		if len(n.parts) < builtin.MinArgs || len(n.parts) > builtin.MaxArgs {
+		if len(n.parts) < builtin.MinArgs || len(n.parts) > builtin.MaxArgs && p.Name != "update" {
 			w.arity(p.Pos, "function "+p.Name, "argument", builtin.MaxArgs, len(n.parts), diag.Pos{})
 		}
 		n.name = p.Name
@@ -233,36 +312,4 @@ func (w *walker) call(p *syntax.Primary) *node {
 	default:
 		return w.errorf(p.Pos, "unknown function %s%s", p.Name, w.suggest(p.Name, keysOf(value.Builtins, w.data)))
 	}
-}
-
-func (w *walker) collection(pos diag.Pos, kind value.Kind, items *syntax.Items) *node {
-	var n *node
-	switch {
-	case items == nil:
-		n = newNode(opCollection, pos, w.trees(nil)...)
-	case items.Binders == nil:
-		n = newNode(opCollection, pos, w.trees(append([]*syntax.Expr{items.First}, items.Rest...))...)
-	default:
-		n = w.comprehension(pos, items)
-	}
-	n.kind = kind
-	n.cost += buildCost
-	w.note("collect", int(kind))
-	return n
-}
-
-func (w *walker) comprehension(pos diag.Pos, items *syntax.Items) *node {
-	firstOwn := w.bound
-	binders, variables := w.binderNodes(items.Binders)
-	var test []*node
-	if items.Test != nil {
-		test = append(test, w.tree(items.Test))
-		w.note("test")
-	}
-	n := newNode(opComprehension, pos, append([]*node{w.tree(items.First)}, test...)...)
-	w.unbind(variables)
-	w.note("for", len(binders))
-	n.bind(binders, firstOwn)
-	n.cost += loopCost
-	return n
 }

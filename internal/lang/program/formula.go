@@ -72,7 +72,7 @@ type (
 		Args     []Expr
 	}
 
-	// Quantifier is forall or exists.
+	// Quantifier is forall or exists, or a let, whose binders each have one value.
 	Quantifier struct {
 		All     bool
 		Binders []Binder

@@ -3,7 +3,6 @@ package program
 import (
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,9 +14,6 @@ import (
 	"ccscheck/internal/lang/value"
 )
 
-// maxImports bounds a chain of imports.
-const maxImports = 1000
-
 // maxFailed is how many separate claims may have faults before the whole file is refused.
 const maxFailed = 100
 
@@ -26,6 +22,9 @@ type Program struct {
 	Claims []Claim
 	// Warnings are those of the files that were read.
 	Warnings []*diag.Error
+	// Doubts are those that loading raised. See also [Program.RunDoubts].
+	Doubts []Doubt
+	met    runDoubts
 
 	mutex        sync.Mutex
 	agents       map[string]*agentDefinition
@@ -33,6 +32,9 @@ type Program struct {
 	props        map[string]*Property
 	channels     map[string]*Channel
 	data         map[string]*datum
+	fields       map[string][]fieldUse
+	skimmed      map[string]bool // the names of the fields, as the parser knows them
+	opened       map[openConstructor]*constructor
 	shapes       map[string]int
 	prefixShapes map[prefixKey]*prefixShape
 	points       []*Point
@@ -48,6 +50,7 @@ type Program struct {
 
 	openSymbols bool // an unknown name in data is a new symbol
 	silentT     bool
+	loading     bool
 
 	// The state of one run of the resolver:
 	poll     *limit.Poller
@@ -107,6 +110,17 @@ type loader struct {
 	given     map[string]givenConstant
 	define    []func()
 	evaluate  []func(*Machine)
+	imports   map[importKey]imported
+
+	// These serve the claims with settings.
+	main                 File
+	predefined           map[string]*Property
+	sweepings            []sweeping
+	variants             map[string]*loader
+	swept, variantTokens int
+	// A variant has fixed some constants to values in the heap of the original.
+	original *loader
+	fixed    map[string]value.Value
 }
 
 type givenConstant struct {
@@ -114,16 +128,22 @@ type givenConstant struct {
 	expr *syntax.Expr
 }
 
-func newUnit(u *syntax.Unit) *unit { return &unit{Unit: u, uses: map[int]*variable{}} }
+func newUnit(u *syntax.Unit) *unit {
+	return &unit{Unit: u, uses: map[int]*variable{}, kept: map[int][]*variable{}, shown: map[int]string{}}
+}
 
 func newLoader(ctx context.Context, opts Options, props map[string]*Property) *loader {
-	return &loader{ctx: ctx, opts: opts, read: map[string]bool{}, given: map[string]givenConstant{}, Program: &Program{
+	p := &Program{
 		agents: map[string]*agentDefinition{}, sets: map[string]*namedSet{}, props: props, channels: map[string]*Channel{},
 		data: map[string]*datum{}, shapes: map[string]int{}, templates: map[string]bool{},
 		prefixShapes: map[prefixKey]*prefixShape{}, heap: value.NewHeap(), strings: map[string]*constant{},
-		operations:  map[string]uint64{},
-		openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx),
-	}}
+		operations: map[string]uint64{}, fields: map[string][]fieldUse{}, skimmed: map[string]bool{}, opened: map[openConstructor]*constructor{},
+		openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx), loading: true,
+	}
+	return &loader{
+		Program: p, ctx: ctx, opts: opts, read: map[string]bool{}, given: map[string]givenConstant{},
+		imports: map[importKey]imported{}, variants: map[string]*loader{},
+	}
 }
 
 //go:embed prelude.ccs
@@ -147,14 +167,14 @@ func Load(ctx context.Context, main File, opts Options) (*Program, error) {
 		return nil, err
 	}
 	l := newLoader(ctx, opts, maps.Clone(props))
-	for _, name := range slices.Sorted(maps.Keys(opts.Constants)) {
-		e, u, err := syntax.ParseExpr(ctx, &diag.Source{Name: "-D " + name, Text: opts.Constants[name]})
-		if err != nil {
-			return nil, err
-		}
-		l.given[name] = givenConstant{newUnit(u), e}
+	l.main, l.predefined = main, props
+	if err := l.skim(main, 0, map[string]bool{}); err != nil {
+		return nil, err
 	}
 	if err := l.load(main); err != nil {
+		return nil, err
+	}
+	if err := l.sweepAll(); err != nil {
 		return nil, err
 	}
 	for _, separate := range main.Separate {
@@ -162,36 +182,69 @@ func Load(ctx context.Context, main File, opts Options) (*Program, error) {
 			return nil, err
 		}
 	}
+	for _, loaded := range append(slices.Collect(maps.Values(l.variants)), l) {
+		loaded.loading = false
+	}
+	for _, d := range l.met.list {
+		l.doubt(d)
+	}
+	l.met.list = nil
 	return l.Program, nil
 }
 
 func (l *loader) load(main File) error {
-	l.silentT = main.SilentT
-	if err := l.declareFile(main, 0); err != nil {
+	if err := l.declareAll(main); err != nil {
 		return err
-	}
-	for _, name := range slices.Sorted(maps.Keys(l.given)) {
-		if d := l.data[name]; (d == nil || !d.settable) && !l.opts.SpareConstants {
-			return fmt.Errorf("%s has no constant %s%s", main.Source.Name, name, diag.Suggest(name, slices.Values(l.Constants())))
-		}
 	}
 	return l.resolve()
 }
 
+func (l *loader) declareAll(main File) error {
+	l.silentT = main.SilentT
+	names := slices.Sorted(maps.Keys(l.opts.Constants))
+	for _, name := range names {
+		e, u, err := syntax.ParseExpr(l.ctx, &diag.Source{Name: "-D " + name, Text: l.opts.Constants[name]}, l.parsing())
+		if err != nil {
+			return err
+		}
+		l.given[name] = givenConstant{newUnit(u), e}
+	}
+	if err := l.declareFile(main, 0); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if d := l.data[name]; (d == nil || !d.settable) && !l.opts.SpareConstants {
+			return fmt.Errorf("%s has no constant %s%s", main.Source.Name, name, diag.Suggest(name, slices.Values(l.Constants())))
+		}
+	}
+	return nil
+}
+
 // resolve defines and evaluates what has been declared since it last ran.
-func (l *loader) resolve() (err error) {
+func (l *loader) resolve() error {
+	if err := l.defineAll(); err != nil {
+		l.evaluate = nil
+		return err
+	}
+	return l.evaluateAll()
+}
+
+func (l *loader) defineAll() error {
 	if err := l.formBlocks(); err != nil {
 		return err
 	}
-	define, evaluate := l.define, l.evaluate
-	l.define, l.evaluate = nil, nil
+	define := l.define
+	l.define = nil
 	for i := 0; i < len(define) && !l.halted(0); i++ {
 		define[i]()
 		define[i] = nil // frees its syntax tree
 	}
-	if err := l.takeFaults(); err != nil {
-		return err
-	}
+	return l.takeFaults()
+}
+
+func (l *loader) evaluateAll() (err error) {
+	evaluate := l.evaluate
+	l.evaluate = nil
 	m := NewMachine(l.ctx, l.heap)
 	m.declaring = true
 	defer m.Catch(m.Level(), &err)
@@ -222,7 +275,7 @@ func (l *loader) separate(c SeparateClaim) error {
 		if err != nil {
 			return err
 		}
-		l.Claims = append(l.Claims[:known], Claim{Expected: true, Left: stuck, Fault: c.Fault})
+		l.Claims = append(l.Claims[:known], Claim{Expected: true, Program: l.Program, Left: stuck, Fault: c.Fault})
 		if l.failed++; l.failed > maxFailed {
 			return c.Fault
 		}
@@ -232,7 +285,9 @@ func (l *loader) separate(c SeparateClaim) error {
 }
 
 func (l *loader) parse(source *diag.Source) (*syntax.File, *unit, error) {
-	tree, parsed, err := syntax.ParseFile(l.ctx, source, syntax.Options{Spent: l.tokens})
+	opts := l.parsing()
+	opts.Spent = l.tokens
+	tree, parsed, err := syntax.ParseFile(l.ctx, source, opts)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -254,23 +309,6 @@ func (l *loader) declareFile(file File, depth int) error {
 	return l.declare(file, u, tree, depth)
 }
 
-func (l *loader) declareImport(from File, name string, at diag.Pos, depth int) error {
-	if depth >= maxImports {
-		return diag.Errorf(at, "imports are nested deeper than the limit of 1,000")
-	}
-	imported, err := l.opts.Import(from, name)
-	if _, placed := errors.AsType[*diag.Error](err); placed || limit.Reached(err) {
-		return err
-	}
-	if err != nil {
-		return diag.Errorf(at, "cannot import: %v", err)
-	}
-	if l.read[imported.Identity] {
-		return nil
-	}
-	return l.declareFile(imported, depth+1)
-}
-
 func (l *loader) declare(file File, u *unit, tree *syntax.File, depth int) error {
 	for _, s := range tree.Statements {
 		switch {
@@ -282,8 +320,10 @@ func (l *loader) declare(file File, u *unit, tree *syntax.File, depth int) error
 			}
 		case s.Equation != nil:
 			l.declareEquation(u, s.Equation)
-		case s.Const != nil:
-			l.declareConst(u, s.Const)
+		case s.Consts != nil:
+			for _, c := range s.Consts {
+				l.declareConst(u, c)
+			}
 		case s.Enum != nil:
 			l.declareEnum(u, s.Enum)
 		case s.Fun != nil:
@@ -296,7 +336,10 @@ func (l *loader) declare(file File, u *unit, tree *syntax.File, depth int) error
 			l.declareProp(u, s.Prop)
 		case s.Agent != nil:
 			l.declareAgent(u, s.Agent)
-		case depth == 0:
+		case depth > 0 || l.original != nil:
+		case s.Claim.Settings != nil || s.Claim.Untitled != nil:
+			l.define = append(l.define, func() { l.sweepings = append(l.sweepings, sweeping{len(l.Claims), u, s.Claim}) })
+		default:
 			l.define = append(l.define, func() { l.Claims = append(l.Claims, l.claim(u, s.Claim)) })
 		}
 	}
@@ -304,7 +347,7 @@ func (l *loader) declare(file File, u *unit, tree *syntax.File, depth int) error
 }
 
 func (l *loader) claim(u *unit, c *syntax.Claim) Claim {
-	claim := Claim{Pos: u.Pos(c.Pos), Expected: c.Verb == "check", Left: l.body(u, nil, c.Left)}
+	claim := Claim{Pos: u.Pos(c.Pos), Expected: c.Verb == "check", Program: l.Program, Left: l.newWalker(u).body(c.Left)}
 	if c.Title != nil {
 		claim.Title = c.Title.Text()
 	} else {
@@ -315,7 +358,7 @@ func (l *loader) claim(u *unit, c *syntax.Claim) Claim {
 		claim.Formula = w.property(&Property{Pos: u.Pos(q.Formula.Pos)}, q.Formula)
 		return claim
 	}
-	claim.Right, claim.Refines = l.body(u, nil, q.Right), q.Op == "<="
+	claim.Right, claim.Refines = l.newWalker(u).body(q.Right), q.Op == "<="
 	switch {
 	case q.By != nil && q.Op == "~~":
 		w.errorf(q.By.Pos, "~~ is always weak bisimilarity; write P ~ Q by %s", q.By.Text)

@@ -26,13 +26,6 @@ const (
 // An Env holds the values of the variables in scope, by slot.
 type Env = []value.Value
 
-// A Binder is `x in S`.
-type Binder struct {
-	Name string
-	Slot int
-	Over Expr
-}
-
 // A Machine belongs to one goroutine, and its values to its heap.
 type Machine struct {
 	*limit.Poller
@@ -179,7 +172,7 @@ func (m *Machine) notACondition(v value.Value, pos *diag.Pos) {
 	Fail(diag.Errorf(*pos, "found %s, wanted true or false", m.Heap.Describe(v)))
 }
 
-// Collection evaluates an expression that must give a list, a set or a bag, or fails.
+// Collection evaluates an expression that must give a collection, or fails.
 func (m *Machine) Collection(e *Expr, env Env) value.Value {
 	v := m.Value(e, env)
 	m.needCollection(v, e.Pos)
@@ -212,7 +205,7 @@ func (m *Machine) start(b *Binder, over value.Value, cursor *value.Cursor) {
 func (m *Machine) ForEach(b *Binder, env Env, visit func(Env)) {
 	loose := m.Heap.Loose()
 	over := m.Value(&b.Over, env)
-	if over.IsInlineSet() {
+	if over.IsInlineSet() && b.match == nil {
 		m.Work(4)
 		for members := over.Members(); members != 0; members &= members - 1 {
 			env[b.Slot] = value.Small(int64(bits.TrailingZeros64(members)))
@@ -222,8 +215,9 @@ func (m *Machine) ForEach(b *Binder, env Env, visit func(Env)) {
 		var cursor value.Cursor
 		for m.start(b, over, &cursor); cursor.Next(m.Heap); {
 			m.Work(1)
-			env[b.Slot] = cursor.Value
-			visit(env)
+			if b.Bind(m, env, cursor.Value) {
+				visit(env)
+			}
 		}
 	}
 	m.Heap.Release(loose, 0)
@@ -272,8 +266,7 @@ func (m *Machine) each(binders []Binder, env Env, visit func() (bool, error)) bo
 	m.Over(b, env, &over)
 	for more && over.Next(m.Heap) {
 		m.Descend(b.Over.Pos, 1)
-		env[b.Slot] = over.Value
-		more = m.each(binders[1:], env, visit)
+		more = !b.Bind(m, env, over.Value) || m.each(binders[1:], env, visit)
 		m.Ascend(1)
 	}
 	m.Heap.Release(loose, 0)

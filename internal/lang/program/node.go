@@ -19,13 +19,21 @@ const (
 	opNegate
 	opAnd
 	opOr
+	opImplies
+	opIs
+	opQuantifier
+	opLet
+	opEnum
+	opConstruct
+	opField
+	opWith
 	opBinary // any other operator, by its name
 	opIndex
 	opIf
 	opCall
 	opBuiltin
 	opCollection
-	// The parts of a comprehension are its element and, if it has one, its test.
+	// The parts of a comprehension are its element, or its key and its value.
 	opComprehension
 )
 
@@ -34,6 +42,8 @@ type node struct {
 	op opcode
 	// mayBuild says that it may make a collection, as any + or - may.
 	mayBuild bool
+	// wild says that its value may have a wildcard.
+	wild bool
 	// cost is a guess at its work, in operations.
 	cost int
 	// pos is where its text starts, and at is where its own fault would be shown.
@@ -41,20 +51,21 @@ type node struct {
 	parts   []*node
 	// oldest is the least age of its free variables.
 	oldest int
+	// bound lists the variables that have values if it is true, as b in `m is prepare(b) and b > 0`.
+	bound []*variable
 
-	value    value.Value
-	slot     int
-	name     string
-	kind     value.Kind
-	constant *constant
-	function *function
-	binders  []binderNode
-}
-
-type binderNode struct {
-	name string
-	slot int
-	over *node
+	value       value.Value
+	slot        int
+	name        string
+	kind        value.Kind
+	constant    *constant
+	function    *function
+	binders     []binderNode
+	test        *node
+	match       matcher
+	enum        *enum
+	constructor *constructor
+	fields      []fieldName
 }
 
 const (
@@ -80,6 +91,7 @@ func (n *node) include(part *node) {
 		n.cost = min(n.cost+part.cost, math.MaxInt32)
 	}
 	n.mayBuild = n.mayBuild || part.mayBuild
+	n.wild = n.wild || part.wild
 }
 
 // bind gives n its binders, whose variables have the ages from firstOwn on.
@@ -87,6 +99,9 @@ func (n *node) bind(binders []binderNode, firstOwn int) {
 	n.binders = binders
 	for _, b := range binders {
 		n.include(b.over)
+		for _, pinned := range b.pinned {
+			n.include(pinned)
+		}
 	}
 	if n.oldest >= firstOwn {
 		n.oldest = noVariable

@@ -14,27 +14,31 @@ const maxPrefixes = 100_000
 
 type agentDefinition struct {
 	Agent
-	pos diag.Pos
+	pos    diag.Pos
+	params []string
 }
 
 func (l *loader) declareAgent(u *unit, a *syntax.Agent) {
-	definition := &agentDefinition{Agent{Name: a.Name.Text, Params: len(a.Params)}, u.Pos(a.Name.Pos)}
+	definition := &agentDefinition{Agent{Name: a.Name.Text, Params: len(a.Params)}, u.Pos(a.Name.Pos), nil}
+	for _, param := range a.Params {
+		definition.params = append(definition.params, param.Text)
+	}
 	if first := l.agents[a.Name.Text]; first != nil {
 		l.twice("agent", a.Name.Text, first.pos, definition.pos)
 	}
 	l.agents[a.Name.Text] = definition
 	l.define = append(l.define, func() {
-		definition.Body = l.body(u, a.Params, a.Body)
+		w := l.newWalker(u)
+		w.agent, w.params = definition, w.bindAll(a.Params)
+		definition.Body = w.body(a.Body)
 		definition.Start = Point{Number: uint32(len(l.points)), Proc: definition.Body.Proc, Agent: &definition.Agent, body: definition.Body}
 		l.points = append(l.points, &definition.Start)
 		definition.MayHaveWitness = markWitnesses(definition.Body.Proc, definition.Params)
 	})
 }
 
-func (p *Program) body(u *unit, params []*syntax.Ident, process *syntax.Process) *Body {
-	w := p.newWalker(u)
-	w.bindAll(params)
-	return w.closeBody(w.process(process), len(params), process.Pos.Offset, process.EndPos.Offset)
+func (w *walker) body(process *syntax.Process) *Body {
+	return w.closeBody(w.process(process), len(w.params), process.Pos.Offset, process.EndPos.Offset)
 }
 
 func (w *walker) process(p *syntax.Process) Proc {
@@ -74,6 +78,12 @@ func (w *walker) prefixed(p *syntax.Prefixed, from int) Proc {
 	}
 	w.prefixes++
 	defer func() { w.prefixes-- }()
+	if from > 0 && (p.Prefixes[from-1].Lets != nil || p.Prefixes[from-1].Over != "") {
+		w.warnOfMisspeltField(first)
+	}
+	if first.Lets != nil {
+		return w.let(p, from)
+	}
 	if first.Over == "" {
 		return w.action(p, from)
 	}
@@ -84,17 +94,31 @@ func (w *walker) over(p *syntax.Prefixed, at int) Proc {
 	written := p.Prefixes[at]
 	over := &Over{Pos: w.unit.Pos(written.Pos), Parallel: written.Over == "par"}
 	w.mark(&over.Point, over)
-	var variables []*variable
-	over.Binders, variables = w.binders(written.Binders)
-	outside := w.scope.bound
-	for _, b := range over.Binders {
-		w.scope.bound = &slotList{b.Slot, w.scope.bound}
-	}
-	over.Body = w.prefixed(p, at+1)
-	w.scope.bound = outside
-	w.unbind(variables)
+	binders, variables := w.binderNodes(written.Binders)
+	over.Binders = w.compileBinders(binders, surroundings{})
+	over.Body = w.within(variables, p, at+1)
 	w.note(written.Over, len(over.Binders))
 	return over
+}
+
+// let gives a conditional whose test binds the variables, and is true unless it fails.
+func (w *walker) let(p *syntax.Prefixed, at int) Proc {
+	nodes, variables := w.letNodes(p.Prefixes[at].Lets)
+	binders := w.compileLets(nodes)
+	test := func(m *Machine, env Env) bool {
+		m.let(binders, env)
+		return true
+	}
+	body := w.within(variables, p, at+1)
+	w.note("end of let")
+	return &If{Test: test, Then: body, Else: Nil{}}
+}
+
+// within is [walker.prefixed] in the scope of some variables, which ends with it.
+func (w *walker) within(variables []*variable, p *syntax.Prefixed, from int) Proc {
+	defer w.unbind(variables)
+	defer w.keep(variables)()
+	return w.prefixed(p, from)
 }
 
 func (w *walker) action(p *syntax.Prefixed, at int) Proc {
@@ -115,7 +139,8 @@ func (w *walker) action(p *syntax.Prefixed, at int) Proc {
 	}
 
 	w.scope = &scope{parent: w.scope, slots: len(received), body: new(Body)}
-	variables := w.receive(prefix, received)
+	variables, inPatterns := w.receive(prefix, received)
+	w.keep(inPatterns) // until the scope ends
 	start := p.Rest.Pos
 	if at+1 < len(p.Prefixes) {
 		start = p.Prefixes[at+1].Pos
@@ -129,23 +154,34 @@ func (w *walker) action(p *syntax.Prefixed, at int) Proc {
 	return prefix
 }
 
-// receive binds the variables of an input to the first slots. A domain sees the variables before its own.
-func (w *walker) receive(prefix *Prefix, received []*syntax.Variable) []*variable {
-	variables, names := make([]*variable, len(received)), make([]*syntax.Ident, len(received))
+// receive gives the values of an input the first slots. A domain or a pattern sees the variables before its own.
+func (w *walker) receive(prefix *Prefix, received []*syntax.Variable) (all, inPatterns []*variable) {
+	b := new(binding)
 	for i, written := range received {
-		v := Variable{Name: written.Name.Text}
+		p := written.Pattern
+		v := Variable{patternText: span{w.unit, p.Pos.Offset, p.EndPos.Offset}}
+		v.Name = w.unit.Text(p.Pos.Offset, p.EndPos.Offset, nil)
 		if written.Domain != nil {
 			v.Domain = new(w.expr(written.Domain))
 			v.domainText = span{w.unit, written.Domain.Pos.Offset, written.EndPos.Offset}
 		}
 		w.note("receive")
+		if isVariable(p) {
+			w.warnOfSymbol(p.Name)
+			whole := &variable{name: v.Name, home: w.scope, slot: i}
+			w.unit.uses[p.Pos.Offset] = whole
+			w.show(whole)
+			b.variables, b.names = append(b.variables, whole), append(b.names, p.Name)
+		} else {
+			before := len(b.variables)
+			v.match, prefix.HasPatterns = w.pattern(p, b), true
+			inPatterns = append(inPatterns, b.variables[before:]...)
+			w.note("received pattern")
+		}
 		prefix.Variables = append(prefix.Variables, v)
-		variables[i], names[i] = &variable{name: v.Name, home: w.scope, slot: i}, written.Name
-		w.unit.uses[written.Name.Pos.Offset] = variables[i]
-		w.show(variables[i])
 	}
-	w.distinct(names)
-	return variables
+	w.distinct(b.names)
+	return b.variables, inPatterns
 }
 
 func (w *walker) port(p *syntax.Port) Port {
@@ -158,7 +194,9 @@ func (w *walker) operand(o *syntax.Operand) Proc {
 	var proc Proc = Nil{}
 	switch {
 	case o.If != nil:
-		choice := &If{Test: w.condition(w.tree(o.If)), Then: w.prefixed(o.Then, 0), Else: proc}
+		test := w.tree(o.If)
+		w.reveal(test.bound)
+		choice := &If{Test: w.condition(test), Then: w.within(test.bound, o.Then, 0), Else: proc}
 		if o.Else != nil {
 			choice.Else = w.prefixed(o.Else, 0)
 		} else {
@@ -190,7 +228,12 @@ func (w *walker) callAgent(o *syntax.Operand) Proc {
 		w.errorf(o.Pos, "only its Workbench script can give arguments to %s; define an agent there that does", name)
 		return Nil{}
 	}
-	args := w.exprs(o.Args)
+	var args []Expr
+	if o.Named != nil && agent != nil {
+		args = w.namedArguments(o, agent)
+	} else {
+		args = w.exprs(o.Args)
+	}
 	w.note(name)
 	if agent == nil {
 		w.errorf(o.Pos, "unknown agent %s%s", name, w.suggest(name, maps.Keys(w.agents)))

@@ -3,6 +3,7 @@
 package program
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,6 +38,11 @@ type span struct {
 type unit struct {
 	*syntax.Unit
 	uses map[int]*variable
+	// kept lists the parameters that a call keeps, by the offset of its closing bracket.
+	kept map[int][]*variable
+	// locals holds the names that the settings of a claim give values to, and shown the text of the value at each use.
+	locals map[string]*local
+	shown  map[int]string
 	// props, if not nil, holds the unit's props, which no other unit sees.
 	props map[string]*Property
 	// label, if not nil, says which labels a string step stands for.
@@ -50,23 +56,28 @@ func (b *Body) Text(h *value.Heap, captured []value.Value) string {
 
 // VariableText is like Text for a variable that b receives.
 func (b *Body) VariableText(h *value.Heap, v Variable, captured []value.Value) string {
+	pattern := b.substitute(h, v.patternText, captured)
 	if v.Domain == nil {
-		return b.rename(h, v.Name, captured)
+		return pattern
 	}
-	return b.rename(h, v.Name, captured) + ": " + b.substitute(h, v.domainText, captured)
+	return pattern + ": " + b.substitute(h, v.domainText, captured)
 }
 
 func (b *Body) substitute(h *value.Heap, text span, captured []value.Value) string {
 	return text.unit.Text(text.from, text.to, func(offset int, token string) string {
-		for i, v := range b.captures {
-			if text.unit.uses[offset] == v {
+		if v := text.unit.uses[offset]; v != nil {
+			if i := slices.Index(b.captures, v); i >= 0 {
 				return h.Text(captured[i])
 			}
-		}
-		if text.unit.uses[offset] != nil {
 			return b.rename(h, token, captured)
 		}
-		return token
+		var kept strings.Builder
+		for _, v := range text.unit.kept[offset] {
+			if i := slices.Index(b.captures, v); i >= 0 {
+				kept.WriteString(", " + v.name + " = " + h.Text(captured[i]))
+			}
+		}
+		return kept.String() + cmp.Or(text.unit.shown[offset], token)
 	})
 }
 
@@ -116,6 +127,8 @@ type (
 		// Values are those of an output. Variables are those of an input.
 		Values    []Expr
 		Variables []Variable
+		// HasPatterns says that some of those are not just names.
+		HasPatterns bool
 		// Declared is the channel's declaration, or nil.
 		Declared *Channel
 		Next     *Body
@@ -129,7 +142,7 @@ type (
 		holdsAll bool
 	}
 
-	// If is a conditional.
+	// If is a conditional or a let. Its test may bind variables for Then.
 	If struct {
 		Test       Condition
 		Then, Else Proc
@@ -177,10 +190,22 @@ type Port struct {
 
 // A Variable receives one value of an input. It lives in the body after the prefix.
 type Variable struct {
+	// Name is the text of its pattern.
 	Name string
 	// Domain is the inline domain. It is evaluated in the body after the prefix.
-	Domain     *Expr
-	domainText span
+	Domain                  *Expr
+	patternText, domainText span
+	match                   matcher // nil for a name
+}
+
+// Matches reports whether v takes a value, and binds the variables of its pattern.
+func (v *Variable) Matches(m *Machine, env Env, received value.Value) bool {
+	return v.match == nil || v.match(m, env, received)
+}
+
+// Binder gives the binder that makes v, which has a slot, range over a domain.
+func (v *Variable) Binder(slot int, domain Expr) Binder {
+	return Binder{Slot: slot, Over: domain, match: v.match}
 }
 
 // A Filter is a restriction, a hiding or a relabelling. One of its parts is set.
@@ -217,7 +242,10 @@ type Claim struct {
 	Pos      diag.Pos
 	Title    string
 	Expected bool
-	Left     *Body
+	// Program is the one that the claim is about. If its settings fix some Constants, that may be a variant of its file's.
+	Program   *Program
+	Constants map[string]string
+	Left      *Body
 	// Either Formula is set, or the rest is.
 	Formula  *Property
 	Right    *Body

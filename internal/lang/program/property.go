@@ -190,9 +190,9 @@ func (w *walker) atom(a *syntax.Atom) Formula {
 		return w.fixpoint(a.Fixpoint)
 	case a.Quantifier != nil:
 		q := a.Quantifier
-		binders, variables := w.binders(q.Binders)
+		binders, variables := w.formulaHead(q.Head)
 		defer w.unbind(variables)
-		return &Quantifier{q.Kind == "forall", binders, Part{w.formula(q.Body), span{w.unit, q.Body.Pos.Offset, q.Body.EndPos.Offset}}}
+		return &Quantifier{q.Head.Kind == "forall", binders, Part{w.formula(q.Body), span{w.unit, q.Body.Pos.Offset, q.Body.EndPos.Offset}}}
 	case a.Use != nil:
 		return w.use(a.Use)
 	case a.Set != nil:

@@ -39,12 +39,12 @@ func (p *Program) Agents() []string {
 
 // Process resolves a process expression among the definitions of p.
 func (p *Program) Process(ctx context.Context, source *diag.Source) (*Body, error) {
-	tree, u, err := syntax.ParseProcess(ctx, source, syntax.Options{SilentT: p.silentT})
+	tree, u, err := syntax.ParseProcess(ctx, source, p.asking())
 	if err != nil {
 		return nil, err
 	}
 	defer p.begin(ctx)()
-	body := p.body(newUnit(u), nil, tree)
+	body := p.newWalker(newUnit(u)).body(tree)
 	return body, p.takeFaults()
 }
 
@@ -55,7 +55,7 @@ func (p *Program) Formula(ctx context.Context, source *diag.Source) (*Property, 
 
 // FormulaWithLabels is like [Program.Formula], but a string step matches the patterns that label gives for it.
 func (p *Program) FormulaWithLabels(ctx context.Context, source *diag.Source, label func(text string) []Pattern) (*Property, error) {
-	tree, parsed, err := syntax.ParseFormula(ctx, source, syntax.Options{SilentT: p.silentT})
+	tree, parsed, err := syntax.ParseFormula(ctx, source, p.asking())
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +64,13 @@ func (p *Program) FormulaWithLabels(ctx context.Context, source *diag.Source, la
 	u.label = label
 	property := p.newWalker(u).property(&Property{Pos: u.Pos(tree.Pos)}, tree)
 	return property, p.takeFaults()
+}
+
+// asking gives the options for parsing what is asked of p.
+func (p *Program) asking() syntax.Options {
+	opts := p.parsing()
+	opts.SilentT = p.silentT
+	return opts
 }
 
 // begin takes the resolver for one run, and gives the function that releases it.

@@ -28,7 +28,7 @@ type scope struct {
 	parent *scope
 	slots  int
 	shape  []byte
-	// bound lists the binders of `sum` and `par` around the present point.
+	// bound lists the variables in scope at the present point that are neither given nor captured.
 	bound *slotList
 	body  *Body
 
@@ -68,7 +68,10 @@ type walker struct {
 	formulas  formulaScope
 	prefixes  int // the length of the chain of prefixes around this point
 	bound     int // the variables so far
-	signs     int // and the number of `not` and `-`
+	signs     int // and the number of `not`, `-` and `=>`
+	// agent is the one that is being defined, or nil. A variable may hide its params.
+	agent  *agentDefinition
+	params []*variable
 }
 
 func (p *Program) newWalker(u *unit) *walker {
@@ -97,8 +100,24 @@ func (w *walker) bind(name *syntax.Ident) *variable {
 func (w *walker) show(v *variable) {
 	v.age = w.bound
 	w.bound++
-	v.shadows = w.variables[v.name]
-	w.variables[v.name] = v
+	w.reveal([]*variable{v})
+}
+
+// reveal brings variables into scope, perhaps once more.
+func (w *walker) reveal(variables []*variable) {
+	for _, v := range variables {
+		v.shadows = w.variables[v.name]
+		w.variables[v.name] = v
+	}
+}
+
+// keep makes variables part of the state at each point that is marked until the function that it gives is called.
+func (w *walker) keep(variables []*variable) (end func()) {
+	s, outside := w.scope, w.scope.bound
+	for _, v := range variables {
+		s.bound = &slotList{v.slot, s.bound}
+	}
+	return func() { s.bound = outside }
 }
 
 func (w *walker) unbind(variables []*variable) {
@@ -129,27 +148,6 @@ func (w *walker) distinct(names []*syntax.Ident) {
 		}
 		seen[name.Text] = name
 	}
-}
-
-// binders resolves `x in S, y in T`. The caller unbinds the variables.
-func (w *walker) binders(list []*syntax.Binder) ([]Binder, []*variable) {
-	nodes, variables := w.binderNodes(list)
-	binders := make([]Binder, len(list))
-	for i, b := range nodes {
-		binders[i] = Binder{b.name, b.slot, w.part(b.over, surroundings{})}
-	}
-	return binders, variables
-}
-
-func (w *walker) binderNodes(list []*syntax.Binder) ([]binderNode, []*variable) {
-	binders, variables := make([]binderNode, len(list)), make([]*variable, len(list))
-	for i, b := range list {
-		over := w.tree(b.Over)
-		variables[i] = w.bind(b.Name)
-		binders[i] = binderNode{b.Name.Text, variables[i].slot, over}
-		w.note("bind", variables[i].slot)
-	}
-	return binders, variables
 }
 
 // closeBody makes a body of the current scope, which starts with some parameters or received values.

@@ -4,7 +4,10 @@ package program
 // direction (Milner, "Communication and Concurrency", 1989). It ignores indices
 // and conditions, so it may hold more than the process ever does, but never less.
 
-import "maps"
+import (
+	"maps"
+	"math/bits"
+)
 
 // An End is one direction of a channel.
 type End struct {
@@ -12,10 +15,24 @@ type End struct {
 	Output  bool
 }
 
-// A Sort is a set of ends.
-type Sort map[End]bool
+// A Sort is a set of ends, each with the numbers of values that it carries.
+type Sort map[End]Counts
 
-// A Loner is a member of a restriction that does not have both its ends inside it.
+// Counts has a bit for each number. The last stands for all from there on.
+type Counts uint64
+
+// Has reports whether an end is in the sort.
+func (sort Sort) Has(e End) bool { return sort[e] != 0 }
+
+// List gives the numbers in ascending order.
+func (c Counts) List() (numbers []int) {
+	for ; c != 0; c &= c - 1 {
+		numbers = append(numbers, bits.TrailingZeros64(uint64(c)))
+	}
+	return numbers
+}
+
+// A Loner is a member of a restriction that does not have both its ends inside it, with the same numbers of values.
 type Loner struct {
 	Pattern
 	Inside Sort
@@ -69,7 +86,7 @@ func walk(stack []Proc, visit func(Proc) bool) {
 
 func (sort Sort) addPrefix(proc Proc) {
 	if p, ok := proc.(*Prefix); ok && p.Direction != Silent {
-		sort[End{p.Port.Channel, p.Direction == Output}] = true
+		sort[End{p.Port.Channel, p.Direction == Output}] |= 1 << min(len(p.Values)+len(p.Variables), 63)
 	}
 }
 
@@ -79,7 +96,9 @@ func (s *sorter) sort(proc Proc) Sort {
 		sort.addPrefix(proc)
 		f, isFiltered := proc.(*Filtered)
 		if s.budget--; isFiltered && s.budget >= 0 {
-			maps.Copy(sort, s.sortOfFiltered(f))
+			for end, counts := range s.sortOfFiltered(f) {
+				sort[end] |= counts
+			}
 		}
 		return !isFiltered && s.budget >= 0
 	})
@@ -108,7 +127,9 @@ func (s *sorter) sortOfFiltered(f *Filtered) Sort {
 		}
 		for _, set := range []*ActionSet{filter.Restrict, filter.Hide} {
 			set.eachChannel(func(p Pattern, whole bool) {
-				if s.budget--; set == filter.Restrict && (!inside[End{p.Channel, false}] || !inside[End{p.Channel, true}]) {
+				s.budget--
+				received, sent := inside[End{p.Channel, false}], inside[End{p.Channel, true}]
+				if set == filter.Restrict && (received == 0 || received != sent) {
 					s.loners = append(s.loners, Loner{p, inside})
 				}
 				if whole {
@@ -121,17 +142,17 @@ func (s *sorter) sortOfFiltered(f *Filtered) Sort {
 				drop(pair.Old.Channel)
 			}
 		}
-		sort.addRenamed(filter.Relabel, func(e End) bool { return inside[e] })
+		sort.addRenamed(filter.Relabel, func(e End) Counts { return inside[e] })
 	}
 	s.filtered[f] = sort
 	return sort
 }
 
-func (sort Sort) addRenamed(pairs []Renaming, has func(End) bool) {
+func (sort Sort) addRenamed(pairs []Renaming, counts func(End) Counts) {
 	for _, pair := range pairs {
 		for _, output := range []bool{false, true} {
-			if pair.New != nil && has(End{pair.Old.Channel, output}) {
-				sort[End{pair.New.Channel, output}] = true
+			if pair.New != nil && counts(End{pair.Old.Channel, output}) != 0 {
+				sort[End{pair.New.Channel, output}] |= counts(End{pair.Old.Channel, output})
 			}
 		}
 	}
@@ -169,7 +190,7 @@ func (p *Program) Ends() Sort {
 			p.ends.addPrefix(proc)
 			if f, ok := proc.(*Filtered); ok {
 				for _, filter := range f.Filters {
-					p.ends.addRenamed(filter.Relabel, func(End) bool { return true })
+					p.ends.addRenamed(filter.Relabel, func(End) Counts { return ^Counts(0) })
 				}
 			}
 			return true

@@ -16,7 +16,9 @@ const (
 	wantedName       = "a name"
 	wantedUpper      = "a name in upper case"
 	wantedLower      = "a name in lower case"
-	wantedVariable   = "a variable"
+	wantedVariable   = "a variable or a pattern"
+	wantedNamed      = "a parameter with its value, as in x = 1"
+	wantedPattern    = "a pattern"
 	wantedActionSet  = "a set of actions, such as {a, b}"
 )
 

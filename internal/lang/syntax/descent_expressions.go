@@ -18,13 +18,20 @@ func (p parser) maybeExpr() *Expr {
 		return nil
 	}
 	e := &Expr{Pos: pos, First: first}
-	for p.Token.Kind == tokenOperator || p.isKeyword("or", "and", "in") {
-		b := &Binary{Pos: p.Here(), Op: p.Next().Text}
-		b.Right = parsing.Need(p.Stream, wantedExpression, p.maybeUnary)
+	for p.Token.Kind == tokenOperator || p.isKeyword("or", "and", "in", "is") {
+		b := &Binary{Pos: p.Here()}
+		if p.keyword("is") {
+			b.Is = parsing.Need(p.Stream, wantedPattern, p.maybePattern)
+		} else {
+			b.Op = p.Next().Text
+			b.Right = p.unary()
+		}
 		e.Rest = append(e.Rest, b)
 	}
 	return e
 }
+
+func (p parser) unary() *Unary { return parsing.Need(p.Stream, wantedExpression, p.maybeUnary) }
 
 func (p parser) maybeUnary() *Unary {
 	u := &Unary{}
@@ -38,11 +45,26 @@ func (p parser) maybeUnary() *Unary {
 		}
 		return nil
 	}
-	for p.Accept("[") {
-		u.Indices = append(u.Indices, p.expr())
-		p.Expect("]")
+	for p.Is("[") || p.Token.Kind == tokenDot || p.isKeyword("with") {
+		u.Suffixes = append(u.Suffixes, p.suffix())
 	}
 	return u
+}
+
+func (p parser) suffix() *Suffix {
+	s := &Suffix{Pos: p.Here()}
+	switch p.Next().Text {
+	case "[":
+		s.Index = p.expr()
+		p.Expect("]")
+	case ".":
+		s.Field = p.ident()
+	default:
+		p.Expect("(")
+		s.With = parsing.List(p.Stream, "a field with its value, as in bal = 1", p.maybeConst)
+		p.Expect(")")
+	}
+	return s
 }
 
 func (p parser) maybePrimary() *Primary {
@@ -81,6 +103,13 @@ func (p parser) maybePrimary() *Primary {
 		}
 		e.Set = p.maybeItems()
 		p.Expect("}")
+	case p.keyword("map"):
+		p.Expect("{")
+		e.IsMap, e.Map = true, p.maybeEntries()
+		p.Expect("}")
+	case p.isKeyword("forall", "exists", "let"):
+		e.Head = p.head()
+		e.Body = p.expr()
 	default:
 		return nil
 	}
@@ -95,12 +124,42 @@ func (p parser) maybeItems() *Items {
 	items := &Items{First: first}
 	switch {
 	case p.keyword("for"):
-		items.Binders = p.binders()
-		if p.keyword("if") {
-			items.Test = p.expr()
-		}
+		items.Binders, items.Test = p.comprehension()
 	case p.Accept(","):
 		items.Rest = parsing.List(p.Stream, wantedExpression, p.maybeExpr)
 	}
 	return items
+}
+
+// comprehension reads what follows `for`.
+func (p parser) comprehension() (binders []*Binder, test *Expr) {
+	binders = p.binders()
+	if p.keyword("if") {
+		test = p.expr()
+	}
+	return binders, test
+}
+
+func (p parser) maybeEntries() *Entries {
+	first := p.maybeEntry()
+	if first == nil {
+		return nil
+	}
+	entries := &Entries{First: first}
+	switch {
+	case p.keyword("for"):
+		entries.Binders, entries.Test = p.comprehension()
+	case p.Accept(","):
+		entries.Rest = parsing.List(p.Stream, "a key with its value, as in 1: x", p.maybeEntry)
+	}
+	return entries
+}
+
+func (p parser) maybeEntry() *Entry {
+	key := p.maybeExpr()
+	if key == nil {
+		return nil
+	}
+	p.Expect(":")
+	return &Entry{key, p.expr()}
 }

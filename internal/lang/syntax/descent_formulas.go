@@ -70,8 +70,8 @@ func (p parser) maybeAtom() *Atom {
 		a.Constant = p.Next().Text
 	case p.isKeyword("nu", "mu"):
 		a.Fixpoint = p.fixpoint()
-	case p.isKeyword("forall", "exists"):
-		a.Quantifier = p.quantifier()
+	case p.isKeyword("forall", "exists", "let"):
+		a.Quantifier = &Quantifier{p.head(), p.formula()}
 	case p.keyword("val"):
 		p.Expect("(")
 		a.Val = p.expr()
@@ -98,14 +98,6 @@ func (p parser) fixpoint() *Fixpoint {
 	p.Expect(".")
 	f.Body = p.formula()
 	return f
-}
-
-func (p parser) quantifier() *Quantifier {
-	q := &Quantifier{Kind: p.Next().Text}
-	q.Binders = p.binders()
-	p.Expect(".")
-	q.Body = p.formula()
-	return q
 }
 
 func (p parser) path() *Path { return parsing.Need(p.Stream, wantedAction, p.maybePath) }

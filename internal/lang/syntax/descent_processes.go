@@ -53,6 +53,8 @@ func (p parser) maybePrefix() *Prefix {
 		return &Prefix{Pos: pos, Input: input}
 	case p.isKeyword("sum", "par"):
 		return &Prefix{Pos: pos, Over: p.Next().Text, Binders: p.binders()}
+	case p.keyword("let"):
+		return &Prefix{Pos: pos, Lets: p.lets()}
 	}
 	return nil
 }
@@ -65,29 +67,16 @@ func (p parser) port() *Port {
 func (p parser) output() *Output { return &Output{p.port(), p.exprs("(", ")")} }
 
 func (p parser) maybeVariable() *Variable {
-	name := p.maybeIdent()
-	if name == nil {
+	pattern := p.maybePattern()
+	if pattern == nil {
 		return nil
 	}
-	v := &Variable{Name: name}
+	v := &Variable{Pattern: pattern}
 	if p.Accept(":") {
 		v.Domain = p.expr()
 	}
 	v.EndPos = p.Here()
 	return v
-}
-
-func (p parser) binders() []*Binder {
-	return parsing.List(p.Stream, "a variable, as in `x in 1..3`", p.maybeBinder)
-}
-
-func (p parser) maybeBinder() *Binder {
-	name := p.maybeIdent()
-	if name == nil {
-		return nil
-	}
-	p.expectKeyword("in")
-	return &Binder{name, p.expr()}
 }
 
 func (p parser) maybeOperand() *Operand {
@@ -108,12 +97,27 @@ func (p parser) maybeOperand() *Operand {
 		p.Expect(")")
 	case p.Token.Kind == tokenName:
 		o.Agent = p.name()
-		o.Args = p.exprs("(", ")")
+		if p.Peek().Kind == tokenParameter {
+			o.Named = attached(p, "(", ")", wantedNamed, p.maybeNamed)
+		} else {
+			o.Args = p.exprs("(", ")")
+		}
 	default:
 		return nil
 	}
 	o.Postfix = parsing.Repeated(p.maybePostfix)
 	return o
+}
+
+func (p parser) maybeNamed() *Named {
+	if p.Token.Kind != tokenParameter {
+		return nil
+	}
+	n := &Named{Pos: p.Here(), Name: p.Next().Text}
+	p.Expect("=")
+	n.Value = p.expr()
+	n.EndPos = p.Here()
+	return n
 }
 
 func (p parser) maybePostfix() *Postfix {

@@ -18,7 +18,7 @@ func (p parser) maybeStatement() *Statement {
 	case p.keyword("import"):
 		return &Statement{Import: parsing.Need(p.Stream, "a file name in double quotes", p.maybeQuoted)}
 	case p.keyword("const"):
-		return &Statement{Const: parsing.Need(p.Stream, wantedName, p.maybeConst)}
+		return &Statement{Consts: parsing.List(p.Stream, wantedName, p.maybeConst)}
 	case p.keyword("enum"):
 		return &Statement{Enum: p.enum()}
 	case p.keyword("fun"):
@@ -52,9 +52,29 @@ func (p parser) enum() *Enum {
 	e := &Enum{Name: p.ident()}
 	p.Expect("=")
 	p.Expect("{")
-	e.Symbols = parsing.Chain(p.Stream, ",", wantedName, p.maybeIdent)
+	e.Symbols = parsing.Chain(p.Stream, ",", wantedName, p.maybeSymbol)
 	p.Expect("}")
 	return e
+}
+
+func (p parser) maybeSymbol() *Symbol {
+	name := p.maybeIdent()
+	if name == nil {
+		return nil
+	}
+	return &Symbol{name, parsing.Bracketed(p.Stream, "(", ")", "the name of a field", p.maybeField)}
+}
+
+func (p parser) maybeField() *Field {
+	name := p.maybeIdent()
+	if name == nil {
+		return nil
+	}
+	f := &Field{Name: name}
+	if p.Accept(":") {
+		f.Domain = p.expr()
+	}
+	return f
 }
 
 func (p parser) fun() *Fun {
@@ -115,12 +135,38 @@ func (p parser) claim() *Claim {
 	c.Verb = p.Next().Text
 	c.Title = p.maybeQuoted()
 	if c.Title != nil {
+		c.Settings = p.settings()
+	} else {
+		c.Untitled = p.settings()
+	}
+	if c.Title != nil || c.Untitled != nil {
 		p.Expect(":")
 	}
 	c.Left = p.process()
 	c.Question = p.question()
 	c.EndPos = p.Here()
 	return c
+}
+
+func (p parser) settings() []*Setting {
+	if !p.keyword("with") {
+		return nil
+	}
+	return parsing.List(p.Stream, "a constant, as in `N = 3` or `N in 2..4`", p.maybeSetting)
+}
+
+func (p parser) maybeSetting() *Setting {
+	name := p.maybeIdent()
+	if name == nil {
+		return nil
+	}
+	s := &Setting{Name: name, Each: p.keyword("in")}
+	if !s.Each && !p.Accept("=") {
+		p.Unexpected(`"=" or "in"`)
+	}
+	s.Value = p.expr()
+	s.EndPos = p.Here()
+	return s
 }
 
 func (p parser) question() *Question {

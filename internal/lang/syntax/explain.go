@@ -73,7 +73,11 @@ func hint(l *scanner, token parsing.Token, wanted string) string {
 	case wanted == `"."` && m == inProcess:
 		return "; an action needs a process after it, as in a.0, and an agent's name starts in upper case"
 	case wanted == wantedVariable:
-		return "; an input binds new variables, so to accept one value write c(x: {1}) or index the channel, as in c[1]"
+		return "; to accept just the value of an expression e, write =e"
+	case token.Kind == tokenParameter || wanted == wantedNamed:
+		return "; a call names all its arguments or none"
+	case m == inData && token.Text == "." && l.operand:
+		return "; the dot of a field has no space around it, as in m.bal"
 	case m == inFormula && (token.Text == "true" || token.Text == "false"):
 		return "; the constant formulas are tt and ff"
 	case m == inFormula && token.Kind == tokenWord && wanted == wantedFormula:

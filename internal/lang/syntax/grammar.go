@@ -18,7 +18,7 @@ type File struct {
 // A Statement has exactly one field set.
 type Statement struct {
 	Import   *Quoted   `parser:"  'import':Keyword @@"`
-	Const    *Const    `parser:"| 'const':Keyword @@"`
+	Consts   []*Const  `parser:"| 'const':Keyword @@ (',' @@)*"`
 	Enum     *Enum     `parser:"| 'enum':Keyword @@"`
 	Fun      *Fun      `parser:"| 'fun':Keyword @@"`
 	Chan     *Chan     `parser:"| 'chan':Keyword @@"`
@@ -53,7 +53,7 @@ type Quoted struct {
 	Raw string `parser:"@String"`
 }
 
-// Const is `const N = e`.
+// Const is `N = e`: a constant, the parameter of a fixpoint, or a change to a field.
 type Const struct {
 	Name  *Ident `parser:"@@ '='"`
 	Value *Expr  `parser:"@@"`
@@ -61,8 +61,20 @@ type Const struct {
 
 // Enum is `enum Colour = {red, green}`.
 type Enum struct {
-	Name    *Ident   `parser:"@@ '=' '{'"`
-	Symbols []*Ident `parser:"(@@ (',' @@)*)? '}'"`
+	Name    *Ident    `parser:"@@ '=' '{'"`
+	Symbols []*Symbol `parser:"(@@ (',' @@)*)? '}'"`
+}
+
+// A Symbol with fields is a constructor.
+type Symbol struct {
+	Name   *Ident   `parser:"@@"`
+	Fields []*Field `parser:"('(' @@ (',' @@)* ')')?"`
+}
+
+// Field is `bal` or `bal: D`.
+type Field struct {
+	Name   *Ident `parser:"@@"`
+	Domain *Expr  `parser:"(':' @@)?"`
 }
 
 // Fun is `fun f(x) = e`.
@@ -110,10 +122,21 @@ type Agent struct {
 // A Claim is a check or a refute.
 type Claim struct {
 	Pos, EndPos Position
-	Verb        string    `parser:"@('check':Keyword | 'refute':Keyword)"`
-	Title       *Quoted   `parser:"(@@ ':')?"`
-	Left        *Process  `parser:"@@"`
-	Question    *Question `parser:"@@"`
+	Verb        string     `parser:"@('check':Keyword | 'refute':Keyword)"`
+	Title       *Quoted    `parser:"( @@"`
+	Settings    []*Setting `parser:"  ('with':Keyword @@ (',' @@)*)? ':'"`
+	// Untitled holds the settings of a claim that has no title.
+	Untitled []*Setting `parser:"| 'with':Keyword @@ (',' @@)* ':' )?"`
+	Left     *Process   `parser:"@@"`
+	Question *Question  `parser:"@@"`
+}
+
+// A Setting is `N = e` or `N in S`.
+type Setting struct {
+	EndPos Position
+	Name   *Ident `parser:"@@"`
+	Each   bool   `parser:"('=' | @'in':Keyword)"`
+	Value  *Expr  `parser:"@@"`
 }
 
 // A Question is what follows the first process of a claim.
@@ -143,7 +166,7 @@ type Prefixed struct {
 	Rest        *Operand  `parser:"@@"`
 }
 
-// A Prefix is an action, or the head of a sum or a par.
+// A Prefix is an action, or the head of a sum, a par or a let.
 type Prefix struct {
 	Pos     Position
 	Tau     bool      `parser:"  @Tau"`
@@ -151,6 +174,7 @@ type Prefix struct {
 	Input   *Input    `parser:"| @@"`
 	Over    string    `parser:"| @('sum':Keyword | 'par':Keyword)"`
 	Binders []*Binder `parser:"  @@ (',' @@)*"`
+	Lets    []*Let    `parser:"| 'let':Keyword @@ (',' @@)*"`
 }
 
 // A Port is a channel with its indices.
@@ -171,17 +195,23 @@ type Input struct {
 	Variables []*Variable `parser:"('(':Attached @@ (',' @@)* ')')?"`
 }
 
-// Variable is `x` or `x: D`.
+// Variable is `x` or `x: D`, where x may be any pattern.
 type Variable struct {
-	EndPos Position
-	Name   *Ident `parser:"@@"`
-	Domain *Expr  `parser:"(':' @@)?"`
+	EndPos  Position
+	Pattern *Pattern `parser:"@@"`
+	Domain  *Expr    `parser:"(':' @@)?"`
 }
 
 // Binder is `x in S`.
 type Binder struct {
-	Name *Ident `parser:"@@ 'in':Keyword"`
-	Over *Expr  `parser:"@@"`
+	Pattern *Pattern `parser:"@@ 'in':Keyword"`
+	Over    *Expr    `parser:"@@"`
+}
+
+// Let is `x = e`.
+type Let struct {
+	Pattern *Pattern `parser:"@@ '='"`
+	Value   *Expr    `parser:"@@"`
 }
 
 // An Operand is a conditional, or an atom with its postfix operators.
@@ -193,8 +223,16 @@ type Operand struct {
 	Nil     bool       `parser:"| ( @('0':Int | 'nil':Keyword)"`
 	Group   *Process   `parser:"  | '(' @@ ')'"`
 	Agent   *Name      `parser:"  | @@"`
-	Args    []*Expr    `parser:"    ('(':Attached @@ (',' @@)* ')')? )"`
+	Named   []*Named   `parser:"    ('(':Attached ( @@ (',' @@)*"`
+	Args    []*Expr    `parser:"    | @@ (',' @@)* ) ')')? )"`
 	Postfix []*Postfix `parser:"  @@*"`
+}
+
+// Named is the argument `bal = e`.
+type Named struct {
+	Pos, EndPos Position
+	Name        string `parser:"@Parameter '='"`
+	Value       *Expr  `parser:"@@"`
 }
 
 // Postfix is a restriction, a hiding or a relabelling.
@@ -280,11 +318,17 @@ type Fixpoint struct {
 	Body   *Formula `parser:"@@"`
 }
 
-// Quantifier is `forall x in S . f`.
+// Quantifier is `forall x in S . f`, or the same with `exists` or `let`.
 type Quantifier struct {
-	Kind    string    `parser:"@('forall':Keyword | 'exists':Keyword)"`
-	Binders []*Binder `parser:"@@ (',' @@)* '.'"`
-	Body    *Formula  `parser:"@@"`
+	Head *Head    `parser:"@@"`
+	Body *Formula `parser:"@@"`
+}
+
+// A Head is a quantifier or a let, up to its dot. The Kind of a let is "".
+type Head struct {
+	Kind    string    `parser:"( @('forall':Keyword | 'exists':Keyword)"`
+	Binders []*Binder `parser:"  @@ (',' @@)*"`
+	Lets    []*Let    `parser:"| 'let':Keyword @@ (',' @@)* ) '.':Sign"`
 }
 
 // Use is a prop, a parameter or a fixpoint variable, with its arguments.
@@ -311,58 +355,4 @@ type Step struct {
 	Excepted []*Member `parser:"  (@@ (',' @@)*)?"`
 	Members  []*Member `parser:"| @@ (',' @@)* )"`
 	Repeats  []string  `parser:"@('*' | '+')*"`
-}
-
-// An Expr is operands between binary operators. The resolver applies their precedence.
-type Expr struct {
-	Pos   Position
-	First *Unary    `parser:"@@"`
-	Rest  []*Binary `parser:"@@*"`
-}
-
-// Binary is an operator with its right operand.
-type Binary struct {
-	Pos   Position
-	Op    string `parser:"@(Operator | 'or':Keyword | 'and':Keyword | 'in':Keyword)"`
-	Right *Unary `parser:"@@"`
-}
-
-// Unary is a primary with its signs and indices.
-type Unary struct {
-	Signs   []*Sign  `parser:"@@*"`
-	Primary *Primary `parser:"@@"`
-	Indices []*Expr  `parser:"('[' @@ ']')*"`
-}
-
-// A Sign is `not` or `-`.
-type Sign struct {
-	Pos Position
-	Op  string `parser:"@('not':Keyword | '-')"`
-}
-
-// A Primary is an expression that no operator splits.
-type Primary struct {
-	Pos    Position
-	Int    string  `parser:"  @Int"`
-	Name   string  `parser:"| @Ident"`
-	Call   bool    `parser:"  (@'('"`
-	Args   []*Expr `parser:"  (@@ (',' @@)*)? ')')?"`
-	Group  *Expr   `parser:"| '(' @@ ')'"`
-	Bool   string  `parser:"| @('true':Keyword | 'false':Keyword)"`
-	String *Quoted `parser:"| @@"`
-	If     *Expr   `parser:"| 'if':Keyword @@ 'then':Keyword"`
-	Then   *Expr   `parser:"  @@ 'else':Keyword"`
-	Else   *Expr   `parser:"  @@"`
-	Open   string  `parser:"| @'['"`
-	List   *Items  `parser:"  @@? ']'"`
-	Brace  string  `parser:"| (@'{' | @'bag':Keyword '{')"`
-	Set    *Items  `parser:"  @@? '}'"`
-}
-
-// Items is the inside of a collection: a list of elements, or a comprehension.
-type Items struct {
-	First   *Expr     `parser:"@@"`
-	Binders []*Binder `parser:"( 'for':Keyword @@ (',' @@)*"`
-	Test    *Expr     `parser:"  ('if':Keyword @@)?"`
-	Rest    []*Expr   `parser:"| (',' @@)+ )?"`
 }

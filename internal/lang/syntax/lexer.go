@@ -23,15 +23,17 @@ const (
 )
 
 const (
-	tokenKeyword  = parsing.OwnKinds + iota
-	tokenName     // starts in upper case
-	tokenIdent    // a name in data
-	tokenOperator // a binary operator in data
-	tokenAttached // a bracket that follows a name without a space
-	tokenCloser   // the end of a modality
-	tokenTau      // the silent action
-	tokenEquation // the name that an equation defines
-	tokenSupplied // a semicolon that is not in the text
+	tokenKeyword   = parsing.OwnKinds + iota
+	tokenName      // starts in upper case
+	tokenIdent     // a name in data
+	tokenOperator  // a binary operator in data
+	tokenAttached  // a bracket that follows a name without a space
+	tokenCloser    // the end of a modality
+	tokenTau       // the silent action
+	tokenEquation  // the name that an equation defines
+	tokenDot       // the dot before a field
+	tokenParameter // the name of an argument in the call of an agent
+	tokenSupplied  // a semicolon that is not in the text
 )
 
 type mode uint8
@@ -50,9 +52,9 @@ var (
 		"import": inProcess, "const": inData, "enum": inData, "fun": inData, "chan": inActions,
 		"set": inActions, "prop": inFormula, "check": inProcess, "refute": inProcess, "agent": inProcess,
 	}
-	formulaKeywords = []string{"tt", "ff", "val", "not", "and", "or", "nu", "mu", "forall", "exists"}
+	formulaKeywords = []string{"tt", "ff", "val", "not", "and", "or", "nu", "mu", "forall", "exists", "let"}
 	dataKeywords    = []string{"if", "then", "else", "or", "and", "not", "in", "for", "true", "false", "bag"}
-	dataOperators   = []string{"==", "!=", "<=", ">=", "..", "<", ">", "+", "-", "*", "/", "%"}
+	dataOperators   = []string{"==", "=>", "!=", "<=", ">=", "..", "<", ">", "+", "-", "*", "/", "%"}
 	longPunctuation = map[mode][]string{inProcess: {"|=", "~~", "<="}, inFormula: {"=>", "<<", "[["}}
 	closers         = map[string]string{"(": ")", "[": "]", "{": "}", "<": ">", "<<": ">>", "[[": "]]"}
 )
@@ -65,6 +67,10 @@ type frame struct {
 	opened int    // the offset of the opener
 	// open counts the conditionals and binders that have not ended within this frame.
 	open int
+	// heads lists the tokens of the binders in data that wait for their dots. See lexer_data.go.
+	heads []int
+	// call says that the frame holds the arguments of an agent.
+	call bool
 }
 
 // A scanner turns a source into tokens.
@@ -79,6 +85,9 @@ type scanner struct {
 	statement  string // the first keyword of the statement; "agent" if it has none
 	silentT    bool   // t is another name for tau
 	operand    bool   // an operand has just ended
+
+	isField  func(name string) bool
+	skimming bool // see outline.go
 }
 
 func (l *scanner) top() *frame { return &l.stack[len(l.stack)-1] }
@@ -207,43 +216,39 @@ func (l *scanner) processWord(word string) {
 	switch {
 	case l.operand && (word == "else" || word == "by"):
 		l.emit(tokenKeyword, word, false)
-	case l.operand || !slices.Contains([]string{"if", "sum", "par", "nil"}, word) || prefixFollows(l.rest()[len(word):]):
+	case word == "with" && l.startsClaim() && !prefixFollows(l.rest()[len(word):]):
+		l.push(inData, ":")
+		l.emit(tokenKeyword, word, false)
+	case l.operand || !slices.Contains([]string{"if", "sum", "par", "let", "nil"}, word) || prefixFollows(l.rest()[len(word):]):
 		l.emit(tokenWord, word, false)
 	default:
 		switch word {
 		case "if":
 			l.openOperator()
 			l.push(inData, "then")
-		case "sum", "par":
+		case "sum", "par", "let":
 			l.push(inData, ".")
 		}
 		l.emit(tokenKeyword, word, word == "nil")
 	}
 }
 
+// startsClaim reports whether the last token is the verb or the title of a claim.
+func (l *scanner) startsClaim() bool {
+	previous := l.previous()
+	isVerb := previous.Kind == tokenKeyword && previous.Text == l.statement
+	return (l.statement == "check" || l.statement == "refute") && (isVerb || previous.Kind == tokenString)
+}
+
 func (l *scanner) formulaKeyword(word string) {
 	switch word {
 	case "nu", "mu":
 		l.openOperator()
-	case "forall", "exists":
+	case "forall", "exists", "let":
 		l.openOperator()
 		l.push(inData, ".")
 	}
 	l.emit(tokenKeyword, word, false)
-}
-
-func (l *scanner) dataWord(word string) {
-	switch {
-	case !slices.Contains(dataKeywords, word):
-		l.emit(tokenIdent, word, true)
-		return
-	case word == l.top().closer:
-		l.pop()
-	case word == "if" && !l.operand: // after an operand, it is the test of a comprehension
-		l.openOperator()
-		l.push(inData, "then")
-	}
-	l.emit(tokenKeyword, word, word == "true" || word == "false")
 }
 
 // scanPunctuation reads an operator or a bracket; touching says that no space comes before it.
@@ -254,13 +259,18 @@ func (l *scanner) scanPunctuation(touching bool) bool {
 		l.emit(tokenOperator, dataOperators[i], false)
 		return true
 	}
+	if top.mode == inData && starts(".") && l.dataDot(touching) {
+		return true
+	}
 	if closer := top.closer; closer != "" && closer != "then" && starts(closer) {
 		kind := tokenPunct
 		if top.mode == inModality && closer != ")" {
 			kind = tokenCloser
 		}
+		opened := top.opened
 		l.pop()
-		l.emit(kind, closer, closer != ".")
+		l.emit(kind, closer, closer != "." && closer != ":")
+		l.dropIndexedHead(opened)
 		return true
 	}
 	if !strings.ContainsRune(punctuation, rune(rest[0])) {
@@ -278,7 +288,11 @@ func (l *scanner) scanPunctuation(touching bool) bool {
 	if l.takesArguments(text[:1]) && touching {
 		kind, text = tokenAttached, text[:1]
 	}
+	isCall := kind == tokenAttached && top.mode == inProcess && l.previous().Kind == tokenName
 	l.enter(text, kind == tokenAttached)
+	if isCall {
+		l.top().call = true
+	}
 	l.emit(kind, text, false)
 	return true
 }
@@ -307,7 +321,7 @@ func (l *scanner) enter(text string, attached bool) {
 		top.mode = inFormula
 	case text == ":" && l.statement == "chan":
 		top.mode = inData
-	case top.mode == inProcess && (text == "+" || text == "|"), text == ",":
+	case top.mode == inProcess && (text == "+" || text == "|"), text == "," && len(top.heads) == 0:
 		l.closeOperators()
 	case !opens || text == "<" && top.mode != inFormula:
 	case top.mode == inData, l.previous().Text == "val" && top.mode == inFormula,

@@ -25,9 +25,8 @@ func (u *Unit) Pos(p Position) diag.Pos { return diag.Pos{Source: u.Source, Offs
 // Text gives the tokens between two offsets on one line, without comments.
 // If replace is not nil, it may change the token at each offset.
 func (u *Unit) Text(from, to int, replace func(offset int, token string) string) string {
-	i, _ := slices.BinarySearchFunc(u.spans, from, func(s span, from int) int { return int(s.start) - from })
 	var text strings.Builder
-	for ; i < len(u.spans) && int(u.spans[i].start) < to; i++ {
+	for i := u.before(from); i < len(u.spans) && int(u.spans[i].start) < to; i++ {
 		s := u.spans[i]
 		if text.Len() > 0 && u.spans[i-1].end < s.start {
 			text.WriteByte(' ')
@@ -41,6 +40,15 @@ func (u *Unit) Text(from, to int, replace func(offset int, token string) string)
 	return text.String()
 }
 
+// before counts the tokens that start before an offset.
+func (u *Unit) before(offset int) int {
+	i, _ := slices.BinarySearchFunc(u.spans, offset, func(s span, offset int) int { return int(s.start) - offset })
+	return i
+}
+
+// Count gives the number of tokens between two offsets.
+func (u *Unit) Count(from, to int) int { return u.before(to) - u.before(from) }
+
 // Tokens gives the number of tokens in the source.
 func (u *Unit) Tokens() int { return len(u.spans) }
 
@@ -50,6 +58,8 @@ type Options struct {
 	SilentT bool
 	// Spent is how many of [parsing.MaxTokens] other files have taken.
 	Spent int
+	// IsField reports whether a constructor of the model has a field with this name. If it is nil, none has.
+	IsField func(name string) bool
 }
 
 // ParseFile parses a whole model. It holds the tokens of one statement at a time.
@@ -86,8 +96,8 @@ func ParseFormula(ctx context.Context, source *diag.Source, opts Options) (*Form
 }
 
 // ParseExpr parses a source that is one data expression.
-func ParseExpr(ctx context.Context, source *diag.Source) (*Expr, *Unit, error) {
-	r := newReader(ctx, source, inData, Options{})
+func ParseExpr(ctx context.Context, source *diag.Source, opts Options) (*Expr, *Unit, error) {
+	r := newReader(ctx, source, inData, opts)
 	tree, err := parse(r, "an expression", parser.maybeExpr)
 	return tree, r.unit, err
 }
@@ -109,7 +119,9 @@ func newReader(ctx context.Context, source *diag.Source, start mode, opts Option
 }
 
 func (r *reader) newScanner() *scanner {
-	return &scanner{source: r.unit.Source, at: r.from, stack: []frame{{mode: r.start}}, statements: r.start == inStatement, silentT: r.SilentT}
+	return &scanner{
+		source: r.unit.Source, at: r.from, stack: []frame{{mode: r.start}}, statements: r.start == inStatement, silentT: r.SilentT, isField: r.IsField,
+	}
 }
 
 // scan reads the tokens of the next statement or, outside a file, all of them.

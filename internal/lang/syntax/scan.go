@@ -17,6 +17,9 @@ func (l *scanner) rest() string { return l.source.Text[l.at:] }
 func (l *scanner) pos(at int) diag.Pos { return diag.Pos{Source: l.source, Offset: at} }
 
 func (l *scanner) errorf(at int, format string, args ...any) error {
+	if l.skimming {
+		return errMisread // finding the line of each would take too long
+	}
 	return diag.Errorf(l.pos(at), format, args...)
 }
 

@@ -21,7 +21,7 @@ import (
 var kinds = map[string]parsing.TokenKind{
 	"Keyword": tokenKeyword, "Name": tokenName, "Word": tokenWord, "Ident": tokenIdent, "Int": tokenInt,
 	"String": tokenString, "Operator": tokenOperator, "Attached": tokenAttached, "Closer": tokenCloser,
-	"Tau": tokenTau, "Equation": tokenEquation,
+	"Tau": tokenTau, "Equation": tokenEquation, "Sign": tokenPunct, "Dot": tokenDot, "Parameter": tokenParameter,
 }
 
 // A feed gives participle our tokens.
@@ -52,7 +52,11 @@ func (f *feed) Next() (lexer.Token, error) {
 const rarities = `import "a.ccs"; enum E = {}; fun f() = bag{x for x in [1, -2][0] if not true}; chan a, b: 1..2, {"s", 't'};
 	set S = {tau, "t", 'a[_](1), T}; prop Q[i](A) = nu X[n = 0, m = 1] . <<>>[[a+ | (b.c)*]]X[n, m] => exists i in {} . val(i) or Q({a}, ff);
 	X max= <-a, b>tt and not [-]X; agent P(x) = sum i in 1..2, j in [] . a(y: 1..2, z).nil[tau/a, b[1]/c] \ S / {a} | if x then 0;
-	refute "t": P(if 1 then 2 else 3) <= 0 by trace; check 0 ~~ tau.0;`
+	refute "t": P(if 1 then 2 else 3) <= 0 by trace; check 0 ~~ tau.0;
+	const A = 1, B = m.f[0].g with (f = 1, g = 2); enum M = {k(f: 1..2, g), n}; const C = map{} + map{1: 2, 3: 4} + map{k: v for [k, v] in S if t};
+	const D = forall k(x, _) in S, [] in T . let y = 1, [z] = w . exists [=a + 1, -1] in U . x is k(true, "s") and y is =-z * 2 => x is 7;
+	P(x) = let a = 1, k(b, c) = x . c(k(d, =e): D, [f], 7).sum =x in S . P(x = 1, y = 2); prop R = let x = 1, [y] = z . <c(k(_))>tt;
+	check "t" with A = 1, B in 1..2: 0 |= tt; refute with A in {1}: 0 ~ 0;`
 
 // The twin is the parser that participle builds from the tags. Each statement is read as it is, and then with a token changed.
 func TestParserAgreesWithTheGrammar(t *testing.T) {

@@ -31,7 +31,7 @@ func (h *Heap) bulkOf(v Value) bulk {
 	switch v.form() {
 	case formBits, formRange:
 		return bulk{depth: 1}
-	case formRecord:
+	case formRecord, formFields:
 		note := h.records.Note(v.ref())
 		return bulk{uint32(note >> 32), uint32(note)}
 	case formLoose:
@@ -71,8 +71,11 @@ func (h *Heap) Push(v Value) { h.pending = append(h.pending, h.Settle(v)) }
 // Abandon drops the elements from start on.
 func (h *Heap) Abandon(start int) { h.pending = h.pending[:start] }
 
-// Collect makes a list, a set or a bag of the elements from start on.
+// Collect makes a collection of the elements from start on. Those of a map are each key followed by its value.
 func (h *Heap) Collect(kind Kind, start int) (Value, error) {
+	if kind == KindMap {
+		return h.collectMap(start)
+	}
 	items := h.pending[start:]
 	if kind == KindSet {
 		if members, inline := asBits(items); inline {

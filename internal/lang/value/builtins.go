@@ -15,11 +15,13 @@ type Builtin struct {
 	Call   func(h *Heap, a, b, c Value) (Value, error)
 }
 
-// Builtins holds the predefined functions by name.
+// Builtins holds the predefined functions by name. An update with more arguments is [Heap.Update].
 var Builtins = map[string]Builtin{
 	"size": {1, 1, false, size}, "count": {2, 2, false, count}, "head": {1, 1, false, head}, "tail": {1, 1, true, tail},
 	"update": {3, 3, true, update}, "abs": {1, 1, false, abs},
 	"min": {1, 2, false, extreme("min", -1)}, "max": {1, 2, false, extreme("max", 1)},
+	"keys": {1, 1, true, keysOf}, "subset": {2, 2, false, subset}, "subsets": {1, 1, true, subsets},
+	"take": {2, 2, true, take}, "drop": {2, 2, true, drop}, "total": {1, 1, false, total},
 }
 
 func (h *Heap) needs(name, wanted string, got Value) error {
@@ -70,6 +72,51 @@ func tail(h *Heap, xs, _, _ Value) (Value, error) {
 	return h.sublist(items[1:])
 }
 
+// split gives the first n elements of a list, or all if it has fewer, and the rest.
+func (h *Heap) split(name string, n, xs Value) (first, rest []Value, err error) {
+	if n.Kind() != KindInt || h.Number(n) < 0 {
+		return nil, nil, h.needs(name, "first a number that is 0 or more", n)
+	}
+	if xs.Kind() != KindList {
+		return nil, nil, h.needs(name, "a list", xs)
+	}
+	items, at := h.Items(xs), min(h.Number(n), h.Len(xs))
+	return items[:at], items[at:], nil
+}
+
+func take(h *Heap, n, xs, _ Value) (Value, error) {
+	first, _, err := h.split("take", n, xs)
+	if err != nil {
+		return 0, err
+	}
+	return h.sublist(first)
+}
+
+func drop(h *Heap, n, xs, _ Value) (Value, error) {
+	_, rest, err := h.split("drop", n, xs)
+	if err != nil {
+		return 0, err
+	}
+	return h.sublist(rest)
+}
+
+// total refuses a map, where a reader would expect the sum of its values.
+func total(h *Heap, xs, _, _ Value) (sum Value, err error) {
+	if !xs.IsCollection() || xs.Kind() == KindMap {
+		return 0, h.needs("total", "a list, a set or a bag", xs)
+	}
+	if h.Len(xs) > MaxItems {
+		return 0, ErrTooLarge
+	}
+	for elements := h.Elements(xs); err == nil && elements.Next(h); {
+		if elements.Value.Kind() != KindInt {
+			return 0, h.needs("total", "integers", elements.Value)
+		}
+		sum, err = h.Add(sum, elements.Value)
+	}
+	return sum, err
+}
+
 // sublist makes a list of some elements of another. A long one shares their memory.
 func (h *Heap) sublist(items []Value) (Value, error) {
 	if len(items) > longestSettled {
@@ -81,6 +128,9 @@ func (h *Heap) sublist(items []Value) (Value, error) {
 func update(h *Heap, xs, i, x Value) (Value, error) {
 	x = h.Settle(x)
 	if !CanIndex(xs, i) {
+		if xs.Kind() == KindMap {
+			return h.put(xs, i, x)
+		}
 		if _, err := h.Index(xs, i); err != nil {
 			return 0, err
 		}
@@ -110,6 +160,9 @@ func abs(h *Heap, n, _, _ Value) (Value, error) {
 func extreme(name string, sign int) func(h *Heap, a, b, _ Value) (Value, error) {
 	return func(h *Heap, a, b, _ Value) (Value, error) {
 		if b == Absent {
+			if a.Kind() == KindMap {
+				return 0, h.needs(name, "a list, a set or a bag", a)
+			}
 			if !a.IsCollection() || h.Len(a) == 0 {
 				return 0, h.needs(name, "two values, or a collection that is not empty", a)
 			}

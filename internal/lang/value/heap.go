@@ -81,12 +81,12 @@ func (h *Heap) String(text string) Value {
 	return word(formRecord, KindString, len(text), uint32(h.records.Intern(tag, bulk{weight: uint32(len(text))}.note(), packed)))
 }
 
-// Content gives the text of a string, or the name of a symbol.
+// Content gives the text of a string, or the name of a symbol or of a value's constructor.
 func (h *Heap) Content(v Value) string {
 	if v.Kind() == KindSymbol {
 		h.symbols.mutex.Lock()
 		defer h.symbols.mutex.Unlock()
-		return h.symbols.names[v.place()]
+		return h.symbols.names[v.rank()]
 	}
 	var text []byte
 	for _, packed := range h.records.Words(v.ref()) {
@@ -101,7 +101,7 @@ func (h *Heap) Import(from *Heap, v Value) Value {
 		return v
 	}
 	words := from.records.Words(v.ref())
-	if v.form() == formRecord && v.IsCollection() {
+	if v.form() == formRecord && v.IsCollection() || v.HasFields() {
 		words = slices.Clone(words)
 		for i, item := range words {
 			words[i] = h.Import(from, item)

@@ -17,7 +17,7 @@ type Operator func(h *Heap, a, b Value) (Value, error)
 // Operators holds every binary operator but `and` and `or`.
 var Operators = map[string]Operator{
 	"+": (*Heap).Add, "-": (*Heap).Subtract, "in": (*Heap).Member, "..": between,
-	"*": arithmetic("*", checked.Mul), "/": arithmetic("/", checked.Div), "%": arithmetic("%", checked.Mod),
+	"*": multiply, "/": arithmetic("/", checked.Div), "%": arithmetic("%", checked.Mod),
 	"==": func(h *Heap, a, b Value) (Value, error) { return Bool(h.Equal(a, b)), nil },
 	"!=": func(h *Heap, a, b Value) (Value, error) { return Bool(!h.Equal(a, b)), nil },
 	"<":  ordering("<", -1, -1), "<=": ordering("<=", -1, 0), ">": ordering(">", 1, 1), ">=": ordering(">=", 0, 1),
@@ -57,8 +57,8 @@ func between(h *Heap, a, b Value) (Value, error) {
 // ordering refuses two sets or two bags, where a reader would expect inclusion.
 func ordering(name string, least, most int) Operator {
 	return func(h *Heap, a, b Value) (Value, error) {
-		if a.Kind() >= KindSet && a.Kind() == b.Kind() {
-			return 0, fmt.Errorf("%w; for inclusion write size(a - b) == 0", h.wrongOperands(name, a, b))
+		if alike(a, b) {
+			return 0, fmt.Errorf("%w; for inclusion write subset(a, b)", h.wrongOperands(name, a, b))
 		}
 		order := h.Compare(a, b)
 		return Bool(least <= order && order <= most), nil
@@ -71,7 +71,7 @@ func (h *Heap) Add(a, b Value) (Value, error) {
 		return a | b, nil
 	}
 	switch kind := a.Kind(); {
-	case kind != b.Kind() || kind == KindBool || kind == KindSymbol:
+	case kind != b.Kind() || kind == KindBool || kind == KindSymbol || kind == KindMap:
 		return 0, h.wrongOperands("+", a, b)
 	case kind == KindInt:
 		return h.calculate("+", checked.Add, a, b)
@@ -129,7 +129,9 @@ func (h *Heap) Subtract(a, b Value) (Value, error) {
 		return a&^b | formBits, nil
 	}
 	switch kind := a.Kind(); {
-	case kind != b.Kind() || kind != KindInt && kind < KindSet:
+	case kind == KindMap && b.Kind() == KindSet:
+		return h.withoutKeys(a, b)
+	case kind != b.Kind() || kind != KindInt && !alike(a, b):
 		return 0, h.wrongOperands("-", a, b)
 	case kind == KindInt:
 		return h.calculate("-", checked.Sub, a, b)
@@ -224,8 +226,10 @@ func (h *Heap) At(xs, i Value) Value { return h.records.Word(xs.ref(), int(i>>1)
 // Index is xs[i].
 func (h *Heap) Index(xs, i Value) (Value, error) {
 	switch {
+	case xs.Kind() == KindMap:
+		return h.lookUp(xs, i)
 	case xs.Kind() != KindList:
-		return 0, fmt.Errorf("only a list can be indexed, not %s", h.Describe(xs))
+		return 0, fmt.Errorf("only a list or a map can be indexed, not %s", h.Describe(xs))
 	case i.Kind() != KindInt:
 		return 0, fmt.Errorf("an index must be an integer, not %s", h.Describe(i))
 	case h.Number(i) < 0 || h.Number(i) >= h.Len(xs):

@@ -19,6 +19,15 @@ func (h *Heap) Items(v Value) []Value {
 	return h.records.First(v.ref(), v.length())
 }
 
+// listed gives the elements of a collection that stores them one by one.
+func (h *Heap) listed(v Value) []Value {
+	items := h.Items(v)
+	if Kind(v>>kindShift&0b1111) == KindMap {
+		return items[:len(items)/2]
+	}
+	return items
+}
+
 func (h *Heap) rangeOf(v Value) (least, size int64) {
 	words := h.records.First(v.ref(), 2)
 	return int64(words[0]), int64(words[1])
@@ -32,6 +41,9 @@ func (h *Heap) Len(v Value) int64 {
 	case formRange:
 		_, size := h.rangeOf(v)
 		return size
+	}
+	if v.Kind() == KindMap {
+		return int64(v.length() / 2)
 	}
 	return int64(v.length())
 }
@@ -62,7 +74,7 @@ func (c *Cursor) Start(h *Heap, v Value) {
 	case formRange:
 		c.next, c.left = h.rangeOf(v)
 	default:
-		c.items = h.Items(v)
+		c.items = h.listed(v)
 	}
 }
 
@@ -107,6 +119,9 @@ func (h *Heap) ends(v Value) (least, greatest Value) {
 	return items[0], items[len(items)-1]
 }
 
+// Comparing words beats a binary search, which has to look inside records, up to this length.
+const longestScanned = 48
+
 // Count gives how often x occurs in a collection.
 func (h *Heap) Count(v, x Value) int64 {
 	switch v.form() {
@@ -120,9 +135,7 @@ func (h *Heap) Count(v, x Value) int64 {
 		return 0
 	}
 	x = h.Settle(x)
-	items := h.Items(v)
-	// Comparing words beats a binary search, which has to look inside records, up to this length.
-	const longestScanned = 48
+	items := h.listed(v)
 	if v.Kind() != KindList && len(items) > longestScanned {
 		start, _ := slices.BinarySearchFunc(items, x, h.Compare)
 		end := start
@@ -159,8 +172,12 @@ func (h *Heap) Compare(a, b Value) int {
 		return 0
 	case kind != b.Kind():
 		return cmp.Compare(kind, b.Kind())
-	case a.form() == formAtom:
-		return cmp.Compare(a, b)
+	case kind == KindSymbol && a.rank() == b.rank():
+		return h.compareItems(h.Fields(a), h.Fields(b))
+	case kind == KindSymbol || kind == KindBool:
+		return cmp.Compare(a.rank(), b.rank())
+	case kind == KindMap:
+		return h.compareMaps(a, b)
 	case kind == KindInt:
 		return cmp.Compare(h.Number(a), h.Number(b))
 	case kind == KindString:

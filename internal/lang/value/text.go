@@ -25,7 +25,12 @@ func (h *Heap) Brief(v Value) string {
 }
 
 // Describe is Brief with the kind.
-func (h *Heap) Describe(v Value) string { return fmt.Sprintf("%s (%s)", h.Brief(v), v.Kind()) }
+func (h *Heap) Describe(v Value) string {
+	if v.HasFields() {
+		return h.Brief(v) + " (a value with fields)"
+	}
+	return fmt.Sprintf("%s (%s)", h.Brief(v), v.Kind())
+}
 
 // Trees gives the tree of each value.
 func (h *Heap) Trees(values []Value) []lts.Value {
@@ -47,7 +52,7 @@ func (h *Heap) Tree(v Value) lts.Value {
 
 var treeKinds = [...]lts.Kind{
 	KindInt: lts.KindInt, KindBool: lts.KindBool, KindString: lts.KindString, KindSymbol: lts.KindSymbol,
-	KindList: lts.KindList, KindSet: lts.KindSet, KindBag: lts.KindBag, kindWildcard: lts.KindAny,
+	KindList: lts.KindList, KindSet: lts.KindSet, KindBag: lts.KindBag, KindMap: lts.KindMap, kindWildcard: lts.KindAny,
 }
 
 // tree leaves out the parts for which there is no room.
@@ -61,6 +66,17 @@ func (h *Heap) tree(v Value, room *int) lts.Value {
 		tree.Text = fmt.Sprint(v == True)
 	case KindString, KindSymbol:
 		tree.Text = h.Content(v)
+		if v.HasFields() {
+			tree.Kind = lts.KindRecord
+			for fields := h.Fields(v); *room > 0 && len(fields) > 0; fields = fields[1:] {
+				tree.Items = append(tree.Items, h.tree(fields[0], room))
+			}
+		}
+	case KindMap:
+		keys, values := h.entries(v)
+		for i := 0; *room > 0 && i < len(keys); i++ {
+			tree.Items = append(tree.Items, h.tree(keys[i], room), h.tree(values[i], room))
+		}
 	case KindList, KindSet, KindBag:
 		if v.form() == formRange {
 			return rangeTree(h.rangeOf(v))
@@ -86,8 +102,8 @@ func rangeTree(least, size int64) lts.Value {
 
 // HasSymbol reports whether v is, or holds, the symbol with this name.
 func (h *Heap) HasSymbol(v Value, name string) bool {
-	if v.IsCollection() && v.isListed() {
-		return slices.ContainsFunc(h.Items(v), func(item Value) bool { return h.HasSymbol(item, name) })
+	if v.Kind() == KindSymbol && !v.HasFields() {
+		return h.Content(v) == name
 	}
-	return v.Kind() == KindSymbol && h.Content(v) == name
+	return slices.ContainsFunc(h.parts(v), func(part Value) bool { return h.HasSymbol(part, name) })
 }

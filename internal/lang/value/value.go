@@ -1,5 +1,5 @@
 // Package value holds the data of the language: immutable integers, booleans,
-// strings, symbols, lists, sets and bags, with their order and operations.
+// strings, symbols with or without fields, lists, sets, bags and maps, with their order and operations.
 //
 // A [Value] is one word. In
 //
@@ -41,11 +41,12 @@ const (
 	KindList
 	KindSet
 	KindBag
+	KindMap
 	kindWildcard
 )
 
 func (k Kind) String() string {
-	return [...]string{"an integer", "a boolean", "a string", "a symbol", "a list", "a set", "a bag", "_"}[k]
+	return [...]string{"an integer", "a boolean", "a string", "a symbol", "a list", "a set", "a bag", "a map", "_"}[k]
 }
 
 // A Value is any datum. The zero Value is the integer 0. Two settled values of one heap are equal
@@ -60,6 +61,7 @@ func (k Kind) String() string {
 //	0101     kind, length, the reference of a record
 //	0111     kind, nothing, the reference of a range: any other set of consecutive integers
 //	1001     kind, length, the place of a loose collection
+//	1011     kind, the rank of a constructor, the reference of its fields
 type Value uint64
 
 const (
@@ -70,6 +72,7 @@ const (
 	formRecord = 0b0101
 	formRange  = 0b0111
 	formLoose  = 0b1001
+	formFields = 0b1011
 
 	kindShift, lengthShift, placeShift = 4, 8, 32
 	// bitsMembers is how many integers, from 0, an inline set can hold.
@@ -147,7 +150,7 @@ func (v Value) Kind() Kind {
 	return Kind(v >> kindShift & 0b1111)
 }
 
-// IsCollection reports whether v is a list, a set or a bag.
+// IsCollection reports whether v is a list, a set, a bag or a map. The elements of a map are its keys.
 func (v Value) IsCollection() bool { return v.Kind() >= KindList }
 
 // bitOf gives the bit that an inline set has for v, or 0 if none can hold it.
