@@ -16,7 +16,7 @@ import (
 	"ccscheck/lts"
 )
 
-// The verdicts in these files were computed by an independent interpreter.
+// The verdicts in these files were computed by an independent interpreter, unless a file says otherwise.
 func TestCases(t *testing.T) {
 	files, err := filepath.Glob("testdata/cases/*.ccs")
 	if err != nil || len(files) == 0 {

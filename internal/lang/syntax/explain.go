@@ -72,7 +72,7 @@ func hint(l *scanner, token parsing.Token, wanted string) string {
 		return "; a bracket with indices or arguments follows its name without a space"
 	case wanted == `"."` && m == inProcess:
 		return "; an action needs a process after it, as in a.0, and an agent's name starts in upper case"
-	case wanted == wantedVariable:
+	case wanted == wantedVariable || wanted == `")"` && token.Kind == tokenOperator:
 		return "; to accept just the value of an expression e, write =e"
 	case token.Kind == tokenParameter || wanted == wantedNamed:
 		return "; a call names all its arguments or none"
