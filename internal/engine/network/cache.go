@@ -180,14 +180,14 @@ func sizeOf[T any](s []T) int {
 	return len(s) * int(unsafe.Sizeof(element))
 }
 
-// trimCache drops the cache if it is over its budget, unless so much of it had been dropped before that the budget must be too small.
+// trimCache drops the cache if it is over its budget, unless a quarter of it had been dropped before: then the budget is too small.
 func (n *Network) trimCache() {
 	// An index of the cache must fit in an effect, with room for what one round adds.
 	const mostBytes = 4 << 30
 	c := &n.cache
 	switch bytes := int64(c.bytes()); {
 	case bytes <= int64(n.budgets.CacheBytes):
-	case 2*c.relearned > len(c.lessons) && bytes < mostBytes && n.budgets.CacheBytes > 0:
+	case 4*c.relearned > len(c.lessons) && bytes < mostBytes && n.budgets.CacheBytes > 0:
 		n.budgets.CacheBytes *= 2
 		c.relearned = 0
 	default:

@@ -154,7 +154,9 @@ func (n *Network) Expand(ctx context.Context, batches []*explore.Batch, workers 
 		n.work += works[i]
 	}
 	n.effort = 2 + (transitions+4*(n.work-workBefore))/max(1, states)
-	batches[0].Bulk += n.cache.bytes() - bytesBefore
+	// The cache is dropped only between rounds, so a round must add little to it.
+	const cacheWeight = 8
+	batches[0].Bulk += cacheWeight * (n.cache.bytes() - bytesBefore)
 	if n.vectors.full.Load() {
 		return limit.ErrCapacity
 	}

@@ -27,7 +27,7 @@ const (
 	// missCost is about what a miss costs, in the units of a node.
 	missCost = 8
 	// The table starts small, and grows while it keeps missing.
-	largestMemoBits = 15
+	largestMemoBits = 13
 )
 
 type memoEntry struct {
