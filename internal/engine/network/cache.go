@@ -191,6 +191,11 @@ func (n *Network) trimCache() {
 		n.budgets.CacheBytes *= 2
 		c.relearned = 0
 	default:
-		c.reset()
+		n.dropCache()
 	}
+}
+
+func (n *Network) dropCache() {
+	n.cache.reset()
+	n.revision++
 }

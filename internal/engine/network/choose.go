@@ -32,6 +32,7 @@ type lessonWish struct {
 func (w *worker) choose(j *job) bool {
 	count := j.States.Len()
 	j.states, j.locals, j.candidates = slices.Grow(j.states[:0], count)[:count], j.locals[:0], j.candidates[:0]
+	j.Bulk = 0
 	work := 0
 	for i := range j.states {
 		s := &j.states[i]
@@ -49,6 +50,7 @@ func (w *worker) choose(j *job) bool {
 		}
 		f := w.frames[frameNumber(words[0])]
 		s.frame = f
+		j.Bulk += f.bulk()
 		j.locals = slices.Grow(j.locals, 1+len(f.slots))[:at+1+len(f.slots)]
 		j.locals[at] = 0
 		locals := j.locals[at+1:]
@@ -67,7 +69,6 @@ func (w *worker) choose(j *job) bool {
 			return false
 		}
 	}
-	j.Bulk = 4 * len(j.locals)
 	return len(j.lessonWishes) == 0
 }
 

@@ -15,9 +15,12 @@ type frame struct {
 	// signs holds, by slot and local state, what the hot loop needs.
 	signs [][]sign
 	plans map[planKey]*plan
-	// listeners counts those of all the slots.
-	listeners int
+	// listeners holds the slot of each of the frame's listeners.
+	listeners []int
 }
+
+// bulk gives the bytes that a state takes when it is unpacked.
+func (f *frame) bulk() int { return 4 * (1 + len(f.slots)) }
 
 // A hub is one composition of a frame.
 type hub struct {
@@ -162,6 +165,7 @@ func (f *frame) number(index int, t term.Term) uint32 {
 	f.signs[index] = limit.Append(f.signs[index], sign{hears: unready})
 	if word, grew := f.widen(index, local); grew && f.base <= explore.MaxWidth {
 		f.network.width = max(f.network.width, min(word+1, explore.MaxWidth))
+		f.network.revision++
 	}
 	return local
 }

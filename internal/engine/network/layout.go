@@ -30,7 +30,7 @@ func (p piece) encode(local uint32) uint64 {
 }
 
 type layout struct {
-	header uint64
+	header, headerMask uint64
 	// base is the number of words that every vector has. More follow only if they are not zero.
 	base  int
 	blank uint64   // the bits of a word that may be used
@@ -44,6 +44,7 @@ func newLayout(frame int, sizes []int, wordBits int) layout {
 	l := layout{blank: 1<<wordBits - 1, first: make([]piece, len(sizes))}
 	var reserved int
 	l.header, reserved = header(frame)
+	l.headerMask = 1<<reserved - 1
 	guess := func(size int) int { return max(1, bits.Len(uint(max(size, 1)-1))) }
 	total := 0
 	for _, size := range sizes {
@@ -58,7 +59,7 @@ func newLayout(frame int, sizes []int, wordBits int) layout {
 	for range l.base {
 		l.free = append(l.free, l.blank)
 	}
-	l.free[0] &^= 1<<reserved - 1
+	l.free[0] &^= l.headerMask
 	before, room := 0, max(0, l.base*wordBits-reserved)
 	for slot, size := range sizes {
 		at := min(reserved+int(int64(before)*int64(room)/int64(total)), l.base*wordBits-1)

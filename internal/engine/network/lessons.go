@@ -56,7 +56,7 @@ func (n *Network) learn(jobs []*job) (open int, err error) {
 		err = n.learnMoves()
 	}
 	if err != nil {
-		n.cache.reset() // it has lessons that were cut short
+		n.dropCache() // it has lessons that were cut short
 	}
 	return open, err
 }

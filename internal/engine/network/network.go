@@ -49,13 +49,15 @@ type Budgets struct {
 	PlanSlots int
 	// CacheBytes is for rules and effects. It doubles whenever much that was dropped is needed again.
 	CacheBytes int
+	// MemoAfter is how many states a worker expands before a memo could repay its memory.
+	MemoAfter int
 	// WordBits is how many bits of each word of a vector are used.
 	WordBits int
 }
 
 // DefaultBudgets gives the budgets for real work.
 func DefaultBudgets() Budgets {
-	return Budgets{Slots: 1 << 18, PlanSlots: 1 << 21, CacheBytes: 4 << 20, WordBits: 64}
+	return Budgets{Slots: 1 << 18, PlanSlots: 1 << 21, CacheBytes: 4 << 20, MemoAfter: 1 << 15, WordBits: 64}
 }
 
 // A Network is an agent as an [explore.System].
@@ -75,6 +77,8 @@ type Network struct {
 	labels    labels
 	wiring    wiring
 	cache     cache
+	// revision counts the changes that outdate a memo: a new listener, a wider field, a dropped cache.
+	revision uint64
 
 	scheduler
 	work int
@@ -84,7 +88,7 @@ type Network struct {
 func New(store *term.Store, t term.Term, budgets Budgets) *Network {
 	n := &Network{store: store, budgets: budgets, start: t, byOutline: map[term.Term]*frame{}, sizes: map[int]bool{}, width: 1, labels: newLabels()}
 	store.DeferFaults()
-	n.cache.reset()
+	n.dropCache()
 	n.initial = n.Key(t)
 	return n
 }

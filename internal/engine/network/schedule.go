@@ -52,9 +52,11 @@ type worker struct {
 	*Network
 	store *term.Store
 	spare []*job
+	memo  memo
 
 	// For one state, by slot:
 	signs          []*sign
+	locals         []uint32 // after a 0, as in a job
 	spans          []span
 	leaving, moved []uint32
 	packed         []uint64
@@ -95,9 +97,20 @@ func (n *Network) spread(count, work int, do func(w *worker, task int)) {
 	parallel.Each(width, count, func(worker, task int) { do(n.workers[worker], task) })
 }
 
+func (n *Network) newWorker(store *term.Store) *worker {
+	return &worker{Network: n, store: store, memo: memo{resting: n.budgets.MemoAfter}}
+}
+
+// makeRoom sizes the scratch space for the widest frame.
+func (w *worker) makeRoom() {
+	if len(w.locals) <= w.widest {
+		w.signs, w.spans, w.locals = make([]*sign, w.widest), make([]span, w.widest), make([]uint32, 1+w.widest)
+	}
+}
+
 func (n *Network) hire(ctx context.Context, workers int) {
 	if len(n.workers) == 0 {
-		n.workers = append(n.workers, &worker{Network: n, store: n.store})
+		n.workers = append(n.workers, n.newWorker(n.store))
 	}
 	n.workers = n.workers[:min(workers, cap(n.workers))]
 	for len(n.workers) < workers {
@@ -105,7 +118,7 @@ func (n *Network) hire(ctx context.Context, workers int) {
 	}
 	for i := range n.workers {
 		if n.workers[i] == nil {
-			n.workers[i] = &worker{Network: n, store: n.store.Fork()}
+			n.workers[i] = n.newWorker(n.store.Fork())
 		}
 		n.workers[i].store.Within(ctx)
 	}
@@ -135,6 +148,10 @@ func (n *Network) Expand(ctx context.Context, batches []*explore.Batch, workers 
 		}
 	}
 	n.spread(len(jobs), states*n.effort, func(w *worker, i int) {
+		if w.recall(batches[i]) {
+			batches[i].Seal()
+			return
+		}
 		jobs[i] = w.newJob(batches[i])
 		advance(w, i)
 	})
@@ -176,9 +193,7 @@ func (w *worker) newJob(b *explore.Batch) *job {
 // advance takes a job as far as it can go without learning.
 func (w *worker) advance(j *job) {
 	if j.stage == choosing {
-		if len(w.signs) < w.widest {
-			w.signs, w.spans = make([]*sign, w.widest), make([]span, w.widest)
-		}
+		w.makeRoom()
 		if !w.choose(j) {
 			return
 		}

@@ -101,8 +101,9 @@ func (n *Network) listener(s *slot, input term.Action) uint32 {
 		return r.listener - 1
 	}
 	index := uint32(len(n.wiring.listeners))
-	n.wiring.listeners = append(n.wiring.listeners, listener{s, uint8(s.frame.listeners % listenerBits)})
-	s.frame.listeners++
+	n.wiring.listeners = append(n.wiring.listeners, listener{s, uint8(len(s.frame.listeners) % listenerBits)})
+	s.frame.listeners = append(s.frame.listeners, s.index)
+	n.revision++
 	r.listener = index + 1
 	for _, at := range r.stops {
 		p := at.port
