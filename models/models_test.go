@@ -9,6 +9,7 @@ import (
 	"ccscheck/internal/analysis/diagnose/ioa"
 	"ccscheck/internal/analysis/verify"
 	"ccscheck/internal/base/source"
+	"ccscheck/lts"
 	"ccscheck/models"
 )
 
@@ -84,6 +85,33 @@ func TestFaultyVariantsFail(t *testing.T) {
 			}
 			if got := verdicts[variant.claim]; got != "false" {
 				t.Errorf("%s: got %q, want false", variant.claim, got)
+			}
+		})
+	}
+}
+
+// A protocol's seeded bug is refuted at a size of its own. Without the bug, the same claim must hold at that size.
+func TestSeededBugsAloneBreakTheirClaims(t *testing.T) {
+	for _, name := range []string{"german", "paxos", "raft", "ring", "treiber", "twophase", "window"} {
+		t.Run(name, func(t *testing.T) {
+			example, err := models.Find("protocols/" + name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			mended := strings.ReplaceAll(example.Text, "with Bug = true", "with Bug = false")
+			model, err := ccs.Parse(t.Context(), name+".ccs", mended, ccs.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			all := verify.Claims(model)
+			seeded := all[len(all)-1:]
+			if seeded[0].Expected || mended == example.Text {
+				t.Fatal("the last claim does not refute a seeded bug")
+			}
+			for claim, o := range verify.Run(t.Context(), seeded, verify.Options{}) {
+				if o.Verdict != lts.True {
+					t.Errorf("%s: got %v without the bug (fault: %v, stop: %v)", claim.Title, o.Verdict, o.Fault, o.Stop)
+				}
 			}
 		})
 	}
