@@ -14,7 +14,7 @@ import (
 const (
 	blockStates     = 256     // the most states in a block
 	roundBlocks     = 128     // the most blocks in a round
-	roundSuccessors = 1 << 18 // what a round aims at: its buffers should stay in the cache
+	roundSuccessors = 1 << 17 // what a round aims at: its buffers should stay in the cache
 	successorBulk   = 64      // the bytes of bulk that count as a successor
 )
 

@@ -31,7 +31,7 @@ type lessonWish struct {
 // choose unpacks the states of j, and lists their candidates. It gives false if it must stop.
 func (w *worker) choose(j *job) bool {
 	count := j.States.Len()
-	j.states, j.locals, j.candidates = slices.Grow(j.states[:0], count)[:count], j.locals[:0], j.candidates[:0]
+	j.states, j.locals, w.candidates = slices.Grow(j.states[:0], count)[:count], j.locals[:0], w.candidates[:0]
 	j.Bulk = 0
 	work := 0
 	for i := range j.states {
@@ -41,7 +41,7 @@ func (w *worker) choose(j *job) bool {
 		s.locals, s.flags = uint32(at), 0
 		if isWhole(&s.key) {
 			s.frame, s.flags = nil, isSpecial
-			j.locals, j.candidates = append(j.locals, 0), append(j.candidates, candidate{uint32(i), 0})
+			j.locals, w.candidates = append(j.locals, 0), append(w.candidates, candidate{uint32(i), 0})
 			continue
 		}
 		words := s.key[:]
@@ -56,12 +56,12 @@ func (w *worker) choose(j *job) bool {
 		locals := j.locals[at+1:]
 		heard := f.hear(words, locals, w.signs)
 		if heard&unready == 0 {
-			w.addCandidates(j, uint32(i), w.signs[:len(locals)], heard)
+			w.addCandidates(uint32(i), w.signs[:len(locals)], heard)
 		} else if fault := w.wishLessons(j, f, locals); fault != nil {
 			j.states, j.Fault = j.states[:i], withTrace(fault)
 			break
 		}
-		if done := len(j.locals) + len(j.candidates); done > work+1024 {
+		if done := len(j.locals) + len(w.candidates); done > work+1024 {
 			j.bound = w.store.Spend((done - work) / 8)
 			work = done
 		}
@@ -95,16 +95,16 @@ func (f *frame) hear(vector []uint64, locals []uint32, signs []*sign) uint64 {
 	return heard
 }
 
-func (w *worker) addCandidates(j *job, state uint32, signs []*sign, heard uint64) {
+func (w *worker) addCandidates(state uint32, signs []*sign, heard uint64) {
 	spans, active, most := hot.Of(w.spans), 0, 0
 	for _, s := range signs {
 		*spans.At(active) = s.span
 		active += hot.Bit(s.calls&heard != 0)
 		most += int(s.count)
 	}
-	n := len(j.candidates)
-	j.candidates = slices.Grow(j.candidates, most)
-	j.candidates = j.candidates[:listHeard(hot.Of(j.candidates), n, w.spans[:active], hot.Of(w.cache.bits), state, heard)]
+	n := len(w.candidates)
+	w.candidates = slices.Grow(w.candidates, most)
+	w.candidates = w.candidates[:listHeard(hot.Of(w.candidates), n, w.spans[:active], hot.Of(w.cache.bits), state, heard)]
 }
 
 // listHeard adds the rules whose listeners are heard to a list of n candidates, and gives its length.

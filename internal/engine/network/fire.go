@@ -19,25 +19,28 @@ type firing struct {
 
 func (w *worker) fire(j *job) {
 	j.Targets.Widen(w.width)
-	most := len(j.candidates)
-	j.Labels, j.putOff = slices.Grow(j.Labels[:0], most), slices.Grow(j.putOff[:0], most)
-	j.Targets.Words = slices.Grow(j.Targets.Words[:0], most*j.Targets.Width+explore.MaxWidth)
+	j.Labels, j.Targets.Words, j.putOff = j.Labels[:0], j.Targets.Words[:0], j.putOff[:0]
 	j.Ends = append(j.Ends[:0], make([]uint32, len(j.states))...)
-	n := w.cache.fireKnown(j)
-	j.Labels, j.Targets.Words = j.Labels[:n], j.Targets.Words[:n*j.Targets.Width]
+	// Most candidates may be refused, so room is made for only some at a time.
+	for some := range slices.Chunk(w.candidates, 1024) {
+		j.Labels, j.putOff = slices.Grow(j.Labels, len(some)), slices.Grow(j.putOff, len(some))
+		j.Targets.Words = slices.Grow(j.Targets.Words, len(some)*j.Targets.Width+explore.MaxWidth)
+		n := w.cache.fireKnown(j, some)
+		j.Labels, j.Targets.Words = j.Labels[:n], j.Targets.Words[:n*j.Targets.Width]
+	}
 	for i := 1; i < len(j.Ends); i++ {
 		j.Ends[i] = max(j.Ends[i], j.Ends[i-1]) // for a state that has no candidate
 	}
 }
 
-// fireKnown is the hot loop. It gives the number of transitions that it wrote.
-func (c *cache) fireKnown(j *job) int {
+// fireKnown is the hot loop. It gives the number of transitions that the job then has.
+func (c *cache) fireKnown(j *job, candidates []candidate) int {
 	rules, deltas, replies := hot.Of(c.rules), hot.Of(c.deltas), hot.Of(c.replies.entries)
 	states, locals := hot.Of(j.states), hot.Of(j.locals)
 	words, labels, ends := hot.Of(j.Targets.Words), hot.Of(j.Labels), hot.Of(j.Ends)
 	shift, last, width := c.replies.shift&31, len(c.replies.entries)-1, j.Targets.Width
-	n := 0
-	for _, chosen := range j.candidates {
+	n := len(j.Labels)
+	for _, chosen := range candidates {
 		r, s := rules.At(int(chosen.rule)), states.At(int(chosen.state))
 		key := replyKey(r.link, *locals.At(int(s.locals + r.partner)))
 		at := int(hashWord(key) >> shift)

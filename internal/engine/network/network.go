@@ -57,7 +57,7 @@ type Budgets struct {
 
 // DefaultBudgets gives the budgets for real work.
 func DefaultBudgets() Budgets {
-	return Budgets{Slots: 1 << 18, PlanSlots: 1 << 21, CacheBytes: 4 << 20, MemoAfter: 1 << 15, WordBits: 64}
+	return Budgets{Slots: 1 << 18, PlanSlots: 1 << 21, CacheBytes: 4 << 20, MemoAfter: 1 << 16, WordBits: 64}
 }
 
 // A Network is an agent as an [explore.System].

@@ -38,7 +38,6 @@ type job struct {
 
 	states     []state
 	locals     []uint32
-	candidates []candidate
 	putOff     []firing
 
 	lessonWishes []lessonWish
@@ -53,6 +52,8 @@ type worker struct {
 	store *term.Store
 	spare []*job
 	memo  memo
+	// candidates pass from the first stage of a job to the second.
+	candidates []candidate
 
 	// For one state, by slot:
 	signs          []*sign
