@@ -8,6 +8,7 @@ import (
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/engine/term"
+	"ccscheck/internal/front"
 	"ccscheck/internal/lang/program"
 )
 
@@ -44,19 +45,44 @@ type narrator struct {
 	copies    map[string]int
 	bases     []string // by component of the story: its name without the number of a copy
 	positions positions
+	// left holds, by component of the story, the calls that it has left for a prefix. moments holds what [narrator.rewind] needs.
+	left    map[int][]departure
+	moments []moment
+}
+
+// A departure is a call that a component was at before the step with this index.
+type departure struct {
+	call term.Term
+	step int
+}
+
+// A moment is what a narrator knew before some step, and who took that step.
+type moment struct {
+	at     term.Term
+	lanes  []int
+	named  int
+	movers [2]int
 }
 
 func newNarrator(v speaker, initial term.Term, known positions) *narrator {
-	n := &narrator{speaker: v, at: initial, copies: map[string]int{}, positions: known}
+	n := &narrator{speaker: v, at: initial, copies: map[string]int{}, positions: known, left: map[int][]departure{}}
 	n.lanes = n.start(n.store.Components(initial))
 	return n
 }
 
 func (n *narrator) end() *Story {
 	described := n.describe(n.at)
-	n.End, n.Facts, n.Threads = described.Text, described.Facts, described.Facts != nil
+	n.End, n.Facts, n.Threads = described.Text, described.FactTexts(), described.Facts != nil
+	n.Running, n.Scene = nil, n.scene(n.at, described)
 	for i, component := range n.store.Components(n.at) {
-		n.Running = append(n.Running, Running{n.lanes[i], n.component(component).State})
+		n.Running = append(n.Running, Running{n.lanes[i], front.Join(n.component(component).State)})
+	}
+	for i := range n.Scene.Components {
+		c := &n.Scene.Components[i]
+		c.Lane, c.Name = n.lanes[i], n.Components[n.lanes[i]]
+		if left := n.left[c.Lane]; c.Call == nil && len(left) > 0 {
+			c.Left = n.call(left[len(left)-1].call)
+		}
 	}
 	return &n.Story
 }
@@ -104,19 +130,47 @@ func (n *narrator) take(step Step, taking term.Taking) error {
 	if err != nil {
 		return err
 	}
-	n.at, err = n.store.Target(taking.Move, taking.Message)
+	target, err := n.store.Target(taking.Move, taking.Message)
 	if err != nil {
 		return err
 	}
-	n.Steps = append(n.Steps, step)
+	now := moment{at: n.at, lanes: n.lanes, named: len(n.Components)}
+	for i, p := range parties {
+		lane := n.lanes[p.Component]
+		now.movers[i] = lane
+		if n.store.Agent(p.Before) != "" && n.store.Agent(p.After) == "" {
+			n.left[lane] = append(n.left[lane], departure{p.Before, len(n.Steps)})
+		}
+	}
+	n.at, n.Steps, n.moments = target, append(n.Steps, step), append(n.moments, now)
 	// A component that forks or finishes gives way to its parts. The right one goes first, so the left keeps its place.
 	slices.SortFunc(parties, func(a, b term.Party) int { return b.Component - a.Component })
 	for _, p := range slices.CompactFunc(parties, func(a, b term.Party) bool { return a.Component == b.Component }) {
 		if parts := n.store.Components(p.After); len(parts) != 1 {
-			n.lanes = slices.Replace(n.lanes, p.Component, p.Component+1, n.start(parts)...)
+			n.lanes = slices.Concat(n.lanes[:p.Component], n.start(parts), n.lanes[p.Component+1:])
 		}
 	}
 	return nil
+}
+
+// rewind forgets all but the first steps, and the components that started after them.
+func (n *narrator) rewind(steps int) {
+	if steps == len(n.moments) {
+		return
+	}
+	for _, undone := range n.moments[steps:] {
+		for _, lane := range undone.movers {
+			for left := n.left[lane]; len(left) > 0 && left[len(left)-1].step >= steps; left = n.left[lane] {
+				n.left[lane] = left[:len(left)-1]
+			}
+		}
+	}
+	to := n.moments[steps]
+	for _, name := range n.bases[to.named:] {
+		n.copies[name]--
+	}
+	n.bases, n.Components, n.Steps = n.bases[:to.named], n.Components[:to.named], n.Steps[:steps]
+	n.at, n.lanes, n.moments = to.at, to.lanes, n.moments[:steps]
 }
 
 // fill gives a step its hidden action and its parties.

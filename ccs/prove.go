@@ -11,6 +11,7 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/engine/compose"
 	"ccscheck/internal/engine/term"
+	"ccscheck/internal/front"
 	"ccscheck/internal/lang/program"
 	"ccscheck/internal/solve/counting"
 	"ccscheck/lts"
@@ -46,7 +47,7 @@ type Proof struct {
 // WriteLP writes the constraints in the LP format of CPLEX, with those that the search added for all its cases.
 func (p *Proof) WriteLP(w io.Writer) error {
 	own := speaker{p.speaker.voice, p.speaker.store.Fork()}
-	return p.constraints.WriteLP(w, func(state int) string { return own.component(p.terms[state]).State })
+	return p.constraints.WriteLP(w, func(state int) string { return front.Join(own.component(p.terms[state]).State) })
 }
 
 // Prove decides whether an agent can deadlock by counting the events of its components, and never builds

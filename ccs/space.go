@@ -22,6 +22,9 @@ type Space struct {
 	latest  *lts.LTS
 	err     error
 	reached shortestRuns
+	// teller has told the path told, which is the last that was asked for.
+	teller *narrator
+	told   []lts.Edge
 }
 
 // Space gives a space in which nothing is explored yet. Close it to free its memory promptly.
@@ -87,7 +90,7 @@ func (s *Space) release() {
 	if s.search != nil {
 		s.search.Discard()
 	}
-	s.search, s.network = nil, nil
+	s.search, s.network, s.teller, s.told = nil, nil, nil, nil
 }
 
 // Close frees what the exploration holds. Each LTS that it gave stays valid.

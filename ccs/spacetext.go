@@ -39,6 +39,12 @@ func (s *Space) Text(state lts.State) string {
 	if s.network == nil {
 		return ""
 	}
+	v, t := s.firstReached(state)
+	return v.state(t)
+}
+
+// firstReached gives a state as a shortest run reaches it.
+func (s *Space) firstReached(state lts.State) (speaker, term.Term) {
 	store := s.network.Store(limit.Unbounded())
 	if s.reached.terms == nil {
 		s.reached.terms = map[lts.State]term.Term{0: s.network.Start()}
@@ -58,19 +64,32 @@ func (s *Space) Text(state lts.State) string {
 		}
 		t, s.reached.terms[state] = next, next
 	}
-	return speaker{s.agent.voice, store}.state(t)
+	return speaker{s.agent.voice, store}, t
 }
 
 // Tell gives the story of a path from the initial state of an LTS that s gave. The space must be open.
+// It works out only the steps after those that the path shares with the last one.
 func (s *Space) Tell(ctx context.Context, path []lts.Edge) (*Story, error) {
 	if s.network == nil {
 		return nil, errClosed
 	}
-	n := newNarrator(speaker{s.agent.voice, s.network.Store(ctx)}, s.network.Start(), positions{})
-	for _, e := range path {
-		if err := n.tell(s.network.Alphabet().Texts()[e.Label], s.network.Term(s.keyOf(e.To))); err != nil {
+	store := s.network.Store(ctx)
+	if s.teller == nil {
+		s.teller = newNarrator(speaker{s.agent.voice, store}, s.network.Start(), positions{})
+	}
+	kept := 0
+	for kept < min(len(path), len(s.told)) && path[kept] == s.told[kept] {
+		kept++
+	}
+	s.teller.rewind(kept)
+	s.told = s.told[:kept]
+	for _, e := range path[kept:] {
+		if err := s.teller.tell(s.network.Alphabet().Texts()[e.Label], s.network.Term(s.keyOf(e.To))); err != nil {
 			return nil, err
 		}
+		s.told = append(s.told, e)
 	}
-	return n.end(), nil
+	story := *s.teller.end()
+	story.Components, story.Steps = slices.Clone(story.Components), append([]Step(nil), story.Steps...)
+	return &story, nil
 }

@@ -10,6 +10,8 @@ type Story struct {
 	Running []Running
 	// Facts is nil unless End is in the terms of a file that was translated. Then it is End in pieces, such as one for each thread.
 	Facts []string
+	// Scene is End as a structure.
+	Scene *Scene
 	// Threads says that the model is a program of threads. All texts are then in its terms, and each step has a Deed.
 	//
 	// Deprecated: Look at Facts, and at each step's Deed.

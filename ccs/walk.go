@@ -19,7 +19,6 @@ type Walker struct {
 	positions positions
 
 	teller *narrator // of the last path that was retold
-	casts  []cast    // before each of its moves, and after the last
 }
 
 // A Move is a step that a state can take. In its parties, Component indexes [Walker.Components].

@@ -82,17 +82,22 @@ func (c Chart) grid() grid {
 		}
 		return first + i
 	}
-	for _, name := range c.Lanes {
-		g.lanes = append(g.lanes, lane{name: shown(name, longestName), whole: name})
+	for i, name := range shownApart(c.Lanes, longestName) {
+		g.lanes = append(g.lanes, lane{name: name, whole: c.Lanes[i]})
 	}
+	labels := make([]string, len(c.Events))
+	for i, e := range c.Events {
+		labels[i] = e.Label
+	}
+	labels = shownApart(labels, longestLabel)
 	numbered := 0
-	for _, e := range c.Events {
+	for i, e := range c.Events {
 		number := ""
 		if !e.Unnumbered {
 			numbered++
 			number = strconv.Itoa(numbered)
 		}
-		g.steps = append(g.steps, step{laneOf(e.From), laneOf(e.To), shown(e.Label, longestLabel), e.Label, e.Silent, number})
+		g.steps = append(g.steps, step{laneOf(e.From), laneOf(e.To), labels[i], e.Label, e.Silent, number})
 	}
 	g.spread()
 	return g

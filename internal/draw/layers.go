@@ -71,10 +71,10 @@ func newLayered(l *lts.LTS) (*layered, error) {
 		states: make([]*node, l.States()),
 		loops:  make([][]route, l.States()),
 	}
-	visited := g.addStates(l)
+	visited, labels := g.addStates(l), shownApart(l.Labels(), longestLabel)
 	for _, s := range visited {
 		for _, e := range l.Out(s) {
-			g.addRoute(route{from: s, edge: e, label: shown(l.Labels()[e.Label], longestLabel)})
+			g.addRoute(route{from: s, edge: e, label: labels[e.Label]})
 			if g.nodes > maxNodes {
 				return nil, fmt.Errorf("the system is too tangled to draw: its transitions need more than %d bends; %s", maxNodes, advice)
 			}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/width"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/words"
 )
 
 // The most characters shown of a label and of a lane's name. An SVG picture
@@ -25,6 +26,15 @@ func plain(text string) string {
 
 // shown gives the plain form of text, in at most n characters.
 func shown(text string, n int) string { return plain(diag.Shorten(text, n)) }
+
+// shownApart is shown for texts that a reader must be able to tell apart.
+func shownApart(texts []string, n int) []string {
+	short := words.Apart(texts, n)
+	for i, text := range short {
+		short[i] = plain(text)
+	}
+	return short
+}
 
 // cells gives the width of plain text in a monospaced font.
 func cells(text string) int {

@@ -59,6 +59,8 @@ type State struct {
 	Text       string
 	Facts      []string
 	Components []Component
+
+	scene *ccs.Scene
 }
 
 // A Component is a process of a state: its name in the run, and what it has become.
@@ -134,7 +136,7 @@ func (s Step) ToFollow() ccs.Step {
 
 // EndOf gives the state where a story ends.
 func EndOf(story *ccs.Story) *State {
-	end := &State{Text: story.End, Facts: story.Facts, Components: []Component{}}
+	end := &State{Text: story.End, Facts: story.Facts, Components: []Component{}, scene: story.Scene}
 	for _, running := range story.Running {
 		end.Components = append(end.Components, Component{story.Components[running.Component], running.State})
 	}

@@ -3,20 +3,27 @@ package evidence
 // Evidence as lines of text. They may hold a user's control characters.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/words"
+	"ccscheck/internal/draw/scene"
 )
 
-// ShownWidth is the most characters of a label, a value or a component that are shown as text.
+// ShownWidth is the most characters of a part of a claim, or of a message, that are shown as text.
 const ShownWidth = 160
 
+// Data wraps at lineWidth. A label or a variable's value is shortened only past longestValue characters.
+const lineWidth, longestValue = 120, 2000
+
 // How many lines of each sort are shown. JSON has them all.
-const shownSteps, shownDeeds, shownStrategy, shownComponents = 100, 1000, 20, 40
+const shownSteps, shownDeeds, shownStrategy = 100, 1000, 20
 
 // Lines gives the evidence as the command prints it.
 func (e *Evidence) Lines() (lines []string) {
@@ -44,7 +51,7 @@ func (e *Evidence) ReasonLines() (lines []string) {
 	for _, reason := range e.Reasons {
 		text, joint := diag.Shorten(reason.Text, ShownWidth), ", for "
 		for _, v := range reason.Values {
-			text += joint + v.Name + " = " + diag.Shorten(v.Value, ShownWidth)
+			text += joint + v.Name + " = " + diag.Shorten(v.Value, longestValue)
 			joint = ", "
 		}
 		lines = append(lines, fmt.Sprintf("%s: %s  (%s)", e.Verdict, text, reason.Position))
@@ -71,7 +78,17 @@ func (d *Difference) phrasedHeading() string {
 }
 
 func (d *Difference) phrased() string {
-	return diag.Shorten(strings.Join(d.Phrases, ", "), 10*ShownWidth)
+	return keepEnds(strings.Join(d.Phrases, ", "))
+}
+
+// keepEnds leaves out the middle of a long trace, since its last step is the one that tells two systems apart.
+func keepEnds(trace string) string {
+	const half = 5 * ShownWidth
+	characters := []rune(trace)
+	if len(characters) <= 2*half {
+		return trace
+	}
+	return string(characters[:half]) + "…" + string(characters[len(characters)-half+1:])
 }
 
 // Summary says in one sentence what the trace shows. Without a trace it gives "".
@@ -80,7 +97,7 @@ func (d *Difference) Summary() string {
 	if d.Reversed {
 		side = "right"
 	}
-	trace := diag.Shorten(strings.Join(d.Trace, " . "), 10*ShownWidth)
+	trace := keepEnds(strings.Join(d.Trace, " . "))
 	when := "after " + trace
 	if len(d.Trace) == 0 {
 		when = "at the start"
@@ -139,40 +156,46 @@ func strategyLines(strategy []Branch) []string {
 // Shown gives the steps that are not internal.
 func Shown(steps []Step) []Step { return slices.DeleteFunc(slices.Clone(steps), Step.Internal) }
 
-// StepLines gives a line for each step, with who takes it. It leaves out the middle of a long list.
-func StepLines(steps []Step, components []string) (lines []string) {
-	most, labelWidth, nameWidth := shownSteps, 0, 0
-	for _, step := range steps {
+// StepLines lists some steps, with who takes each. It leaves out the middle of a long list.
+func StepLines(steps []Step, components []string) []string {
+	most := shownSteps
+	if slices.ContainsFunc(steps, func(step Step) bool { return step.Deed != nil }) {
+		most = shownDeeds
+	}
+	if len(steps) <= most {
+		return slices.Concat(LinesOfEach(steps, components)...)
+	}
+	lines := LinesOfEach(slices.Concat(steps[:most/2], steps[len(steps)-most/2:]), components)
+	gap := "       … " + words.Count(Length(steps[most/2:len(steps)-most/2]), "step") + " more; --json has all"
+	return slices.Concat(slices.Insert(lines, most/2, []string{gap})...)
+}
+
+// LinesOfEach gives the lines of each step, in columns. A step has several only if its action is long.
+func LinesOfEach(steps []Step, components []string) [][]string {
+	labelWidth, nameWidth := 0, 0
+	actions := make([]string, len(steps))
+	for i, step := range steps {
 		labelWidth = max(labelWidth, min(len(step.Label), ShownWidth/4))
-		if step.Deed != nil {
-			most = shownDeeds
-		}
+		actions[i] = cmp.Or(step.Hidden, step.Label)
 	}
 	for _, name := range components {
 		nameWidth = max(nameWidth, len(name))
 	}
-	list := func(steps []Step) {
-		for _, step := range steps {
-			lines = append(lines, step.line(labelWidth, nameWidth))
-		}
+	lines := make([][]string, len(steps))
+	for i, action := range words.Apart(actions, longestValue) {
+		lines[i] = steps[i].lines(action, labelWidth, nameWidth)
 	}
-	if len(steps) <= most {
-		list(steps)
-		return lines
-	}
-	list(steps[:most/2])
-	lines = append(lines, "       … "+words.Count(Length(steps[most/2:len(steps)-most/2]), "step")+" more; --json has all")
-	list(steps[len(steps)-most/2:])
 	return lines
 }
 
-func (s Step) line(labelWidth, nameWidth int) string {
+// lines shows a step, given the text of its label or of the action behind its tau.
+func (s Step) lines(action string, labelWidth, nameWidth int) []string {
 	number := ""
 	if s.Number > 0 {
 		number = strconv.Itoa(s.Number)
 	}
 	if s.Deed != nil {
-		return fmt.Sprintf("%5s  %-*s  %-22s  %s", number, nameWidth, s.Deed.Thread, s.Deed.Text, s.Deed.Position)
+		return []string{fmt.Sprintf("%5s  %-*s  %-22s  %s", number, nameWidth, s.Deed.Thread, s.Deed.Text, s.Deed.Position)}
 	}
 	var parties []string
 	for _, party := range []*Party{s.Sender, s.Receiver} {
@@ -181,37 +204,56 @@ func (s Step) line(labelWidth, nameWidth int) string {
 		}
 	}
 	who := strings.Join(parties, " -> ")
+	heading, beforeWho := fmt.Sprintf("%5s  ", number), fmt.Sprintf("%-*s  ", labelWidth, action)
 	if s.Hidden != "" {
-		who = diag.Shorten(s.Hidden, ShownWidth) + ": " + who
+		heading += fmt.Sprintf("%-*s  ", labelWidth, s.Label)
+		action, beforeWho = action+":", action+": "
 	}
-	return strings.TrimRight(fmt.Sprintf("%5s  %-*s  %s", number, labelWidth, diag.Shorten(s.Label, ShownWidth), who), " ")
+	if utf8.RuneCountInString(action) <= ShownWidth/2 {
+		return []string{strings.TrimRight(heading+beforeWho+who, " ")}
+	}
+	lines := scene.Wrap(heading, action, lineWidth)
+	if who != "" {
+		lines = append(lines, strings.Repeat(" ", len(fmt.Sprintf("%5s  ", number))+labelWidth+2)+who)
+	}
+	return lines
 }
 
 // Lines gives a state by its facts, as one expression if it is short, or else by its components.
 // Where starts the first line, as "there" does.
-func (s *State) Lines(where string) []string {
-	if s.Facts != nil {
-		lines := []string{where + ":"}
-		for i, fact := range s.Facts {
-			if i == shownDeeds {
-				return append(lines, "  … and more; --json has all")
-			}
-			lines = append(lines, "  "+diag.Shorten(fact, 40*ShownWidth))
+func (s *State) Lines(where string) (lines []string) {
+	for _, line := range StateLines(where, nil, s.scene) {
+		lines = append(lines, line.String())
+	}
+	return lines
+}
+
+// StateLines is [State.Lines], with marks where the state differs from an earlier one of its run, unless that is nil.
+func StateLines(where string, before, after *ccs.Scene) []scene.Text {
+	view := scene.Show(before, after)
+	if view.Whole {
+		lines := view.Rows[0].Lines(where+" the state is ", lineWidth)
+		if len(lines) == 1 {
+			return lines
 		}
-		return lines
+		return append([]scene.Text{scene.Plain(where + " the state is:")}, view.Rows[0].Lines("  ", lineWidth)...)
 	}
-	if len(s.Components) < 2 || len(s.Text) <= ShownWidth/2 {
-		return []string{where + " the state is " + diag.Shorten(s.Text, 4*ShownWidth)}
+	lines, width := []scene.Text{scene.Plain(where + " the components are:")}, 0
+	if after.Facts != nil {
+		lines[0] = scene.Plain(where + ":")
 	}
-	lines, width := []string{where + " the components are:"}, 0
-	for _, c := range s.Components {
-		width = max(width, len(c.Name))
+	for _, row := range view.Rows {
+		width = max(width, utf8.RuneCountInString(row.Name))
 	}
-	for i, c := range s.Components {
-		if i == shownComponents {
-			return append(lines, "  … and more; --json has all")
+	for _, row := range view.Rows {
+		heading := "  "
+		if row.Name != "" {
+			heading = fmt.Sprintf("  %-*s  now ", width, row.Name)
 		}
-		lines = append(lines, fmt.Sprintf("  %-*s  now %s", width, c.Name, diag.Shorten(c.State, ShownWidth)))
+		lines = append(lines, row.Lines(heading, lineWidth)...)
+	}
+	if view.More > 0 {
+		lines = append(lines, scene.Plain("  … and more; --json has all"))
 	}
 	return lines
 }

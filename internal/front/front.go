@@ -11,6 +11,7 @@ package front
 
 import (
 	"context"
+	"strings"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/lang/program"
@@ -114,13 +115,33 @@ type Party interface {
 }
 
 // A Component is a process as its author knows it.
-type Component struct{ Name, State string }
+type Component struct {
+	Name string
+	// State is what it has become, in clauses that commas join.
+	State []string
+}
 
 // A Description is a state as its author knows it.
 type Description struct {
 	Text string
-	// Facts, if not nil, is the text in pieces that each stand on their own. Otherwise the text is a process expression.
-	Facts []string
+	// Facts, if not nil, is the text in pieces that each stand on their own, and each piece in clauses that commas join.
+	// Otherwise the text is a process expression.
+	Facts [][]string
+}
+
+// Join gives some clauses as one text.
+func Join(clauses []string) string { return strings.Join(clauses, ", ") }
+
+// FactTexts gives each fact as one text, or nil if there are no facts.
+func (d Description) FactTexts() []string {
+	if d.Facts == nil {
+		return nil
+	}
+	texts := make([]string, len(d.Facts))
+	for i, fact := range d.Facts {
+		texts[i] = Join(fact)
+	}
+	return texts
 }
 
 // A Deed is a step as its author knows it.

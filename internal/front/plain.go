@@ -32,7 +32,7 @@ func (plain) Claims(translated int) []Claim {
 
 func (plain) Component(p Process) Component {
 	text := p.String()
-	return Component{Name: text, State: text}
+	return Component{Name: text, State: []string{text}}
 }
 
 func (plain) State(s State) Description       { return Description{Text: s.String()} }

@@ -1,4 +1,4 @@
-// Package words writes quantities for people to read.
+// Package words writes quantities, and shortens texts, for people to read.
 package words
 
 import (

@@ -16,8 +16,8 @@ type Party struct {
 	Pos    diag.Pos
 	// Owner is the innermost closure that has the prefix: the component, or a call among its alternatives.
 	Owner Term
-	// After is what the component becomes.
-	After Term
+	// Before is the component, and After is what it becomes.
+	Before, After Term
 }
 
 type partyFinder struct {
@@ -38,7 +38,7 @@ func (s *Store) Parties(t Term, m *Move, received Message) (parties []Party, hid
 // findComponent follows a move down a network, whose first component has the given index.
 func (f *partyFinder) findComponent(t Term, m *Move, message Message, first int) {
 	if !f.IsNetwork(t) {
-		f.findPrefix(m, message, Party{Component: first, After: f.target(m, message)})
+		f.findPrefix(m, message, Party{Component: first, Before: t, After: f.target(m, message)})
 		return
 	}
 	message = f.passed(m, message)

@@ -11,8 +11,8 @@ import (
 // namedArguments gives all the arguments of a call, in the order of the parameters. They are resolved
 // in that order too, so that the call has the same shape as one that is written out.
 func (w *walker) namedArguments(o *syntax.Operand, agent *agentDefinition) []Expr {
-	known := make(map[string]bool, len(agent.params))
-	for _, name := range agent.params {
+	known := make(map[string]bool, len(agent.ParamNames))
+	for _, name := range agent.ParamNames {
 		known[name] = name != "_"
 	}
 	given := make(map[string]*syntax.Named, len(o.Named))
@@ -20,14 +20,14 @@ func (w *walker) namedArguments(o *syntax.Operand, agent *agentDefinition) []Exp
 		if first := given[named.Name]; first != nil {
 			w.twice("argument", named.Name, w.unit.Pos(first.Pos), w.unit.Pos(named.Pos))
 		} else if !known[named.Name] {
-			w.errorf(named.Pos, "the agent %s has no parameter %s%s", agent.Name, named.Name, w.suggest(named.Name, slices.Values(agent.params)))
-			return make([]Expr, len(agent.params))
+			w.errorf(named.Pos, "the agent %s has no parameter %s%s", agent.Name, named.Name, w.suggest(named.Name, slices.Values(agent.ParamNames)))
+			return make([]Expr, len(agent.ParamNames))
 		}
 		given[named.Name] = named
 	}
-	args := make([]Expr, len(agent.params))
+	args := make([]Expr, len(agent.ParamNames))
 	end := o.Named[len(o.Named)-1].EndPos.Offset
-	for i, name := range agent.params {
+	for i, name := range agent.ParamNames {
 		switch {
 		case w.halted(0):
 			return args

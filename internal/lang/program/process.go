@@ -14,14 +14,13 @@ const maxPrefixes = 100_000
 
 type agentDefinition struct {
 	Agent
-	pos    diag.Pos
-	params []string
+	pos diag.Pos
 }
 
 func (l *loader) declareAgent(u *unit, a *syntax.Agent) {
-	definition := &agentDefinition{Agent{Name: a.Name.Text, Params: len(a.Params)}, u.Pos(a.Name.Pos), nil}
+	definition := &agentDefinition{Agent{Name: a.Name.Text, Params: len(a.Params)}, u.Pos(a.Name.Pos)}
 	for _, param := range a.Params {
-		definition.params = append(definition.params, param.Text)
+		definition.ParamNames = append(definition.ParamNames, param.Text)
 	}
 	if first := l.agents[a.Name.Text]; first != nil {
 		l.twice("agent", a.Name.Text, first.pos, definition.pos)

@@ -229,6 +229,8 @@ type Agent struct {
 	Start  Point
 	// MayHaveWitness is false if [Prefix.IsWitness] holds for none of its alternatives.
 	MayHaveWitness bool
+	// ParamNames names the parameters.
+	ParamNames []string
 }
 
 // A Channel is a `chan` declaration.

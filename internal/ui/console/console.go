@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/term"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/words"
+	"ccscheck/internal/draw/scene"
 	"ccscheck/lts"
 )
 
@@ -70,6 +72,22 @@ func (c *Console) Paint(colour Colour, text string) string {
 		return text
 	}
 	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"
+}
+
+var markColours = map[scene.Mark]Colour{scene.Changed: "1;32", scene.Gone: "31", scene.Omitted: Faint}
+
+// PaintMarks gives a user's text, made printable. Its marks are colours if standard output has colour, and else plain characters.
+func (c *Console) PaintMarks(text scene.Text) string {
+	var painted strings.Builder
+	for _, span := range text {
+		span.Text = diag.Printable(span.Text)
+		if c.Out.colour && span.Mark != scene.Unmarked {
+			painted.WriteString(c.Paint(markColours[span.Mark], span.Text))
+		} else {
+			painted.WriteString(span.String())
+		}
+	}
+	return painted.String()
 }
 
 // Printf prints a line of the result.

@@ -5,6 +5,7 @@ package game
 
 import (
 	"math"
+	"slices"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -22,6 +23,28 @@ type answerer struct {
 	labels []lts.Label
 	// seen is empty between searches.
 	seen bitset.BitSet
+	// queue holds the entries of the latest search, which is at the one with the index at.
+	queue []entry
+	at    int
+}
+
+// An entry is a pair of the search, with the step that led to it from an earlier entry.
+type entry struct {
+	step lts.Edge
+	// taken is 1 if the action has been taken, and else 0.
+	taken  uint
+	parent int
+}
+
+func (e entry) bit() uint { return 2*uint(e.step.To) + e.taken }
+
+// route gives the steps to the state that [answerer.each] is visiting.
+func (a *answerer) route() (steps []lts.Edge) {
+	for at := a.at; at > 0; at = a.queue[at].parent {
+		steps = append(steps, a.queue[at].step)
+	}
+	slices.Reverse(steps)
+	return steps
 }
 
 func newAnswerer(l, other *lts.LTS, weak bool) *answerer {
@@ -43,27 +66,26 @@ func newAnswerer(l, other *lts.LTS, weak bool) *answerer {
 // each calls visit with the states in which an answer to a label of the other side can end, nearest
 // first, until it returns false. Open says that the frontier may hide more. Spend is told the work done.
 func (a *answerer) each(spend func(int) error, from lts.State, attack lts.Label, visit func(lts.State) bool) (open bool, err error) {
-	// An entry is twice a state, plus one if the action has been taken.
-	var queue []uint
-	add := func(s lts.State, taken uint) {
-		if entry := 2*uint(s) + taken; !a.seen.Test(entry) {
-			a.seen.Set(entry)
-			queue = append(queue, entry)
+	a.queue = a.queue[:0]
+	add := func(step lts.Edge, taken uint) {
+		if e := (entry{step, taken, a.at}); !a.seen.Test(e.bit()) {
+			a.seen.Set(e.bit())
+			a.queue = append(a.queue, e)
 		}
 	}
 	defer func() {
-		for _, entry := range queue {
-			a.seen.Clear(entry)
+		for _, e := range a.queue {
+			a.seen.Clear(e.bit())
 		}
 	}()
 	label := a.labels[attack]
 	if a.weak && label == lts.Tau {
-		add(from, 1)
+		add(lts.Edge{To: from}, 1)
 	} else {
-		add(from, 0)
+		add(lts.Edge{To: from}, 0)
 	}
-	for i := 0; i < len(queue) && err == nil; i++ {
-		s, taken := lts.State(queue[i]/2), queue[i]%2
+	for a.at = 0; a.at < len(a.queue) && err == nil; a.at++ {
+		s, taken := a.queue[a.at].step.To, a.queue[a.at].taken
 		if taken == 1 && !visit(s) {
 			break
 		} else if taken == 1 && !a.weak {
@@ -72,9 +94,9 @@ func (a *answerer) each(spend func(int) error, from lts.State, attack lts.Label,
 		open = open || int(s) >= a.Explored()
 		for _, e := range a.Out(s) {
 			if a.weak && e.Label == lts.Tau {
-				add(e.To, taken)
+				add(e, taken)
 			} else if e.Label == label && taken == 0 {
-				add(e.To, 1)
+				add(e, 1)
 			}
 		}
 		err = spend(1 + len(a.Out(s)))

@@ -72,7 +72,7 @@ func (g *bisimGame) start(ctx context.Context, t *turn) error {
 	}
 	for side, s := range t.states {
 		for _, e := range g.processes[side].Out(s) {
-			t.offer(move{side: side, from: s, edge: e, isStep: true})
+			t.offer(move{side: side, edge: e, isStep: true})
 		}
 	}
 	if t.prompt = "Take a step on either side."; len(t.choices) == 0 {
@@ -90,12 +90,12 @@ func (g *bisimGame) advance(ctx context.Context, t *turn, m move) error {
 	return g.start(ctx, t)
 }
 
-// answer gives the move that answers an attack by going to a state.
+// answer gives the move that answers an attack by going to the state that the answerer is visiting.
 func (g *bisimGame) answer(t *turn, attack move, to lts.State) move {
 	side := 1 - attack.side
 	edge := lts.Edge{Label: g.answerers[side].labels[attack.edge.Label], To: to}
 	stays := g.weak && edge == lts.Edge{Label: lts.Tau, To: t.states[side]}
-	return move{side: side, from: t.states[side], edge: edge, isStep: !stays}
+	return move{side: side, edge: edge, isStep: !stays, route: g.answerers[side].route()}
 }
 
 // defend makes the shortest answer that stays within the bisimulation.
@@ -104,6 +104,9 @@ func (g *bisimGame) defend(ctx context.Context, t *turn, attack move) error {
 	_, err := g.answerers[side].each(limit.NewPoller(ctx).Spend, t.states[side], attack.edge.Label, func(to lts.State) bool {
 		next[side] = to
 		found = g.strategy.Related(next[0], next[1])
+		if found {
+			g.record(t, g.answer(t, attack, to))
+		}
 		return !found
 	})
 	if err != nil {
@@ -111,7 +114,6 @@ func (g *bisimGame) defend(ctx context.Context, t *turn, attack move) error {
 	} else if !found {
 		return errors.New("game: internal error: the checker has no answer")
 	}
-	g.record(t, g.answer(t, attack, next[side]))
 	return nil
 }
 
@@ -129,11 +131,15 @@ func (g *bisimGame) attack(ctx context.Context, t *turn) (err error) {
 			return err
 		}
 	}
-	m, other := move{side: a.side, from: t.states[a.side], edge: a.steps[0], isStep: true}, 1-a.side
+	m, other := move{side: a.side, edge: a.steps[0], isStep: true}, 1-a.side
 	a.steps = a.steps[1:]
 	g.record(t, m)
 	_, err = g.answerers[other].each(limit.NewPoller(ctx).Spend, t.states[other], m.edge.Label, func(to lts.State) bool {
-		t.offer(g.answer(t, m, to))
+		if len(t.choices) < maxListed {
+			t.offer(g.answer(t, m, to))
+		} else {
+			t.more++
+		}
 		return true
 	})
 	label := g.label(m.side, m.edge.Label)

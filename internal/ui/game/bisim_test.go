@@ -73,7 +73,7 @@ func slowRounds(sides []*lts.LTS, weak bool) int {
 func (s *subject) legalMoves(pair [2]lts.State, attack *Choice, weak bool) map[Choice][2]lts.State {
 	moves := map[Choice][2]lts.State{}
 	add := func(side int, label string, to lts.State) {
-		c, next := s.choice(side, pair[side], label, to), pair
+		c, next := s.choice(side, label, to), pair
 		if next[side] = to; attack != nil && weak && label == "tau" && next == pair {
 			c = Choice{Side: side}
 		}
@@ -160,7 +160,7 @@ func TestBisimulationGamesFollowTheRules(t *testing.T) {
 			}
 			kinds[fmt.Sprint(weak, s.holds, variant)]++
 			eachPlay(t, r, p, func(choices []int, turn Turn) {
-				err := s.judgeBisim(turn, weak)
+				err := s.judgeBisim(s.judged(t, p, turn), weak)
 				if fastest := !s.holds && !cut && (!blind || !weak); fastest && len(choices) >= fewest || len(choices) > 200 {
 					err = fmt.Errorf("the checker is slow, and could win in %d rounds", fewest)
 				}

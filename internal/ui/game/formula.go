@@ -113,7 +113,7 @@ func (g *formulaGame) either(proving, refuting string) string {
 // step gives the move that takes a step of the modality at stake.
 func (g *formulaGame) step(t *turn, e lts.Edge) move {
 	then := g.equations[t.part.equation].Operands[t.part.operand].Equation
-	return move{from: t.states[0], edge: e, isStep: true, part: part{then, whole}}
+	return move{edge: e, isStep: true, part: part{then, whole}}
 }
 
 // choose makes the checker's moves in one equation.

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"ccscheck/ccs"
+	"ccscheck/internal/draw/scene"
 	"ccscheck/internal/testkit/random"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
@@ -105,7 +106,7 @@ func (j *judge) moves(state lts.State, text string) (moves map[Choice]lts.State,
 	}
 	for _, e := range j.whole[0].Out(state) {
 		if label := j.whole[0].Labels()[e.Label]; j.allows(m[1], label) {
-			c := j.choice(0, state, label, e.To)
+			c := j.choice(0, label, e.To)
 			c.Formula = bare(m[2])
 			moves[c] = e.To
 		}
@@ -174,7 +175,7 @@ func TestFormulaGamesFollowTheRules(t *testing.T) {
 				t.Fatalf("seed %d: %s\nis shown as %s. %s", seed, text, j.closed(root), g.rules())
 			}
 			eachPlay(t, r, p, func(choices []int, turn Turn) {
-				if err := j.replay(root, turn); err != nil {
+				if err := j.replay(root, s.judged(t, p, turn)); err != nil {
 					t.Fatalf("seed %d, after %v: %v\n%s\n%+v", seed, choices, err, text, turn)
 				}
 				if turn.Over {
@@ -191,9 +192,11 @@ func TestFormulaGamesFollowTheRules(t *testing.T) {
 func TestTheTurnsOfAFormula(t *testing.T) {
 	g := gameOf(t, "P = 'a[1](2).P; check P |= DeadlockFree and ['a[_](2), tau]<\"'a[1](2)\">tt;")
 	got := turnAfter(t, g, 0, 1, 0)
+	view := &scene.View{Rows: []scene.Row{{Parts: []scene.Text{scene.Plain("P")}}}, Whole: true}
+	step := Choice{Label: "'a[1](2)", State: "P", Text: "'a[1](2)", View: view, Formula: "X1"}
 	want := Turn{
-		Rules: got.Rules, Sides: []Side{{"P", "P"}}, Formula: "X1", Legend: []string{"X1 = nu X1 . <->tt and [-]X1   (from DeadlockFree)"},
-		Log: []Entry{{Choice{Formula: "X1"}, true}, {Choice{Formula: "[-]X1"}, true}, {Choice{0, "'a[1](2)", "P", "X1"}, true}},
+		Rules: got.Rules, Sides: []Side{{"P", "P", view}}, Formula: "X1", Legend: []string{"X1 = nu X1 . <->tt and [-]X1   (from DeadlockFree)"},
+		Log: []Entry{{Choice{Formula: "X1"}, true}, {Choice{Formula: "[-]X1"}, true}, {step, true}},
 		Prompt: "You lose. The game was at X1 in this state before. The outermost fixpoint on that cycle is X1. " +
 			"It is a nu, which may go round for ever.",
 		Over: true, Choices: []Choice{},

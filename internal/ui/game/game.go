@@ -2,7 +2,11 @@
 // bisimulation game, and the game of a formula. The user always has the side that loses.
 package game
 
-import "context"
+import (
+	"context"
+
+	"ccscheck/internal/draw/scene"
+)
 
 // A Game belongs to one goroutine at a time.
 type Game interface {
@@ -32,10 +36,12 @@ type Turn struct {
 	More int `json:"more,omitempty"`
 }
 
-// A Side is an agent as it was written, and the process that it has become.
+// A Side is an agent as it was written, and the process that it has become in this play.
 type Side struct {
 	Agent string `json:"agent"`
 	State string `json:"state"`
+	// View is State for people, with what the side's last move changed.
+	View *scene.View `json:"view"`
 }
 
 // A Choice is a move that a player can make.
@@ -45,6 +51,9 @@ type Choice struct {
 	// Label and State are the step taken and its target. They are empty if the process stays as it is.
 	Label string `json:"label,omitempty"`
 	State string `json:"state,omitempty"`
+	// Text and View are the same for people: the step in the terms of its file, and what it changes.
+	Text string      `json:"text,omitempty"`
+	View *scene.View `json:"view,omitempty"`
 	// Formula is the part of the formula that the game goes on with.
 	Formula string `json:"formula,omitempty"`
 }

@@ -117,8 +117,44 @@ func (s *subject) begin(t *testing.T, r *rand.Rand, cut bool) *play {
 }
 
 // choice is how a step must be shown.
-func (s *subject) choice(side int, from lts.State, label string, to lts.State) Choice {
-	return Choice{Side: side, Label: label, State: shortenAfter(s.spaces[side].Text(from), s.spaces[side].Text(to))}
+func (s *subject) choice(side int, label string, to lts.State) Choice {
+	return Choice{Side: side, Label: label, State: s.spaces[side].Text(to)}
+}
+
+// judged gives the latest turn of a play as the judges read it, with one text for each state. First it checks
+// that each state is shown as a walk along the play's own steps reaches it.
+func (s *subject) judged(t *testing.T, p *play, turn Turn) Turn {
+	rename := func(side int, path []lts.Edge, shown *string) {
+		at := s.whole[side].Initial()
+		for _, e := range path {
+			if !slices.Contains(s.whole[side].Out(at), e) {
+				t.Fatalf("state %d has no step %v", at, e)
+			}
+			at = e.To
+		}
+		_, err := s.spaces[side].Tell(t.Context(), nil) // so that nothing is kept of the last path
+		story, err2 := s.spaces[side].Tell(t.Context(), path)
+		if err != nil || err2 != nil || len(story.End) <= maxText && *shown != story.End {
+			t.Fatalf("the state after %v is shown as %s, and is %+v: %v, %v", path, *shown, story, err, err2)
+		}
+		*shown = s.spaces[side].Text(at)
+	}
+	strip := func(c *Choice, m move, taken int) {
+		c.Text, c.View = "", nil
+		if m.isStep {
+			rename(m.side, slices.Concat(p.processes[m.side].path[:taken], m.steps()), &c.State)
+		}
+	}
+	for side := range turn.Sides {
+		rename(side, p.processes[side].path, &turn.Sides[side].State)
+	}
+	for i, m := range p.log[turn.Earlier:] {
+		strip(&turn.Log[i].Choice, m.move, m.taken)
+	}
+	for i, m := range p.turns[len(p.turns)-1].choices {
+		strip(&turn.Choices[i], m, len(p.processes[m.side].path))
+	}
+	return turn
 }
 
 // eachPlay calls check at every turn of all plays, until there have been too many, and then of random ones.
@@ -235,6 +271,50 @@ func TestLongListsAndTextsAreCut(t *testing.T) {
 	turn = turnAfter(t, gameOf(t, "check 0 |= forall i in 1..1000 . Never({a[i]});"))
 	if len(turn.Legend) != maxLegend+1 || turn.More != 800 || utf8.RuneCountInString(turn.Formula) > maxText {
 		t.Errorf("%d more choices in %s, with %q", turn.More, turn.Formula, turn.Legend)
+	}
+}
+
+func TestAStateIsShownAsThePlayReachedIt(t *testing.T) {
+	const model = "A(n) = a.0; Main = x.A(1) + y.A(2);"
+	g := gameOf(t, model+"check Main |= [-]<a>tt;")
+	for choice, want := range []string{"«A»(n = «1»)", "«A»(n = «2»)"} {
+		offered, turn := turnAfter(t, g).Choices[choice], turnAfter(t, g, choice)
+		if got := offered.View.Rows[0].String(); got != want || turn.Log[0].View.Rows[0].String() != got {
+			t.Errorf("choice %d is offered as %s, and logged as %s", choice, got, turn.Log[0].View.Rows[0])
+		}
+	}
+	// A weak answer takes several steps.
+	turn := turnAfter(t, gameOf(t, "A(n) = a.0; B(n) = a.0; check x.A(1) + y.A(2) ~~ tau.(x.tau.B(3) + y.tau.B(4));"), 1, 0)
+	if got := []string{turn.Log[0].State, turn.Log[1].State}; !slices.Equal(got, []string{"A(2)", "tau.B(4)"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAChoiceInALargeStateShowsWhatItChanges(t *testing.T) {
+	turn := turnAfter(t, gameOf(t, `P(i, s) = a.P(i, s + {"x | y"}); check par i in 1..30 . P(i, {}) |= [a]<a>tt;`))
+	view := turn.Choices[29].View
+	if len(view.Rows) != 1 || view.Rows[0].String() != "P(i = 30, s = {«'x | y'»})" || view.More != 29 {
+		t.Errorf("got %+v", view)
+	}
+}
+
+func TestThreadsArePlayedInTheirOwnTerms(t *testing.T) {
+	model, err := ccs.Load(t.Context(), "example:threads/hyman.svl", ccs.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, claim := range model.Claims() {
+		g, err := begin(t, claim, ccs.ExploreOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		turn := turnAfter(t, g)
+		t.Logf("%s\n%q\n%s\n%+v", turn.Formula, turn.Legend, turn.Prompt, turn.Log)
+		for _, entry := range turn.Log {
+			if entry.Label != "" && (!strings.HasPrefix(entry.Text, "P(") || strings.Contains(entry.Text, "!")) {
+				t.Errorf("%s is shown as %q", entry.Label, entry.Text)
+			}
+		}
 	}
 }
 

@@ -69,8 +69,10 @@ func New(ctx context.Context, claim ccs.Claim, opts ccs.ExploreOptions) (Game, e
 // A process is one side of a game, with what is known of its states.
 type process struct {
 	*lts.LTS
-	agent string
+	agent *ccs.Agent
 	space *ccs.Space
+	// path holds the steps that the side has taken in the latest play.
+	path []lts.Edge
 }
 
 func open(claim ccs.Claim, opts ccs.ExploreOptions) (processes []process) {
@@ -88,7 +90,7 @@ func open(claim ccs.Claim, opts ccs.ExploreOptions) (processes []process) {
 			}
 		}
 		if agent != nil {
-			processes = append(processes, process{agent: agent.String(), space: agent.Space(own)})
+			processes = append(processes, process{agent: agent, space: agent.Space(own)})
 		}
 	}
 	return processes

@@ -32,10 +32,26 @@ type referee interface {
 // A move takes a step on one side, or goes on with a part of the formula, or both.
 type move struct {
 	side           int
-	from           lts.State
 	edge           lts.Edge
 	isStep, byUser bool
 	part           part
+	// route holds the steps of an answer, which edge sums up. It is nil for any other move.
+	route []lts.Edge
+}
+
+// steps gives the transitions that a move takes.
+func (m move) steps() []lts.Edge {
+	if m.route == nil && m.isStep {
+		return []lts.Edge{m.edge}
+	}
+	return m.route
+}
+
+// A logged move has been made after its side had taken so many steps. It keeps how it is shown, once that is known.
+type logged struct {
+	move
+	taken int
+	shown *Choice
 }
 
 // A turn is a point where the user must choose, or has lost.
@@ -66,7 +82,7 @@ type play struct {
 	referee   referee
 	processes []process
 	turns     []turn
-	log       []move
+	log       []logged
 	// trail lists the positions that may not come again, and visited indexes it.
 	trail   []position
 	visited map[position]int
@@ -74,7 +90,11 @@ type play struct {
 
 // record makes a move.
 func (p *play) record(t *turn, m move) {
-	if p.log, t.part = append(p.log, m), m.part; m.isStep {
+	side := &p.processes[m.side]
+	p.log = append(p.log, logged{move: m, taken: len(side.path)})
+	side.path = append(side.path, m.steps()...)
+	t.part = m.part
+	if m.isStep {
 		t.states[m.side] = m.edge.To
 	}
 }
@@ -96,6 +116,10 @@ func (p *play) rewind(turns int) {
 	}
 	for _, at := range p.trail[last.trailed:] {
 		delete(p.visited, at)
+	}
+	for _, undone := range p.log[last.logged:] {
+		side := &p.processes[undone.side]
+		side.path = side.path[:min(len(side.path), undone.taken)]
 	}
 	p.log, p.trail = p.log[:last.logged], p.trail[:last.trailed]
 }
@@ -119,7 +143,7 @@ func (p *play) Play(ctx context.Context, choices []int) (Turn, error) {
 		t.logged, t.trailed = len(p.log), len(p.trail)
 		p.turns = append(p.turns, t)
 	}
-	return p.show(&p.turns[len(choices)]), nil
+	return p.show(ctx, &p.turns[len(choices)])
 }
 
 // next gives the first turn that has not been played.

@@ -89,6 +89,19 @@ func (r *Run) Story(ctx context.Context) (*ccs.Story, error) {
 	return story, err
 }
 
+// SceneBefore gives the state before the last move, or nil at the start.
+func (r *Run) SceneBefore(ctx context.Context) (*ccs.Scene, error) {
+	if r.at == 0 {
+		return nil, nil
+	}
+	story, err := r.walker.Retell(ctx, r.path.Moves[:r.at-1], r.told)
+	r.told = r.at - 1
+	if err != nil {
+		return nil, err
+	}
+	return story.Scene, nil
+}
+
 // Moves gives what can be done here.
 func (r *Run) Moves(ctx context.Context) ([]ccs.Move, error) {
 	return r.movesOf(ctx, end(r.path.Moves[:r.at]))

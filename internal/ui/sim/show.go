@@ -86,6 +86,10 @@ func (s *Session) show(ctx context.Context) error { return s.showAfter(ctx, s.ru
 
 // showAfter shows the steps since an earlier one, the state, and its moves.
 func (s *Session) showAfter(ctx context.Context, earlier int) error {
+	before, err := s.run.SceneBefore(ctx)
+	if err != nil {
+		return err
+	}
 	story, err := s.run.Story(ctx)
 	if err != nil {
 		return err
@@ -110,7 +114,9 @@ func (s *Session) showAfter(ctx context.Context, earlier int) error {
 		s.say("took:")
 	}
 	s.say(s.stepLines(story, max(earlier, at-shownWalk))...)
-	s.say(evidence.EndOf(story).Lines(where)...)
+	for _, line := range evidence.StateLines(where, before, story.Scene) {
+		s.Printf("%s", s.PaintMarks(line))
+	}
 	if err == nil {
 		s.showMoves(story, moves, 0)
 		s.showAhead(moves)
@@ -133,11 +139,11 @@ func (s *Session) showMoves(story *ccs.Story, moves []ccs.Move, from int) {
 	for i := range offered {
 		offered[i].Number = from + i + 1
 	}
-	for i, line := range evidence.StepLines(offered, names) {
+	for i, lines := range evidence.LinesOfEach(offered, names) {
 		if fault := moves[from+i].Fault; fault != nil {
-			line += "  error: " + diag.Shorten(diag.Line(fault), evidence.ShownWidth)
+			lines[len(lines)-1] += "  error: " + diag.Shorten(diag.Line(fault), evidence.ShownWidth)
 		}
-		s.say(line)
+		s.say(lines...)
 	}
 	if to < len(moves) {
 		s.say(fmt.Sprintf("       … %s more; `moves %d` lists the next", words.Count(len(moves)-to, "move"), to+1))

@@ -13,6 +13,7 @@ import (
 	"ccscheck/bisim"
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/words"
 	"ccscheck/internal/evidence"
 	"ccscheck/lts"
 )
@@ -169,9 +170,7 @@ func (s *Server) states(ctx context.Context, r statesRequest) ([]state, error) {
 func (g *graph) walked(ctx context.Context, number lts.State) state {
 	s := state{Number: number, Text: diag.Shorten(g.walker.Text(number), longestText), Moves: []move{}}
 	components := g.walker.Components(number)
-	for _, text := range components[:min(len(components), mostComponents)] {
-		s.Components = append(s.Components, diag.Shorten(text, 200))
-	}
+	s.Components = words.Apart(components[:min(len(components), mostComponents)], 200)
 	moves, err := g.walker.Moves(ctx, number)
 	if s.More = max(0, len(moves)-mostMoves); err != nil {
 		s.Fault = err.Error()
@@ -239,8 +238,7 @@ func (s *Server) reached(ctx context.Context, r reachedRequest) ([]string, error
 		}
 		texts := []string{}
 		for at := r.First; at <= r.Last; at++ {
-			story, err := g.walker.Retell(ctx, g.followed[:at], g.told)
-			g.told = at
+			story, err := g.retell(ctx, at)
 			if err != nil {
 				return nil, err
 			}

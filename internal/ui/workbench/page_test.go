@@ -250,3 +250,31 @@ func TestPagePlaysTheTraceOfAComparison(t *testing.T) {
 	}
 	p.see(".details", "Done")
 }
+
+func TestPageMarksWhatAStepChanged(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `
+		Box(id, items) = if size(items) < 400 then swap.Box(id, items - {200} + {"<b>new</b>", 0});
+		Sys = Box(7, 1..399);
+		check "stuck": Sys |= DeadlockFree;
+		check "swaps": Sys |= [swap][swap]ff;`)})
+	p.press("Verify all")
+	p.press("Trace: stuck")
+	p.see(".scene", "Box(id = 7, items = {1,2,")
+	p.miss(".scene ins")
+	p.press("Next")
+	p.see(".scene del", "gone 200")
+	p.see(".scene ins", "<b>new</b>")
+	if !evaluate[bool](p, `(e => e.scrollWidth <= e.clientWidth)(`+finding(".stated > .scroll", "")+`)`) {
+		t.Error("a long value does not wrap")
+	}
+	p.press("Back")
+	p.miss(".scene ins")
+
+	p.press("Graph")
+	p.press("swap")
+	p.see("#graph-panel .scene del", "gone 200")
+
+	p.press("Claims")
+	p.press("Play: swaps")
+	p.see(".choice .scene", ",199,gone 200,201,")
+}

@@ -108,16 +108,26 @@ export interface State {
   deadlock?: boolean;
 }
 
+export interface Span {
+  text: string;
+  mark?: "changed" | "gone" | "omitted";
+}
+
+export interface Scene {
+  rows: { name?: string; parts: Span[][] }[];
+  more?: number;
+}
+
 export interface Choice {
   side: number;
-  label?: string;
-  state?: string;
+  text?: string;
+  view?: Scene;
   formula?: string;
 }
 
 export interface Turn {
   rules: string;
-  sides: { agent: string; state: string }[];
+  sides: { agent: string; view: Scene }[];
   formula?: string;
   legend?: string[];
   log: (Choice & { byUser: boolean })[];
@@ -178,6 +188,8 @@ interface Calls {
   states: [{ view: string; states: number[] }, State[]];
   follow: [{ view: string; steps: Pick<Step, "label" | "choice" | "hidden">[] }, number[]];
   reached: [{ view: string; first: number; last: number }, string[]];
+  state: [{ view: string; state: number; from?: number }, Scene];
+  stop: [{ view: string; since: number; taken: number }, Scene];
   game: [Model & { claim: number; replaces?: string }, string];
   play: [{ view: string; choices: number[] }, Turn];
   history: [{ source: "served" | "sample" | "picked"; files?: Record<string, string>; replaces?: string }, History];

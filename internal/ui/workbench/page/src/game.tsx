@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Choice, call, type Turn, type Watch } from "./api";
 import type { Subject } from "./claims";
 import { count, Failure, useJob, Working } from "./job";
+import { FollowedScene, SceneView } from "./scene";
 
 export function GamePane({ subject, current }: { subject: Subject; current: boolean }) {
   const [game, setGame] = useState<{ choices: number[]; turn: Turn }>();
@@ -49,12 +50,12 @@ export function GamePane({ subject, current }: { subject: Subject; current: bool
         <div class="game">
           <p class="rules">{turn.rules}</p>
           <div class="sides">
-            {turn.sides.map(({ agent, state }, side) => (
-              <section key={sideName(side) ?? agent} class="card scroll">
+            {turn.sides.map(({ agent, view }, side) => (
+              <section key={sideName(side) ?? agent} class="card stated">
                 <h2>
                   {sideName(side) ?? "Process"} <span class="faint">{agent}</span>
                 </h2>
-                <code>{state}</code>
+                <FollowedScene scene={view} />
               </section>
             ))}
             {turn.formula && (
@@ -93,15 +94,15 @@ export function GamePane({ subject, current }: { subject: Subject; current: bool
   );
 }
 
-function Described({ choice: { label, state, formula }, side }: { choice: Choice; side?: string }) {
+function Described({ choice: { text, view, formula }, side }: { choice: Choice; side?: string }) {
   return (
     <>
       {side && <span class="faint">{side} </span>}
-      {label ? <code class="chip">{label}</code> : !formula && "stays as it is"}
-      {state && <code class="target">→ {state}</code>}
+      {text ? <code class="chip">{text}</code> : !formula && "stays as it is"}
+      {view && <SceneView scene={view} brief />}
       {formula && (
-        <code class={label ? "target" : ""}>
-          {label ? "then " : ""}
+        <code class={text ? "target" : ""}>
+          {text ? "then " : ""}
           {formula}
         </code>
       )}

@@ -1,11 +1,12 @@
 // An agent's graph, or its quotient, with the details of one state.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import { call, type Graph, type Move, type State } from "./api";
 import { type Place, placesOf } from "./editor";
 import { count, Failure, useJob, Working } from "./job";
 import { captionOf, nameOf, shorten } from "./layout";
 import { isStuck, Picture } from "./picture";
+import { FetchedScene } from "./scene";
 import type { Reading } from "./source";
 import { edgesOf, opening, useUnfolding } from "./unfolding";
 
@@ -20,7 +21,9 @@ export function GraphPane({ reading, active, onMark }: Props) {
   const [asked, setAsked] = useState<{ agent?: string; quotient: string }>({ quotient: "" });
   const agent = asked.agent ?? agents[0] ?? "";
   const [graph, setGraph] = useState<Graph>();
-  const [selected, select] = useState(0);
+  // From is set if the user came to the state by taking a move.
+  const [{ selected, from }, setSelection] = useState<{ selected: number; from?: number }>({ selected: 0 });
+  const select = useCallback((selected: number) => setSelection({ selected }), []);
   const [typed, setTyped] = useState<string>();
   const { unfolding, error, show, update, toggle } = useUnfolding();
   const job = useJob();
@@ -40,13 +43,13 @@ export function GraphPane({ reading, active, onMark }: Props) {
       setGraph(opened);
       select(opened.initial);
     });
-  }, [active, reading, asked, agent, run, show]);
+  }, [active, reading, asked, agent, run, show, select]);
 
   const take = (from: State, move: Move) => {
     const needed = edgesOf(from).findIndex((edge) => edge.to === move.to) + 1;
     update((u) => ({ ...u, opened: new Map(u.opened).set(from.number, Math.max(needed, u.opened.get(from.number) ?? 0)) }));
     toggle(move.to, false);
-    select(move.to);
+    setSelection({ selected: move.to, from: from.number });
   };
   const restart = (root: number) => {
     update((u) => opening(u.view, u.known, root));
@@ -119,29 +122,42 @@ export function GraphPane({ reading, active, onMark }: Props) {
           <span class="faint">Click a dashed state to unfold it.</span>
         </Picture>
       )}
-      {state && unfolding && <StateDetails state={state} known={unfolding.known} onMark={onMark} onTake={(move) => take(state, move)} />}
+      {state && unfolding && (
+        <StateDetails
+          view={unfolding.view}
+          from={from}
+          state={state}
+          known={unfolding.known}
+          onMark={onMark}
+          onTake={(move) => take(state, move)}
+        />
+      )}
     </>
   );
 }
 
 interface DetailsProps {
+  view: string;
+  from?: number;
   state: State;
   known: Map<number, State>;
   onMark: Props["onMark"];
   onTake: (move: Move) => void;
 }
 
-function StateDetails({ state, known, onMark, onTake }: DetailsProps) {
+function StateDetails({ view, from, state, known, onMark, onTake }: DetailsProps) {
+  const { number } = state;
+  const askForScene = useCallback((signal: AbortSignal) => call("state", { view, state: number, from }, { signal }), [view, number, from]);
   const parties = ({ sender, receiver }: Move) =>
     [sender, receiver].flatMap((party) => (party ? shorten(state.components?.[party.component] ?? "…", 32) : [])).join(" → ");
   return (
     <div class="details">
-      <section class="scroll" aria-label="State">
+      <section class="stated" aria-label="State">
         <h2>
           State #{state.number}
           {state.members && state.members > 1 && <span class="faint"> stands for {count(state.members, "state")}, such as</span>}
         </h2>
-        <code>{state.text}</code>
+        <FetchedScene ask={askForScene} />
       </section>
       <section class="scroll" aria-label="Moves">
         <h2>

@@ -14,6 +14,20 @@ export function shorten(text: string, most: number) {
   return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
 }
 
+/** Shortens some texts. Where that would make different ones alike, they keep their ends from where they first differ. */
+function shortenApart(texts: string[], most: number) {
+  const head = Math.floor(most / 3);
+  return texts.map((text) => {
+    const characters = [...text];
+    const rivals = texts.filter((other) => other !== text && shorten(other, most) === shorten(text, most));
+    if (rivals.length === 0) return shorten(text, most);
+    const shared = (other: string[]) => [...characters, ""].findIndex((character, i) => character !== other[i]);
+    const parting = Math.max(...rivals.map((other) => shared([...other])));
+    const from = Math.max(head, Math.min(parting - head, characters.length - (most - head - 1)));
+    return shorten(`${characters.slice(0, head).join("")}…${characters.slice(from).join("")}`, most);
+  });
+}
+
 /** A silent step is named after the handshake behind it. */
 export const captionOf = ({ label, hidden, text }: Edge["step"]) => (label === "tau" ? `τ ${hidden ?? ""}`.trim() : text);
 
@@ -37,8 +51,16 @@ export function place(names: Map<number, string>, edges: Edge[]): Placed {
   for (const [number, name] of names) {
     graph.setNode(String(number), { width: Math.max(nodeHeight, name.length * characterWidth + 18), height: nodeHeight });
   }
+  const captions = new Map<Edge, string | undefined>();
+  for (const siblings of Map.groupBy(edges, ({ from }) => from).values()) {
+    const short = shortenApart(
+      siblings.map((edge) => captionOf(edge.step)),
+      28,
+    );
+    for (const [i, edge] of siblings.entries()) captions.set(edge, short[i]);
+  }
   const arrows = [...Map.groupBy(edges, ({ from, to }) => `${from} ${to}`).values()].map((edges) => {
-    const lines = edges.slice(0, mostLines).map((edge) => shorten(captionOf(edge.step), 28));
+    const lines = edges.slice(0, mostLines).map((edge) => captions.get(edge) ?? "");
     if (edges.length > mostLines) lines[mostLines - 1] = `and ${edges.length - mostLines + 1} more`;
     const width = Math.max(...lines.map((line) => line.length)) * characterWidth;
     const label: EdgeLabel = { width, height: lines.length * lineHeight, labelpos: "c" };

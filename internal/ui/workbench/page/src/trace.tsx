@@ -1,12 +1,13 @@
 // The run of some evidence, played step by step on the graph and as a chart.
 
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { call, type Step, type Trace } from "./api";
 import type { Subject } from "./claims";
 import { type Place, placesOf } from "./editor";
 import { count, Failure, useJob, Working } from "./job";
 import { Lanes, type Row, Stepper } from "./lanes";
 import { isStuck, Picture } from "./picture";
+import { FetchedScene } from "./scene";
 import { type Edge, fetched, type Unfolding, useUnfolding } from "./unfolding";
 
 interface Props {
@@ -140,6 +141,15 @@ export function TracePane({ subject, current, active, onMark }: Props) {
   const selected = aside ?? path?.states[taken] ?? 0;
   const told = unfolding && reached && reached.path === path ? asReached(unfolding, reached, taken) : undefined;
   const state = told?.known.get(selected);
+  const isOnRun = path?.states[taken] === selected;
+  const askForScene = useCallback(
+    (signal: AbortSignal) => {
+      const view = path?.view ?? "";
+      if (path && isOnRun) return call("stop", { view, since: at > 0 ? takenAt(path, at - 1) : 0, taken }, { signal });
+      return call("state", { view, state: selected }, { signal });
+    },
+    [path, isOnRun, at, taken, selected],
+  );
   return (
     <>
       <div class="bar">
@@ -178,12 +188,12 @@ export function TracePane({ subject, current, active, onMark }: Props) {
             />
             {last > 0 && <Lanes label="Sequence chart" {...chart} at={at} onChoose={goTo} />}
           </div>
-          <section class="details scroll single" aria-label="State">
+          <section class="details single stated" aria-label="State">
             <h2>
               State #{selected}
               {isStuck(state) && <span class="bad"> is a deadlock</span>}
             </h2>
-            <code>{state?.text}</code>
+            <FetchedScene ask={askForScene} />
           </section>
         </>
       )}
