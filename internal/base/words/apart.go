@@ -12,7 +12,7 @@ import (
 )
 
 // Apart shortens each text to at most so many characters, and keeps the places where it differs from the others.
-// A text that parts from them in more than most/8 places keeps the last of those.
+// A text that parts from them in many places keeps the last few of those.
 func Apart(texts []string, most int) []string {
 	shown := slices.Clone(texts)
 	isLong := func(text string) bool { return len(text) > most && utf8.RuneCountInString(text) > most }
@@ -59,10 +59,10 @@ func eachLeaf(sorted []string, branches []int, visit func(text string, branches 
 
 // keepAround keeps a window at the start of a text, and one around each branch that the start does not show.
 func keepAround(text string, branches []int, most int) string {
-	const narrowest = 7
+	const narrowest, mostPlaces = 7, 5
 	characters := []rune(text)
 	var places []int
-	for _, offset := range branches[max(0, len(branches)-most/(narrowest+1)):] {
+	for _, offset := range branches[max(0, len(branches)-min(mostPlaces, most/(narrowest+1))):] {
 		for offset > 0 && offset < len(text) && !utf8.RuneStart(text[offset]) {
 			offset--
 		}

@@ -28,7 +28,7 @@ type formulaGame struct {
 }
 
 func newFormulaGame(p *play, strategy *mucalc.Strategy) *formulaGame {
-	return &formulaGame{p, newPrinter(strategy.Formula()), strategy}
+	return &formulaGame{p, newPrinter(strategy.Formula(), p.processes[0].agent.PhraseOf), strategy}
 }
 
 func (g *formulaGame) userProves() bool { return g.strategy.Verdict() == lts.False }
@@ -134,7 +134,7 @@ func (g *formulaGame) offerSteps(t *turn) {
 	}
 	e := &g.equations[t.part.equation]
 	o := e.Operands[t.part.operand]
-	modality := diag.Shorten(modality(e, o), maxName)
+	modality := diag.Shorten(g.modality(e, o), maxName)
 	if len(t.choices) == 0 {
 		t.prompt = fmt.Sprintf("You lose. No step of this state matches %s, so the %s.", modality, g.either("diamond is false", "box is true"))
 		return

@@ -309,7 +309,10 @@ func TestThreadsArePlayedInTheirOwnTerms(t *testing.T) {
 			t.Fatal(err)
 		}
 		turn := turnAfter(t, g)
-		t.Logf("%s\n%q\n%s\n%+v", turn.Formula, turn.Legend, turn.Prompt, turn.Log)
+		legend := strings.Join(turn.Legend, "\n")
+		if strings.Contains(legend, "!") || strings.Contains(claim.Title, "fair") && !strings.Contains(legend, "[“P(1) has a turn”]") {
+			t.Errorf("the formula is shown as %s", legend)
+		}
 		for _, entry := range turn.Log {
 			if entry.Label != "" && (!strings.HasPrefix(entry.Text, "P(") || strings.Contains(entry.Text, "!")) {
 				t.Errorf("%s is shown as %q", entry.Label, entry.Text)

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
 
@@ -21,11 +22,13 @@ type printer struct {
 	// numbers counts the fixpoints from 1. origins holds the nearest note above each equation, if any.
 	numbers []int
 	origins []func() mucalc.Note
+	// phrase gives an action in the terms of a file that was translated, or "".
+	phrase func(lts.Action) string
 }
 
-func newPrinter(f *mucalc.Formula) *printer {
+func newPrinter(f *mucalc.Formula, phrase func(lts.Action) string) *printer {
 	equations, root := f.Equations()
-	p := &printer{equations, root.Equation, make([]int, len(equations)), make([]func() mucalc.Note, len(equations))}
+	p := &printer{equations, root.Equation, make([]int, len(equations)), make([]func() mucalc.Note, len(equations)), phrase}
 	seen, fixpoints := make([]bool, len(equations)), 0
 	for stack := []mucalc.Operand{root}; len(stack) > 0; {
 		o := stack[len(stack)-1]
@@ -126,7 +129,7 @@ func (w *writer) part(at part, nested bool) {
 	case w.length > maxText:
 	case at.operand != whole:
 		o := e.Operands[at.operand]
-		w.write(modality(e, o))
+		w.write(w.modality(e, o))
 		w.part(part{o.Equation, whole}, true)
 	case e.Fixpoint:
 		w.write(w.name(at.equation))
@@ -162,15 +165,15 @@ func (w *writer) body(equation int) {
 }
 
 // modality gives the box or the diamond of an operand.
-func modality(e *mucalc.Equation, o mucalc.Operand) string {
+func (p *printer) modality(e *mucalc.Equation, o mucalc.Operand) string {
 	const mostPatterns = 12
 	var patterns []string
-	for i, p := range o.Actions.Patterns {
+	for i, each := range o.Actions.Patterns {
 		if i == mostPatterns {
 			patterns = append(patterns, "…")
 			break
 		}
-		patterns = append(patterns, pattern(p))
+		patterns = append(patterns, p.pattern(each))
 	}
 	set := strings.Join(patterns, ", ")
 	if o.Actions.Except {
@@ -184,7 +187,17 @@ func modality(e *mucalc.Equation, o mucalc.Operand) string {
 	return "[" + set + "]"
 }
 
-func pattern(p mucalc.Pattern) string {
+// pattern puts in words a channel that a translation made up, which no author could have written.
+func (p *printer) pattern(of mucalc.Pattern) string {
+	if of.Action != nil && strings.ContainsAny(of.Action.Channel, "!?") {
+		if phrase := p.phrase(*of.Action); phrase != "" {
+			return "“" + phrase + "”"
+		}
+	}
+	return spelling(of)
+}
+
+func spelling(p mucalc.Pattern) string {
 	switch {
 	case p.Literal && p.Text == "tau":
 		return p.Text
