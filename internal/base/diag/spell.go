@@ -21,11 +21,19 @@ func Nearest(name string, known iter.Seq[string]) string {
 			continue
 		}
 		d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(other))
-		if d < len(name) && (d < bestDistance || d == bestDistance && (best == "" || other < best)) {
+		if d < len(name) && (d < bestDistance || d == bestDistance && (best == "" || likelier(name, other, best))) {
 			best, bestDistance = other, d
 		}
 	}
 	return best
+}
+
+// likelier breaks a tie in distance. Two letters that changed places leave the length as it was.
+func likelier(name, a, b string) bool {
+	if keptA, keptB := len(a) == len(name), len(b) == len(name); keptA != keptB {
+		return keptA
+	}
+	return a < b
 }
 
 // Suggest gives "; did you mean X?" for the nearest known name, or "".

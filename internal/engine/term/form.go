@@ -212,10 +212,10 @@ func (s *Store) pushTerm(t Term) int {
 func (s *Store) hashOfForm(canonical Term) uint32 {
 	_, hash := s.note(canonical)
 	if hash == 0 {
-		before := s.form.extent()
+		before := s.extent()
 		s.gatherAgain(canonical)
 		hash = s.root().hash
-		s.form.truncate(before)
+		s.truncate(before)
 	}
 	return hash
 }
@@ -326,12 +326,12 @@ func (s *Store) hasForm(t Term, root int) bool {
 	if s.Kind(t) != Sequential {
 		return false
 	}
-	before, outer := s.form.extent(), s.recursion
+	before, outer := s.extent(), s.recursion
 	s.recursion = recursion{calls: outer.calls[len(outer.calls):], nextSearch: firstSearch, comparing: true}
 	s.gatherAgain(t)
 	same := s.sameForm(root, len(s.nodes)-1)
 	s.recursion = outer
-	s.form.truncate(before)
+	s.truncate(before)
 	return same
 }
 

@@ -50,7 +50,7 @@ func (s *Store) sequentialMoves(t Term) []*Move {
 	if known {
 		return moves
 	}
-	before := s.form.extent()
+	before := s.extent()
 	s.inlines = 0 // so that a term's parts, and with them its repeats, are the same every time
 	s.eachLeaf(t, nil, func(owner Term, leaf node) {
 		if leaf.kind == termNode {
@@ -61,7 +61,7 @@ func (s *Store) sequentialMoves(t Term) []*Move {
 		action, captured := s.actionOf(written, s.data[leaf.at:])
 		moves = append(moves, &Move{Action: action, of: owner, prefix: prefix{written, slices.Clone(captured)}})
 	})
-	s.form.truncate(before)
+	s.truncate(before)
 	if s.leafMoves == nil || s.leafCount > mostLeafMoves {
 		s.leafMoves, s.leafCount = map[Term][]*Move{}, 0
 	}
@@ -146,9 +146,9 @@ func (s *Store) leavesOnlyCopies(m *Move, part Term) bool {
 
 // tryAfter is after within another operation, which goes on if it fails.
 func (s *Store) tryAfter(p prefix) (t Term, err error) {
-	before, outer := s.form.extent(), s.recursion
+	before, outer := s.extent(), s.recursion
 	defer func() {
-		s.form.truncate(before)
+		s.truncate(before)
 		s.recursion = outer
 	}()
 	defer s.machine.Catch(s.machine.Level(), &err)

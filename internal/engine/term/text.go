@@ -102,10 +102,10 @@ func (w *writer) term(t Term, loosest int) {
 	}
 	switch w.Kind(t) {
 	case Sequential:
-		before := w.form.extent()
+		before := w.extent()
 		w.gatherAgain(t)
 		w.node(len(w.nodes)-1, loosest)
-		w.form.truncate(before)
+		w.truncate(before)
 	case Filtered:
 		filter, part := w.Unfilter(t)
 		w.term(part, filterLevel)

@@ -53,11 +53,10 @@ func spell(s *Store, t Term) string {
 
 func spellProc(s *Store, proc program.Proc, env program.Env) string {
 	var parts []string
-	add := func(part program.Proc) (bool, error) {
+	add := func(part program.Proc) {
 		if text := spellProc(s, part, env); text != "" && !slices.Contains(parts, text) {
 			parts = append(parts, text)
 		}
-		return true, nil
 	}
 	switch p := s.decide(proc, env).(type) {
 	case *program.Prefix:
@@ -73,13 +72,16 @@ func spellProc(s *Store, proc program.Proc, env program.Env) string {
 			return spell(s, s.resolve(p, env))
 		}
 		for _, part := range p.Parts {
-			_, _ = add(part)
+			add(part)
 		}
 	case *program.Over:
 		if p.Parallel {
 			return spell(s, s.resolve(p, env))
 		}
-		_, _ = s.machine.Each(p.Binders, env, func() (bool, error) { return add(p.Body) })
+		_, _ = s.machine.Each(p.Binders, env, func() (bool, error) {
+			add(p.Body)
+			return true, nil
+		})
 	case *program.Filtered:
 		return spell(s, s.resolve(p, env))
 	}

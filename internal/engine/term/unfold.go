@@ -45,7 +45,7 @@ const (
 
 // begin starts an operation that may fail. The caller defers a Catch at the level that it gives.
 func (s *Store) begin() program.Level {
-	s.form.truncate(extent{})
+	s.truncate(extent{})
 	s.recursion = recursion{calls: s.calls[:0], nextSearch: firstSearch, inlines: mostInlines}
 	return s.machine.Level()
 }
@@ -125,7 +125,7 @@ func (s *Store) newCall(p *program.Call, callee program.Env, hash uint32) Term {
 }
 
 func (s *Store) closure(point *program.Point, env program.Env) Term {
-	before := s.form.extent()
+	before := s.extent()
 	s.data = point.Save(s.data, env)
 	saved := s.data[before.data:]
 	tag := tagOf(Sequential, point.Number)
@@ -134,7 +134,7 @@ func (s *Store) closure(point *program.Point, env program.Env) Term {
 	if record == 0 {
 		record = s.records.Publish(hash, s.newClosure(point, saved, env))
 	}
-	s.form.truncate(before)
+	s.truncate(before)
 	return s.shownAs(Term(record))
 }
 
@@ -157,11 +157,11 @@ func (s *Store) newClosure(point *program.Point, data []value.Value, env program
 		s.records.SetNote(closure, noteOf(Term(closure), 0))
 		return closure
 	}
-	before := s.form.extent()
+	before := s.extent()
 	s.gatherWhole(point.Proc, env)
 	if len(s.nodes) > before.nodes && s.root().inlined {
 		// All that is left is one call, so the closure is to be shown as that.
-		s.form.truncate(before)
+		s.truncate(before)
 		inlines := s.inlines
 		s.inlines = 0
 		s.gatherWhole(point.Proc, env)
@@ -176,7 +176,7 @@ func (s *Store) newClosure(point *program.Point, data []value.Value, env program
 	default:
 		s.identify(closure)
 	}
-	s.form.truncate(before)
+	s.truncate(before)
 	return intern.Ref(closure)
 }
 

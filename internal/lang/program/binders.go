@@ -32,13 +32,14 @@ func (b *Binder) Bind(m *Machine, env Env, v value.Value) bool {
 // A binderNode is a binder whose expression is not compiled yet. That of a let gives the one value.
 type binderNode struct {
 	Binder
-	over   *node
-	pinned []*node
+	over    *node
+	binding *binding
 }
 
 // binder resolves one. The caller unbinds the variables.
 func (w *walker) binder(p *syntax.Pattern, over *syntax.Expr) (binderNode, []*variable) {
-	n, b := binderNode{over: w.tree(over)}, new(binding)
+	b := new(binding)
+	n := binderNode{over: w.tree(over), binding: b}
 	if isVariable(p) {
 		w.warnOfSymbol(p.Name)
 		b.variables = []*variable{w.bind(p.Name)}
@@ -46,7 +47,7 @@ func (w *walker) binder(p *syntax.Pattern, over *syntax.Expr) (binderNode, []*va
 	} else {
 		n.Slot = w.scope.slots
 		w.scope.slots++
-		n.match, n.pinned = w.pattern(p, b), b.pinned
+		n.match = w.pattern(p, b)
 		w.distinct(b.names)
 		w.note("pattern")
 	}
@@ -85,6 +86,7 @@ func (p *Program) compileBinders(nodes []binderNode, around surroundings) []Bind
 	for i, b := range nodes {
 		binders[i] = b.Binder
 		binders[i].Over = p.part(b.over, around)
+		b.binding.depth = around.depth
 	}
 	return binders
 }

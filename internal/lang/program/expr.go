@@ -267,7 +267,7 @@ func (w *walker) name(p *syntax.Primary) *node {
 
 func (w *walker) variable(pos diag.Pos, v *variable) *node {
 	n := newNode(opVariable, pos)
-	n.cost = 0
+	n.cost, v.used = 0, true
 	n.slot, n.oldest = w.scope.slotOf(v, &w.captures), v.age
 	if w.captures > maxCaptures {
 		w.refuse(diag.Errorf(pos, "variables are carried past prefixes more often than the limit of 2,000,000 times"))
@@ -283,7 +283,7 @@ func (w *walker) call(p *syntax.Primary, wild bool) *node {
 	if !isBuiltin || !w.openSymbols {
 		c = w.constructorFor(p.Pos, p.Name, len(p.Args))
 	}
-	n := newNode(opBuiltin, w.unit.Pos(p.Pos), w.elements(p.Args, wild && c != nil)...)
+	n := newNode(opBuiltin, w.unit.Pos(p.Pos), w.elements(p.Args, wild && (c != nil || d == nil && !isBuiltin))...)
 	w.note("call")
 	w.note(p.Name)
 	switch {

@@ -59,7 +59,7 @@ func (l *loader) skim(file File, depth int, seen map[string]bool) error {
 
 // parsing gives the options for a text of p.
 func (p *Program) parsing() syntax.Options {
-	return syntax.Options{IsField: func(name string) bool { return p.skimmed[name] }}
+	return syntax.Options{Fields: p.skimmed}
 }
 
 func (l *loader) declareImport(from File, name string, at diag.Pos, depth int) error {

@@ -23,8 +23,9 @@ type Program struct {
 	// Warnings are those of the files that were read.
 	Warnings []*diag.Error
 	// Doubts are those that loading raised. See also [Program.RunDoubts].
-	Doubts []Doubt
-	met    runDoubts
+	Doubts   []Doubt
+	met      runDoubts
+	suspects []suspect
 
 	mutex        sync.Mutex
 	agents       map[string]*agentDefinition
@@ -239,6 +240,7 @@ func (l *loader) defineAll() error {
 		define[i]()
 		define[i] = nil // frees its syntax tree
 	}
+	l.judgeSuspects()
 	return l.takeFaults()
 }
 

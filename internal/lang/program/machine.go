@@ -80,7 +80,7 @@ func (m *Machine) Level() Level {
 	return Level{m.top, m.depth, m.calls, m.Heap.Pending(), m.Heap.Loose()}
 }
 
-// Catch, when it is deferred, turns a failure into *err.
+// Catch turns a failure into *err, when it is deferred.
 func (m *Machine) Catch(level Level, err *error) {
 	switch thrown := recover().(type) {
 	case nil:

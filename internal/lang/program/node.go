@@ -63,6 +63,7 @@ type node struct {
 	binders     []binderNode
 	test        *node
 	match       matcher
+	binding     *binding
 	enum        *enum
 	constructor *constructor
 	fields      []fieldName
@@ -99,7 +100,7 @@ func (n *node) bind(binders []binderNode, firstOwn int) {
 	n.binders = binders
 	for _, b := range binders {
 		n.include(b.over)
-		for _, pinned := range b.pinned {
+		for _, pinned := range b.binding.pinned {
 			n.include(pinned)
 		}
 	}

@@ -19,6 +19,10 @@ type binding struct {
 	names     []*syntax.Ident
 	// pinned holds the expressions of its `=e`.
 	pinned []*node
+	// nesting counts the patterns around the one that is being resolved.
+	nesting int
+	// depth is where it stands in its expression. That is known only when the expression is compiled.
+	depth int
 }
 
 // isVariable reports whether a pattern that stands alone in a binder is just a variable.
@@ -43,6 +47,9 @@ func (w *walker) pattern(p *syntax.Pattern, b *binding) matcher {
 		}
 		n := w.tree(e)
 		b.pinned = append(b.pinned, n)
+		if n.oldest == neverClosed {
+			return b.counted(w.equalTo(n), pos)
+		}
 		return w.equalTo(n)
 	case p.Int != "":
 		return w.equalTo(w.integer(p.Pos, p.Int))
@@ -50,6 +57,17 @@ func (w *walker) pattern(p *syntax.Pattern, b *binding) matcher {
 		return w.equalTo(w.text(pos, p.String))
 	}
 	return w.equalTo(w.literal(pos, value.Bool(p.Bool == "true")))
+}
+
+// counted takes the matcher of a `=e` that calls a function. What is around it counts toward the limit on depth.
+func (b *binding) counted(match matcher, pos diag.Pos) matcher {
+	nesting := 1 + b.nesting
+	return func(m *Machine, env Env, v value.Value) bool {
+		m.Descend(pos, b.depth+nesting)
+		matches := match(m, env, v)
+		m.Ascend(b.depth + nesting)
+		return matches
+	}
 }
 
 func (w *walker) equalTo(n *node) matcher {
@@ -86,6 +104,7 @@ func (w *walker) patternVariable(name *syntax.Ident, b *binding) int {
 		w.warn(name.Pos, "%s is a new variable here, and hides the constant %[1]s; to match that constant, write =%[1]s", name.Text)
 	}
 	v := w.bind(name)
+	w.suspect(v, name)
 	b.variables, b.names = append(b.variables, v), append(b.names, name)
 	w.note("bind", v.slot)
 	return v.slot
@@ -111,6 +130,8 @@ type partMatchers struct {
 
 func (w *walker) parts(patterns []*syntax.Pattern, b *binding) *partMatchers {
 	parts := &partMatchers{length: len(patterns)}
+	b.nesting++
+	defer func() { b.nesting-- }()
 	for i, p := range patterns {
 		switch {
 		case isVariable(p) && p.Name.Text == "_":
@@ -173,12 +194,17 @@ func (w *walker) constructorPattern(p *syntax.Pattern, b *binding) matcher {
 
 // is resolves `subject is pattern`. The variables are out of scope again, and the node lists them.
 func (w *walker) is(op *syntax.Binary, subject *node) *node {
-	if name := op.Is.Name; isVariable(op.Is) && w.variables[name.Text] != nil && w.data[name.Text] == nil && name.Text != "_" {
-		w.warn(name.Pos, "%s is a new variable here, so this is always true; to compare with the one in scope, write == %[1]s", name.Text)
+	if name := op.Is.Name; isVariable(op.Is) && w.data[name.Text] == nil && name.Text != "_" {
+		switch {
+		case w.variables[name.Text] != nil:
+			w.warn(name.Pos, "%s is a new variable here, so this is always true; to compare with the one in scope, write == %[1]s", name.Text)
+		case w.openSymbols:
+			w.newSymbol(name.Text, w.unit.Pos(name.Pos))
+		}
 	}
 	b := new(binding)
 	n := newNode(opIs, w.unit.Pos(op.Pos), subject)
-	n.match, n.pos = w.pattern(op.Is, b), subject.pos
+	n.match, n.binding, n.pos = w.pattern(op.Is, b), b, subject.pos
 	w.distinct(b.names)
 	w.unbind(b.variables)
 	for _, pinned := range b.pinned {
@@ -193,6 +219,7 @@ func (w *walker) is(op *syntax.Binary, subject *node) *node {
 }
 
 func (p *Program) isCode(n *node, inner surroundings) Condition {
+	n.binding.depth = inner.depth
 	subject, match := p.operand(n.parts[0], inner), n.match
 	return func(m *Machine, env Env) bool { return match(m, env, subject.eval(m, env)) }
 }

@@ -78,7 +78,7 @@ func (w *walker) prefixed(p *syntax.Prefixed, from int) Proc {
 	w.prefixes++
 	defer func() { w.prefixes-- }()
 	if from > 0 && (p.Prefixes[from-1].Lets != nil || p.Prefixes[from-1].Over != "") {
-		w.warnOfMisspeltField(first)
+		w.checkMisspeltField(first)
 	}
 	if first.Lets != nil {
 		return w.let(p, from)

@@ -22,6 +22,7 @@ type variable struct {
 	slot    int
 	age     int // how many variables its definition bound before it
 	shadows *variable
+	used    bool
 }
 
 type scope struct {

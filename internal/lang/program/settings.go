@@ -234,6 +234,7 @@ func (s *sweep) add(variant *loader, fixed []fixing) error {
 	if shown != nil {
 		claim.Title += " (" + strings.Join(shown, ", ") + ")"
 	}
+	variant.judgeSuspects()
 	for _, d := range variant.Doubts {
 		s.doubt(d)
 	}

@@ -37,16 +37,56 @@ func (p *Program) doubt(d Doubt) {
 	}
 }
 
-// warnOfMisspeltField takes the prefix after the head of a binder. In `let b = m.bla . P` that is an input on bla,
-// since no constructor has such a field.
-func (w *walker) warnOfMisspeltField(p *syntax.Prefix) {
+// checkMisspeltField takes the prefix after the head of a binder. `let b = m.bla . P` would have an input on bla
+// there, since no constructor has such a field.
+func (w *walker) checkMisspeltField(p *syntax.Prefix) {
 	if p.Input == nil || len(w.fields) == 0 {
 		return
 	}
 	name, text := p.Input.Port.Channel.Text, w.unit.Source.Text
-	before, after := text[:p.Pos.Offset], text[p.Pos.Offset+len(name):]
-	if strings.HasSuffix(before, ".") && !strings.HasSuffix(before, " .") && strings.HasPrefix(after, " .") {
-		w.warn(p.Pos, "no constructor has a field %s, so this is an input on a channel%s", name, w.suggest(name, maps.Keys(w.fields)))
+	before, tight := strings.CutSuffix(text[:p.Pos.Offset], ".")
+	if !tight || strings.TrimRight(before, " \t\r\n}") != before {
+		return
+	}
+	after := text[p.Pos.Offset+len(name):]
+	near := w.suggest(name, maps.Keys(w.fields))
+	if next := strings.TrimSpace(after); strings.HasPrefix(next, ".") && !strings.HasPrefix(after, ".") {
+		w.errorf(p.Pos, "no constructor has a field %s%s", name, cmp.Or(near, "; if it is a channel, put a space before the dot in front of it"))
+	} else if near != "" && len(name) >= shortestSuspect {
+		w.warn(p.Pos, "no constructor has a field %s, so this is an input on a channel%s", name, near)
+	}
+}
+
+// shortestSuspect is the length from which a name that is near another is taken for a slip.
+const shortestSuspect = 3
+
+// A suspect is a variable of a pattern. If nothing uses it, it may be a misspelt symbol.
+type suspect struct {
+	*variable
+	pos diag.Pos
+}
+
+func (w *walker) suspect(v *variable, name *syntax.Ident) {
+	if w.loading && len(name.Text) >= shortestSuspect && w.data[name.Text] == nil {
+		w.suspects = append(w.suspects, suspect{v, w.unit.Pos(name.Pos)})
+	}
+}
+
+// judgeSuspects runs when their scopes have been resolved. Each guess goes through all the symbols, so only some are made.
+func (p *Program) judgeSuspects() {
+	unused := slices.DeleteFunc(p.suspects, func(s suspect) bool { return s.used })
+	p.suspects = nil
+	symbols := func(yield func(string) bool) {
+		for name, d := range p.data {
+			if d.isSymbol && !yield(name) {
+				return
+			}
+		}
+	}
+	for _, s := range unused[:min(len(unused), maxDoubts)] {
+		if near := diag.Suggest(s.name, symbols); near != "" {
+			p.doubt(Doubt{s.pos, s.name + " is a new variable that nothing uses, so it matches any value" + near})
+		}
 	}
 }
 

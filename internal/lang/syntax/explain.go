@@ -20,6 +20,9 @@ func (r *reader) explain(token parsing.Token, wanted string) error {
 	if index < 0 {
 		index = len(l.tokens)
 	}
+	if fault := r.misspeltField(index); fault != nil {
+		return fault
+	}
 	// Scan again up to the token, to see what is open there.
 	again := r.newScanner()
 	for more := true; more && len(again.tokens) < index; {
@@ -54,6 +57,23 @@ func (r *reader) explain(token parsing.Token, wanted string) error {
 		return fault.Also(l.pos(open.opened), "it would close this")
 	}
 	return fault
+}
+
+// misspeltField looks for the cause of an error at a token in the few before it. In `forall x in m.bla . e`,
+// the first dot has ended the head, since no constructor has such a field.
+func (r *reader) misspeltField(index int) error {
+	const reach = 3
+	for i := min(index, len(r.tokens)-1); i >= max(index-reach, 0); i-- {
+		word := r.tokens[i]
+		if !slices.Contains(r.noFields, word.Offset) {
+			continue
+		}
+		name := wordAt(r.source.Text[word.Offset:], true)
+		if near := diag.Suggest(name, maps.Keys(r.Fields)); near != "" {
+			return diag.Errorf(r.pos(word.Offset), "no constructor has a field %s%s", name, near)
+		}
+	}
+	return nil
 }
 
 // hint names the likely cause of a common slip. The scanner stands just before the token.

@@ -87,7 +87,8 @@ type scanner struct {
 	operand    bool   // an operand has just ended
 
 	isField  func(name string) bool
-	skimming bool // see outline.go
+	noFields []int // the offsets of the words that look like fields, but whose dots end the heads of binders
+	skimming bool  // see outline.go
 }
 
 func (l *scanner) top() *frame { return &l.stack[len(l.stack)-1] }

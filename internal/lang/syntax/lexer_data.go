@@ -105,9 +105,12 @@ func (l *scanner) inHead() bool { return l.top().closer == "." || len(l.top().he
 func (l *scanner) dataDot(touching bool) bool {
 	top, name := l.top(), wordAt(l.rest()[1:], true)
 	tight := touching && l.operand && name != ""
-	if tight && (!l.inHead() || l.isField != nil && l.isField(name)) {
+	if tight && (!l.inHead() || l.isField(name)) {
 		l.emit(tokenDot, ".", false)
 		return true
+	}
+	if tight {
+		l.noFields = append(l.noFields, l.at+len("."))
 	}
 	if len(top.heads) == 0 {
 		return false

@@ -58,8 +58,8 @@ type Options struct {
 	SilentT bool
 	// Spent is how many of [parsing.MaxTokens] other files have taken.
 	Spent int
-	// IsField reports whether a constructor of the model has a field with this name. If it is nil, none has.
-	IsField func(name string) bool
+	// Fields holds the names of the fields of the model's constructors.
+	Fields map[string]bool
 }
 
 // ParseFile parses a whole model. It holds the tokens of one statement at a time.
@@ -120,7 +120,8 @@ func newReader(ctx context.Context, source *diag.Source, start mode, opts Option
 
 func (r *reader) newScanner() *scanner {
 	return &scanner{
-		source: r.unit.Source, at: r.from, stack: []frame{{mode: r.start}}, statements: r.start == inStatement, silentT: r.SilentT, isField: r.IsField,
+		source: r.unit.Source, at: r.from, stack: []frame{{mode: r.start}}, statements: r.start == inStatement, silentT: r.SilentT,
+		isField: func(name string) bool { return r.Fields[name] },
 	}
 }
 

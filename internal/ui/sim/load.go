@@ -49,7 +49,10 @@ func (s *Session) Load(ctx context.Context, name string) (err error) {
 	if len(picked) == 0 {
 		return fmt.Errorf("--only %s matches no claim with a trace; %s has %s", s.opts.Only, shown, titlesOf(traces))
 	}
-	if s.opts.AnyAgent {
+	if own := slices.DeleteFunc(slices.Clone(picked), func(t evidence.Named) bool { return !s.isAbout(t) }); len(own) > 0 && !s.opts.AnyAgent {
+		picked = own
+	}
+	if s.opts.AnyAgent || slices.ContainsFunc(picked, s.hasSettings) {
 		agent, walker, run := s.agent, s.walker, s.run
 		defer func() {
 			if err != nil {
@@ -59,9 +62,6 @@ func (s *Session) Load(ctx context.Context, name string) (err error) {
 		if err := s.adopt(ctx, picked); err != nil {
 			return err
 		}
-	}
-	if own := slices.DeleteFunc(slices.Clone(picked), func(t evidence.Named) bool { return !s.isAbout(t) }); len(own) > 0 {
-		picked = own
 	}
 	f, err := s.choose(ctx, picked)
 	if err != nil {
@@ -106,6 +106,11 @@ func (s *Session) isAbout(t evidence.Named) bool {
 		}
 		return side.String() == s.agent.String()
 	})
+}
+
+// hasSettings reports whether a trace is one of the agent under the other constants that its claim sets.
+func (s *Session) hasSettings(t evidence.Named) bool {
+	return s.isAbout(t) && len(s.claims[t.Name][0].Constants) > 0
 }
 
 func titlesOf(traces []evidence.Named) string {
