@@ -57,8 +57,8 @@ func (k *Keys) Set(i int, key Key) {
 // Append adds a key, and widens the list if it must.
 func (k *Keys) Append(key Key) {
 	k.Widen(key.Width())
-	for _, word := range key[:k.Width] {
-		k.Words = append(k.Words, word)
+	for i := range k.Width { // quicker than copying, for so few words
+		k.Words = append(k.Words, key[i])
 	}
 }
 

@@ -37,13 +37,13 @@ func (n *Network) takeMoveWishes(j *job) {
 	for _, key := range j.replyWishes {
 		if c.replies.get(hashWord(key), key) == 0 {
 			c.setReply(key, unknown)
-			n.tasks.moves = append(n.tasks.moves, moveTask{isReply: true, reply: key})
+			n.moves = append(n.moves, moveTask{isReply: true, reply: key})
 		}
 	}
 	for _, at := range j.stepWishes {
 		if s := &c.steps[at]; !s.wished {
 			s.wished = true
-			n.tasks.moves = append(n.tasks.moves, moveTask{step: at})
+			n.moves = append(n.moves, moveTask{step: at})
 		}
 	}
 	j.replyWishes, j.stepWishes = j.replyWishes[:0], j.stepWishes[:0]
@@ -51,7 +51,7 @@ func (n *Network) takeMoveWishes(j *job) {
 
 func (n *Network) learnMoves() error {
 	const moveWork = 8
-	c, moves := &n.cache, n.tasks.moves
+	c, moves := &n.cache, n.moves
 	n.spreadTasks(len(moves), moveWork, func(w *worker, i int) {
 		if moves[i].isReply {
 			w.evaluateReply(&moves[i])

@@ -33,7 +33,7 @@ func (n *Network) spreadTasks(count, work int, do func(w *worker, task int)) {
 
 // learn grants the wishes of the jobs, in their order. It gives how many jobs are not finished.
 func (n *Network) learn(jobs []*job) (open int, err error) {
-	n.tasks.lessons, n.tasks.moves = n.tasks.lessons[:0], n.tasks.moves[:0]
+	n.lessons, n.moves = n.lessons[:0], n.moves[:0]
 	firstNew := len(n.cache.lessons)
 	for _, j := range jobs {
 		if j == nil {
@@ -74,7 +74,7 @@ func (n *Network) takeLessonWishes(j *job) {
 		}
 		if l := &c.lessons[*at]; !l.wished {
 			l.wished = true
-			n.tasks.lessons = append(n.tasks.lessons, *at)
+			n.lessons = append(n.lessons, *at)
 		}
 	}
 	j.lessonWishes = j.lessonWishes[:0]
@@ -100,7 +100,7 @@ func (n *Network) learnLessons(firstNew int) error {
 			return err
 		}
 	}
-	for _, at := range n.tasks.lessons {
+	for _, at := range n.lessons {
 		l := &n.cache.lessons[at]
 		l.wished = false
 		if l.fault == nil {
@@ -171,8 +171,8 @@ func (n *Network) addRules(lesson uint32, offer int) (err error) {
 	if fate == term.Blocked {
 		return nil
 	}
-	n.tasks.messages, err = n.store.AppendMessages(n.tasks.messages[:0], &l.offers, offer)
-	for _, message := range n.tasks.messages {
+	n.messages, err = n.store.AppendMessages(n.messages[:0], &l.offers, offer)
+	for _, message := range n.messages {
 		label := lts.Tau
 		if fate == term.Passed {
 			label = n.label(action.Receiving(message))

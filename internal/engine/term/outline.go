@@ -62,7 +62,7 @@ func (o *outliner) levelOf(component Term) int {
 	if agent, _ := o.callOf(component); agent != nil || o.Kind(component) != Sequential {
 		return prefixLevel
 	}
-	defer o.form.truncate(o.form.extent())
+	defer o.truncate(o.extent())
 	o.gatherAgain(component)
 	if o.root().kind == choiceNode {
 		return choiceLevel

@@ -253,7 +253,7 @@ func TestPagePlaysTheTraceOfAComparison(t *testing.T) {
 
 func TestPageMarksWhatAStepChanged(t *testing.T) {
 	p := visit(t, Options{File: folder(t, "m.ccs", `
-		Box(id, items) = if size(items) < 400 then swap.Box(id, items - {200} + {"<b>new</b>", 0});
+		Box(id, items) = if size(items) < 400 then swap.Box(id, items - {200} + {"<b>new</b>", 0}) else full(x: {}).Box(id, items);
 		Sys = Box(7, 1..399);
 		check "stuck": Sys |= DeadlockFree;
 		check "swaps": Sys |= [swap][swap]ff;`)})
