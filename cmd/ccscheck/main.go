@@ -49,6 +49,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	// Under `ulimit -v`, collect garbage before it takes the room that is left.
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(limit.AddressesLeft()/8*7)))
+	limit.DelayFirstCollection()
 	a := &app{Console: console.New(os.Stdout, os.Stderr)}
 	os.Exit(int(a.run(ctx, os.Args[1:])))
 }

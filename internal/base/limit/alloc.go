@@ -2,6 +2,8 @@ package limit
 
 import (
 	"context"
+	"runtime"
+	"runtime/debug"
 	"unsafe"
 )
 
@@ -140,4 +142,12 @@ func OnHugePages[T any](s []T) {
 	if b := bytesOf(s); len(b) >= large {
 		preferHugePages(b)
 	}
+}
+
+// DelayFirstCollection lets the heap of a new process grow to five times Go's usual 4 MB before it is first collected.
+// Collections would otherwise take a tenth of the time of a small model.
+func DelayFirstCollection() {
+	percent := debug.SetGCPercent(-1)
+	debug.SetGCPercent(5 * percent)
+	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, percent)
 }

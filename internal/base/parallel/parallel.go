@@ -34,6 +34,32 @@ func Each(width, n int, do func(worker, task int)) {
 	})
 }
 
+// Deal is Each for tasks that take turns at the same data in loop after loop. The tasks are dealt to the goroutines
+// like cards, so that the data of each stays in one core's cache. One that has played its hand helps the others.
+func Deal(width, n int, do func(worker, task int)) {
+	width = min(width, n)
+	if width <= 1 {
+		Each(1, n, do)
+		return
+	}
+	hands := make([]struct {
+		played atomic.Int64
+		_      [120]byte // keeps the counts in cache lines of their own
+	}, width)
+	spread(width, func(worker int) {
+		for i := range width {
+			hand := (worker + i) % width
+			for {
+				task := hand + width*int(hands[hand].played.Add(1)-1)
+				if task >= n {
+					break
+				}
+				do(worker, task)
+			}
+		}
+	})
+}
+
 // Ranges calls do for consecutive ranges of at most size numbers that together
 // cover those below n, in any order. It checks the limits before each.
 func Ranges(ctx context.Context, n, size int, do func(lo, hi int)) error {
@@ -94,14 +120,4 @@ func Pipeline[P any](ctx context.Context, take func(*P) bool, work func(*P), fin
 		}
 	})
 	return err
-}
-
-// spread runs do on the calling goroutine and on width-1 more, and waits for all.
-func spread(width int, do func(worker int)) {
-	var group sync.WaitGroup
-	for worker := 1; worker < width; worker++ {
-		group.Go(func() { do(worker) })
-	}
-	do(0)
-	group.Wait()
 }

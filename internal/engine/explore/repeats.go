@@ -27,23 +27,29 @@ func (b *Batch) transitionHash(at int) uint64 {
 // longRow is the length past which a row would fill the table of firstWithRepeats.
 const longRow = 200
 
-// firstWithRepeats gives the first row that has a repeat or is long. It notes for each short
-// hash where it last was, and only a hit inside the current row calls for a search.
+// firstWithRepeats gives the first row that has a repeat, or 0 if one is long. It notes for each short hash the
+// start of the row where it last was, and only a hit from the current row calls for a search. One loop
+// goes through all the rows, since the processor would guess the end of each wrongly.
 func (b *Batch) firstWithRepeats() int {
-	var last [1 << 11]uint16 // one more than a position, which may wrap around
-	at := 0
-	for row, end := range b.Ends {
-		start := at
-		if int(end)-start > longRow {
-			return row
+	b.kept = append(b.kept[:0], make([]uint32, len(b.Labels)+1)...)
+	starts, start := b.kept, uint32(0)
+	for _, end := range b.Ends {
+		if end-start > longRow {
+			return 0
 		}
-		for ; at < int(end); at++ {
-			seen := &last[b.transitionHash(at)>>53]
-			if *seen-uint16(start)-1 < uint16(at-start) && b.occursIn(at, start, at) {
-				return row
-			}
-			*seen = uint16(at) + 1
+		starts[end], start = end, end
+	}
+	var last [1 << 12]uint16 // one more than a position, which may wrap around
+	labels := b.Labels
+	hashes, starts := b.hashes[:len(labels)], starts[:len(labels)]
+	start = 0
+	for at, label := range labels {
+		start = max(start, starts[at])
+		seen := &last[(hashes[at]+uint64(label)*mix2)>>52]
+		if *seen == uint16(start+1) && b.occursIn(at, int(start), at) {
+			return b.rowOf(at)
 		}
+		*seen = uint16(start + 1)
 	}
 	return len(b.Ends)
 }

@@ -163,5 +163,5 @@ func (r runner) width(work int) int { return max(1, min(r.workers, work/workPerG
 
 // each calls do for every task below n, and waits for all of them.
 func (r runner) each(n, work int, do func(worker, task int)) {
-	parallel.Each(r.width(work), n, do)
+	parallel.Deal(r.width(work), n, do)
 }

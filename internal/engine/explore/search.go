@@ -1,10 +1,16 @@
 // Package explore finds the reachable states of a system, breadth-first and on all cores.
 //
-// The search runs in rounds. A round expands some thousands of states in
-// parallel, then enters their successors in the table in parallel. States are
-// numbered as a sequential search would number them, so no result depends on
-// the number of workers. Time is linear in the transitions. A state costs 8
-// bytes for its key and 6 to 13 in the table; a stored transition costs 8.
+// Take (a.0 | b.0). The search knows a state only by its key, of one to four words, and numbers
+// the keys as it meets them. The first round expands state 0. A round's states are cut into
+// batches, and the system writes a row of transitions for each: here a to the key of b.0, and b to
+// that of a.0. Both are new, so they become states 1 and 2, and are the frontier: the states that
+// are numbered and not yet expanded. In the second round both rows lead to the key of 0. Each
+// claims a place in the table under its position in the round, and the earlier position wins.
+//
+// So a round expands some thousands of states in parallel, and enters their successors in parallel,
+// and yet states get the numbers of a sequential search. No result depends on the number of
+// workers. Time is linear in the transitions. A state costs 8 bytes for each word of its key and
+// 6 to 13 in the table; a stored transition costs 8.
 package explore
 
 import (

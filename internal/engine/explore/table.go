@@ -164,6 +164,12 @@ func (t *table) probe(b *block, r *round) {
 			n = p.advance(t, n)
 		}
 		open := p.confirm(t, b.Targets.Slice(base, end), numbers, uint32(t.count+b.offset+base))
+		// An atomic write waits for all the writes before it, so those that a claim needs are made first, together.
+		for _, i := range p.open[:open] {
+			position := b.offset + base + int(i)
+			t.keys.put(t.count+position, &b.Targets, base+int(i))
+			t.beatenBy[position] = 0
+		}
 		for _, i := range p.open[:open] {
 			numbers[i] = t.insert(b, r, base+int(i), p.slots[i], p.tags[i])
 		}
@@ -255,8 +261,6 @@ func (t *table) insert(b *block, r *round, at int, slot, tag uint32) lts.State {
 				return lts.State(number)
 			}
 		}
-		t.keys.put(int(mine), &b.Targets, at)
-		t.beatenBy[position] = 0
 		if r.alone {
 			t.entries[slot] = tag | (mine + 1)
 		} else if !atomic.CompareAndSwapUint32(&t.entries[slot], entry, tag|(mine+1)) {

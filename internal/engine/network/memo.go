@@ -92,7 +92,12 @@ func (w *worker) recall(b *explore.Batch) bool {
 	w.makeRoom()
 	b.Targets.Widen(w.width)
 	var key explore.Key
-	for i := range b.States.Len() {
+	for i := 0; i < b.States.Len(); i++ {
+		if b.Targets.Width == 1 && b.States.Width == 1 {
+			if i = w.recallNarrow(b, i); i == b.States.Len() {
+				break
+			}
+		}
 		b.States.Load(i, &key)
 		if isWhole(&key) || isTree(&key) || !w.recallState(b, &key) {
 			// The look-ups so far were in vain.
@@ -103,6 +108,46 @@ func (w *worker) recall(b *explore.Batch) bool {
 		b.EndRow()
 	}
 	return true
+}
+
+// placeOf gives the place of a group's outcome, from the bits of a key that it has read so far.
+func (m *memo) placeOf(low, high uint64, group int) *outcome {
+	return &m.outcomes[(low+high*0xd6e8feb86659fd93+uint64(group)*(1<<58+1))*0x9e3779b97f4a7c15>>(64-memoBits)]
+}
+
+// recallNarrow is recallState for keys of one word, from one state on, while they have one frame and every
+// look-up succeeds. It gives the first state that it has left undone.
+func (w *worker) recallNarrow(b *explore.Batch, from int) int {
+	m, keys := &w.memo, b.States.Words
+	first := explore.Key{keys[from]}
+	if isWhole(&first) || isTree(&first) {
+		return from
+	}
+	number := frameNumber(first[0])
+	f := w.frames[number]
+	reads, n := m.readsOf(number, f), len(b.Labels)
+	room := (len(keys) - from) * len(reads) * outcomeMoves
+	b.Labels, b.Targets.Words = slices.Grow(b.Labels, room), slices.Grow(b.Targets.Words, room)
+	labels, words, owner := b.Labels[:cap(b.Labels)], hot.Of(b.Targets.Words), w.revision<<32
+	done, at := from, n
+states:
+	for ; done < len(keys) && (keys[done]^first[0])&f.headerMask == 0; done++ {
+		key := keys[done]
+		for group := range reads {
+			o := m.placeOf(key&reads[group][0], 0, group)
+			if (key&o.mask[0]^o.bits[0])|(o.owner^owner^uint64(group)) != 0 {
+				break states
+			}
+			*(*[outcomeMoves]lts.Label)(labels[at:]) = o.labels
+			*words.At(at), *words.At(at + 1), *words.At(at + 2), *words.At(at + 3) = key^o.deltas[0], key^o.deltas[1], key^o.deltas[2], key^o.deltas[3]
+			at += o.count
+		}
+		n, b.Ends = at, append(b.Ends, uint32(at))
+	}
+	b.Labels, b.Targets.Words = b.Labels[:n], b.Targets.Words[:n]
+	m.lookUps += (done - from) * len(reads)
+	b.Bulk += (done - from) * f.bulk()
+	return done
 }
 
 func (w *worker) recallState(b *explore.Batch, key *explore.Key) bool {
@@ -118,7 +163,7 @@ func (w *worker) recallState(b *explore.Batch, key *explore.Key) bool {
 	var heard uint64 // 0 until the state is unpacked
 	for group := range reads {
 		read := &reads[group]
-		o := &m.outcomes[(low&read[0]+high&read[1]*0xd6e8feb86659fd93+uint64(group)*(1<<58+1))*0x9e3779b97f4a7c15>>(64-memoBits)]
+		o := m.placeOf(low&read[0], high&read[1], group)
 		if (low&o.mask[0]^o.bits[0])|(high&o.mask[1]^o.bits[1])|(o.owner^owner^uint64(group)) != 0 {
 			if heard == 0 {
 				heard = f.hear(key[:], w.locals[1:], w.signs)

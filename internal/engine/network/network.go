@@ -24,7 +24,8 @@
 // All this is learned when it is first needed, and data is evaluated only then. A job, which
 // expands one batch of states, notes what it lacks as wishes. The wishes of all jobs are
 // evaluated on all cores, their results are numbered in order, and the jobs go on. Rules and
-// effects are only a cache, which is dropped when it outgrows its budget.
+// effects are only a cache, which is dropped when it outgrows its budget. Where the same few
+// neighbours meet in the same local states again and again, a worker's memo has their transitions.
 //
 // When a component forks or finishes, its effect is a reshaping, and a plan takes the state
 // to another frame. So each term has exactly one key, and a network behind a prefix is as fast

@@ -103,6 +103,12 @@ func TestEveryBudgetGivesTheTransitionsOfTheTerms(t *testing.T) {
 	}
 }
 
+func eagerMemo() Budgets {
+	budgets := DefaultBudgets()
+	budgets.MemoAfter = 0
+	return budgets
+}
+
 func TestLargeAndWideNetworks(t *testing.T) {
 	for _, text := range []string{
 		// A ring of many words.
@@ -118,6 +124,7 @@ func TestLargeAndWideNetworks(t *testing.T) {
 		fmt.Sprintf(soup, 9),
 	} {
 		checkAgainstTerms(t, text, DefaultBudgets(), 6000)
+		checkAgainstTerms(t, text, eagerMemo(), 3000)
 	}
 	for _, endless := range []string{`Main = spawn.(Main | job.0)`, `Main = split.(Main | Main)`} {
 		checkAgainstTerms(t, endless, DefaultBudgets(), 150)
@@ -134,10 +141,14 @@ const (
 )
 
 func TestNoResultDependsOnTheWorkersOrTheCache(t *testing.T) {
-	for _, text := range []string{fmt.Sprintf(soup, 11), fmt.Sprintf(ledger, 5)} {
+	const cells = `C(i) = c[i](x).'c[i + 1](x).C(i); S = 'c[0](0).S + 'c[0](1).S; Main = (S | par i in 0..8 . C(i)) \ {c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7], c[8]}`
+	for _, text := range []string{fmt.Sprintf(soup, 11), fmt.Sprintf(ledger, 5), cells} {
 		var first lts.Rows
 		for _, workers := range []int{1, 2, 5} {
-			budgets := DefaultBudgets()
+			budgets := eagerMemo()
+			if workers == 1 {
+				budgets = DefaultBudgets()
+			}
 			budgets.CacheBytes = 1 << (5 * workers)
 			search := explore.New(compile(t, text, budgets), explore.Options{Store: true, Workers: workers})
 			if err := search.Run(t.Context()); err != nil {

@@ -36,9 +36,9 @@ type job struct {
 	bound error
 	work  int
 
-	states     []state
-	locals     []uint32
-	putOff     []firing
+	states []state
+	locals []uint32
+	putOff []firing
 
 	lessonWishes []lessonWish
 	replyWishes  []uint64
@@ -95,7 +95,7 @@ func (n *Network) spread(count, work int, do func(w *worker, task int)) {
 		}
 		return
 	}
-	parallel.Each(width, count, func(worker, task int) { do(n.workers[worker], task) })
+	parallel.Deal(width, count, func(worker, task int) { do(n.workers[worker], task) })
 }
 
 func (n *Network) newWorker(store *term.Store) *worker {
