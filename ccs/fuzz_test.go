@@ -82,7 +82,14 @@ func FuzzModel(f *testing.F) {
 		`const N = 2; enum E = {x, y}; fun f(n) = if n < 1 then [] else f(n - 1) + [n]; chan c: 0..N, E;
 		P = sum i in 1..N . c(v, w: {x}).'d[i](f(v)[0], 'q', bag{w}).if v in {k * 2 for k in 0..3 if k != 1} then P else par j in E . e[j].0;`,
 		`prop A[n](F, K) = nu X[m = n] . val(m > 0) and [K*.-a, "b"|(c)+]X[m - 1] => F; /* c */ check a.0 |= forall i in {1} . A[i](not <<>>tt, {a}) // d`,
-		"X max= [a]Y and Z; Y MAX= <<b>>X; Z min= Always(Z) or [[-]]F; * c\nP = a.b.P\ncheck P |= X")
+		"X max= [a]Y and Z; Y MAX= <<b>>X; Z min= Always(Z) or [[-]]F; * c\nP = a.b.P\ncheck P |= X",
+		`enum M = {k(f: 0..2, g: {true}), n}; enum R = {r(f, h)}; const A = 1, B = map{1: [n], 2: []}; chan c: M;
+		P = Q(y = r(0, B), x = 1); Q(x, y) = c(k(=x, _)).let r(f, h) = y, z = y.h . 'd(y with (f = f + 1), update(z, 1, 0, n)).Q(x = 0)
+		+ c(=n).sum [i, "s"] in {[1, "s"], -1} . if y is r(j, _) and j < i then par e in keys(y.h - {1}) . 'e[e].0;`,
+		`const N = 2, S = subsets(1..N) * {{}}; fun drop(xs) = take(1, xs); enum M = {k(f)};
+		check "t" with N in 1..2, i in S: 0 |= let [a] = drop([1, 2]) . val(forall x in map{j: 0 for j in 1..N} . exists k(y) in {k(a)} . subset(i, {y}) => total([x]) > 0);
+		refute with N = N + 1: 'c(k([1, 2])).0 |= forall k(b) in {k(2)} . ['c(k([_, b]))]ff`,
+		`const let = [1], map = 2, is = 3, with = 4; P = sum forall in let.with.let(x: {map - is, let[0] * with}).0; check with.0 ~ 0`)
 }
 
 func FuzzCAAL(f *testing.F) {

@@ -7,6 +7,7 @@ package ccs_test
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -131,8 +132,8 @@ func twinFiltered(model *random.Model, p *process) (moves []twinMove) {
 	return moves
 }
 
-// twinExplore searches breadth-first until it has met the given number of states.
-func twinExplore(model *random.Model, most int) *lts.LTS {
+// twinExplore searches breadth-first until it has met the given number of states. Each label goes through relabel.
+func twinExplore(model *random.Model, most int, relabel func(string) string) *lts.LTS {
 	states, numbers := []*process{model.Main}, map[string]int{model.Main.String(): 0}
 	var steps []random.Step
 	explored := 0
@@ -142,7 +143,7 @@ func twinExplore(model *random.Model, most int) *lts.LTS {
 			if _, ok := numbers[text]; !ok {
 				numbers[text], states = len(states), append(states, m.target)
 			}
-			steps = append(steps, random.Step{From: explored, Label: m.label(), To: numbers[text]})
+			steps = append(steps, random.Step{From: explored, Label: relabel(m.label()), To: numbers[text]})
 		}
 	}
 	return random.CutOff(random.Build(steps), explored)
@@ -187,12 +188,20 @@ func agentOf(t testing.TB, text, process string) *ccs.Agent {
 }
 
 func TestExplorerAgreesWithMilnersRules(t *testing.T) {
-	const seeds, most = 500, 250
+	asDrawn := func(_ *rand.Rand, model *random.Model) string { return model.String() }
+	compareWithMilnersRules(t, 500, asDrawn, func(label string) string { return label })
+}
+
+// compareWithMilnersRules explores what write makes of each random model. relabel gives that text's label for one of the twin's.
+func compareWithMilnersRules(t *testing.T, seeds int, write func(*rand.Rand, *random.Model) string, relabel func(string) string) {
+	t.Helper()
+	const most = 250
 	whole := 0
 	for seed := range seeds {
-		model := random.NewModel(random.New(seed), seed%2 == 0)
-		want := twinExplore(model, most)
-		got, err := agentOf(t, model.String(), "Main").Explore(t.Context(), ccs.ExploreOptions{MaxStates: 2 * most})
+		dice := random.New(seed)
+		drawn := random.NewModel(dice, seed%2 == 0)
+		want, model := twinExplore(drawn, most, relabel), write(dice, drawn)
+		got, err := agentOf(t, model, "Main").Explore(t.Context(), ccs.ExploreOptions{MaxStates: 2 * most})
 		if err != nil && (want.Complete() || !errors.Is(err, lts.ErrMaxStates)) {
 			t.Fatalf("seed %d: %v\n%s", seed, err, model)
 		}

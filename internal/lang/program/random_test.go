@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,7 +22,9 @@ type sampler struct {
 	text      string
 }
 
-var samplerKinds = []value.Kind{value.KindInt, value.KindBool, value.KindString, value.KindSymbol, value.KindList, value.KindSet, value.KindBag}
+var samplerKinds = []value.Kind{
+	value.KindInt, value.KindBool, value.KindString, value.KindSymbol, value.KindList, value.KindSet, value.KindBag, value.KindMap,
+}
 
 func nameFor(prefix string, kind value.Kind) string { return fmt.Sprint(prefix, int(kind)) }
 
@@ -66,13 +69,20 @@ func (g *sampler) written(kind value.Kind, length, depth int) sample {
 	parts := make([]sample, length)
 	for i := range parts {
 		parts[i] = g.anything(depth)
+		if kind == value.KindMap {
+			parts[i] = entry(random.Pick(g.Rand, fixed(plainInt(int64(i))), g.anything(depth)), parts[i])
+		}
 	}
-	inside := strings.TrimPrefix(strings.Repeat(", $", length), ", ")
+	return listed(kind, parts...)
+}
+
+func listed(kind value.Kind, parts ...sample) sample {
+	inside := strings.TrimPrefix(strings.Repeat(", $", len(parts)), ", ")
 	return combine(brackets(kind, inside), func(v []plain) plain { return collect(kind, v) }, parts...)
 }
 
 func (g *sampler) leaf(kind value.Kind) sample {
-	for _, name := range g.variables {
+	for _, name := range slices.Backward(g.variables) {
 		if strings.HasSuffix(name, nameFor("", kind)) && g.IntN(2) == 0 {
 			return sample{name, func(s bindings) plain { return s[name] }}
 		}
@@ -87,7 +97,7 @@ func (g *sampler) leaf(kind value.Kind) sample {
 	case value.KindString:
 		return fixed(plain{kind: kind, text: random.Pick(g.Rand, "", "a", "é", "abcdefgh", "abcdefghi")})
 	case value.KindSymbol:
-		return fixed(random.Pick(g.Rand, plain{kind: kind, text: "red"}, plain{kind: kind, number: 1, text: "blue"}))
+		return fixed(random.Pick(g.Rand, plainSymbol("red"), plainSymbol("blue"), construct("pair", []plain{plainInt(0), plainInt(1)})))
 	}
 	return g.written(kind, g.IntN(4), 0)
 }
@@ -104,6 +114,9 @@ func (g *sampler) comprehension(kind value.Kind, depth int) sample {
 	}
 	g.variables = append(g.variables, name)
 	test, element := g.sample(value.KindBool, depth), g.anything(depth)
+	if kind == value.KindMap {
+		element = entry(random.Pick(g.Rand, sample{name, func(s bindings) plain { return s[name] }}, g.leaf(value.KindInt)), element)
+	}
 	g.variables = g.variables[:len(g.variables)-1]
 	if g.IntN(2) == 0 {
 		test = fixed(plainBool(true))
@@ -127,7 +140,9 @@ func (g *sampler) sample(kind value.Kind, depth int) sample {
 		return g.leaf(kind)
 	}
 	depth--
-	switch choice := g.IntN(10); {
+	switch choice := g.IntN(12); {
+	case choice >= 10:
+		return g.matched(kind, depth)
 	case choice == 0:
 		test, then, otherwise := g.sample(value.KindBool, depth), g.sample(kind, depth), g.sample(kind, depth)
 		return sample{fmt.Sprintf("(if %s then %s else %s)", test.text, then.text, otherwise.text), func(s bindings) plain {
@@ -143,17 +158,19 @@ func (g *sampler) sample(kind value.Kind, depth int) sample {
 		return g.integer(depth)
 	case kind == value.KindBool:
 		return g.condition(depth)
+	case kind == value.KindSymbol:
+		return g.symbol(depth)
+	case kind == value.KindMap:
+		return g.mapping(depth)
 	case kind >= value.KindList:
 		return g.built(kind, depth)
-	case kind == value.KindString:
-		return operation(g.sample(kind, depth), "+", g.sample(kind, depth))
 	}
-	return g.leaf(kind)
+	return operation(g.sample(kind, depth), "+", g.sample(kind, depth))
 }
 
 func (g *sampler) integer(depth int) sample {
 	a := g.sample(value.KindInt, depth)
-	switch g.IntN(10) {
+	switch g.IntN(13) {
 	case 0:
 		return builtin(random.Pick(g.Rand, "size", "size", "min", "max"), g.collection(depth))
 	case 1:
@@ -165,22 +182,31 @@ func (g *sampler) integer(depth int) sample {
 	case 4:
 		return combine("(-($))", func(v []plain) plain { return plainArithmetic("-", plainInt(0), v[0]) }, a)
 	case 5:
-		return combine("($)[$]", func(v []plain) plain { return v[0].items[plainIndex(v[0], v[1])] }, g.sample(value.KindList, depth), a)
+		return combine("($)[$]", func(v []plain) plain { return plainAt(v[0], v[1]) }, g.sample(value.KindList, depth), a)
 	case 6:
 		return builtin("head", g.sample(value.KindList, depth))
+	case 7:
+		return combine("($)[$]", func(v []plain) plain { return plainAt(v[0], v[1]) }, g.sample(value.KindMap, depth), g.key(depth))
+	case 8:
+		return builtin("total", random.Pick(g.Rand, g.interval(), g.collection(depth)))
+	case 9:
+		return g.field(depth)
 	}
 	return operation(a, random.Pick(g.Rand, "+", "+", "-", "-", "*", "/", "%"), g.sample(value.KindInt, depth))
 }
 
 func (g *sampler) condition(depth int) sample {
-	switch g.IntN(6) {
+	switch g.IntN(10) {
 	case 0:
 		return combine("(not $)", func(v []plain) plain { return plainBool(!v[0].truth()) }, g.sample(value.KindBool, depth))
 	case 1:
-		a, b, op := g.sample(value.KindBool, depth), g.sample(value.KindBool, depth), random.Pick(g.Rand, "and", "or")
+		a, b, op := g.sample(value.KindBool, depth), g.sample(value.KindBool, depth), random.Pick(g.Rand, "and", "or", "=>")
 		return sample{"(" + a.text + " " + op + " " + b.text + ")", func(s bindings) plain {
-			if op == "and" {
+			switch op {
+			case "and":
 				return plainBool(a.meaning(s).truth() && b.meaning(s).truth())
+			case "=>":
+				return plainBool(!a.meaning(s).truth() || b.meaning(s).truth())
 			}
 			return plainBool(a.meaning(s).truth() || b.meaning(s).truth())
 		}}
@@ -189,16 +215,23 @@ func (g *sampler) condition(depth int) sample {
 	case 3:
 		same := g.collection(depth)
 		return operation(same, "==", random.Pick(g.Rand, same, g.collection(depth)))
+	case 4:
+		return g.guarded(depth)
+	case 5, 6:
+		return g.quantified(depth)
+	case 7:
+		kind := random.Pick(g.Rand, value.KindSet, value.KindBag)
+		return builtin("subset", g.sample(kind, depth), g.sample(kind, depth))
 	}
 	return operation(g.anything(depth), random.Pick(g.Rand, "==", "!=", "<", "<=", ">", ">="), g.anything(depth))
 }
 
 func (g *sampler) built(kind value.Kind, depth int) sample {
-	op := random.Pick(g.Rand, "+", "-")
+	op := random.Pick(g.Rand, "+", "-", "*")
 	if kind == value.KindList {
 		op = "+"
 	}
-	switch choice := g.IntN(8); {
+	switch choice := g.IntN(12); {
 	case choice == 0:
 		return g.written(kind, g.IntN(4), depth)
 	case choice <= 2:
@@ -211,13 +244,21 @@ func (g *sampler) built(kind value.Kind, depth int) sample {
 		return builtin("tail", g.sample(kind, depth))
 	case choice == 5 && kind == value.KindList:
 		return builtin("update", g.sample(kind, depth), g.leaf(value.KindInt), g.anything(depth))
+	case choice == 6:
+		return g.selected(kind, depth)
+	case choice <= 8 && kind == value.KindList:
+		return builtin(random.Pick(g.Rand, "take", "drop"), g.leaf(value.KindInt), g.sample(kind, depth))
+	case choice == 7 && kind == value.KindSet:
+		return builtin("keys", g.sample(value.KindMap, depth))
+	case choice == 8 && kind == value.KindSet:
+		return builtin("subsets", g.written(kind, g.IntN(5), depth))
 	}
 	return operation(g.sample(kind, depth), op, g.sample(kind, depth))
 }
 
 // declare makes a function of each kind, and then some constants.
 func (g *sampler) declare() bindings {
-	g.text, g.variables = "enum Colour = {red, blue};\n", []string{"p0", "p4"}
+	g.text, g.variables = plainEnum, []string{"p0", "p4"}
 	for _, kind := range samplerKinds {
 		body := g.sample(kind, 2)
 		g.functions = append(g.functions, body)
@@ -237,7 +278,7 @@ func (g *sampler) declare() bindings {
 
 func TestTheEvaluatorAgreesWithItsTwin(t *testing.T) {
 	values, faults := 0, 0
-	for seed := range 150 {
+	for seed := range 250 {
 		g := &sampler{Rand: random.New(seed)}
 		constants := g.declare()
 		samples := make([]sample, 40)

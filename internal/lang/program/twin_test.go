@@ -16,6 +16,7 @@ import (
 )
 
 // A plain value is a number, which a boolean or a symbol has too, a text, or items.
+// The items of a symbol are its fields, and those of a map are lists of a key and a value.
 type plain struct {
 	kind   value.Kind
 	number int64
@@ -34,10 +35,40 @@ func plainBool(b bool) plain {
 	return plain{kind: value.KindBool, text: "false"}
 }
 
+// plainEnum declares the symbols, and the two tables after it say the same.
+const plainEnum = "enum Colour = {red, pair(left, right), blue, box(left), bit(flag: 0..1)};\n"
+
+var (
+	plainSymbols = []string{"red", "pair", "blue", "box", "bit"}
+	plainFields  = map[string][]string{"pair": {"left", "right"}, "box": {"left"}, "bit": {"flag"}}
+)
+
+func plainSymbol(name string) plain {
+	return plain{kind: value.KindSymbol, number: int64(slices.Index(plainSymbols, name)), text: name}
+}
+
+func construct(name string, fields []plain) plain {
+	need(name != "bit" || equal(fields[0], plainInt(0)) || equal(fields[0], plainInt(1)))
+	made := plainSymbol(name)
+	made.items = fields
+	return made
+}
+
+// place says which item a field is.
+func (p plain) place(field string) int {
+	at := slices.Index(plainFields[p.text], field)
+	need(p.kind == value.KindSymbol && at >= 0)
+	return at
+}
+
 func (p plain) String() string {
 	var items []string
 	for _, item := range p.items {
-		items = append(items, item.String())
+		if p.kind == value.KindMap {
+			items = append(items, item.items[0].String()+":"+item.items[1].String())
+		} else {
+			items = append(items, item.String())
+		}
 	}
 	switch p.kind {
 	case value.KindInt:
@@ -50,6 +81,11 @@ func (p plain) String() string {
 		return "{" + strings.Join(items, ",") + "}"
 	case value.KindBag:
 		return "bag{" + strings.Join(items, ",") + "}"
+	case value.KindMap:
+		return "map{" + strings.Join(items, ",") + "}"
+	}
+	if len(items) > 0 {
+		return p.text + "(" + strings.Join(items, ",") + ")"
 	}
 	return p.text
 }
@@ -68,8 +104,11 @@ func collect(kind value.Kind, items []plain) plain {
 	if kind != value.KindList {
 		slices.SortFunc(items, order)
 	}
-	if kind == value.KindSet {
+	if kind == value.KindSet || kind == value.KindMap {
 		items = slices.CompactFunc(items, equal)
+	}
+	for i := 1; kind == value.KindMap && i < len(items); i++ {
+		need(!equal(items[i-1].items[0], items[i].items[0]))
 	}
 	return plain{kind: kind, items: items}
 }
@@ -87,7 +126,24 @@ func (p plain) truth() bool {
 
 func (p plain) elements() []plain {
 	need(p.kind >= value.KindList)
-	return p.items
+	if p.kind != value.KindMap {
+		return p.items
+	}
+	var keys []plain
+	for _, entry := range p.items {
+		keys = append(keys, entry.items[0])
+	}
+	return keys
+}
+
+// without gives the entries of a map whose keys are not in a collection.
+func (p plain) without(keys plain) []plain {
+	return slices.DeleteFunc(slices.Clone(p.items), func(entry plain) bool { return keys.count(entry.items[0]) > 0 })
+}
+
+// alike reports whether a and b are two sets or two bags.
+func alike(a, b plain) bool {
+	return a.kind == b.kind && (a.kind == value.KindSet || a.kind == value.KindBag)
 }
 
 func (p plain) count(x plain) (n int64) {
@@ -128,7 +184,7 @@ func plainBinary(op string, a, b plain) plain {
 	case op == "in":
 		return plainBool(b.count(a) > 0)
 	case op[0] == '<' || op[0] == '>':
-		need(a.kind != b.kind || a.kind < value.KindSet)
+		need(!alike(a, b))
 		sign := order(a, b)
 		return plainBool(sign == 0 && len(op) == 2 || sign < 0 && op[0] == '<' || sign > 0 && op[0] == '>')
 	case op == "..":
@@ -139,9 +195,13 @@ func plainBinary(op string, a, b plain) plain {
 		return collect(value.KindSet, items)
 	case op == "+" && a.kind == value.KindString && b.kind == a.kind:
 		return plain{kind: a.kind, text: a.text + b.text}
-	case op == "+" && a.kind >= value.KindList && b.kind == a.kind:
+	case op == "+" && (alike(a, b) || a.kind == value.KindList && b.kind == a.kind):
 		return collect(a.kind, slices.Concat(a.items, b.items))
-	case op == "-" && a.kind >= value.KindSet && b.kind == a.kind:
+	case op == "-" && a.kind == value.KindMap && b.kind == value.KindSet:
+		return collect(a.kind, a.without(b))
+	case op == "*" && alike(a, b):
+		return plainBinary("-", a, plainBinary("-", a, b))
+	case op == "-" && alike(a, b):
 		items := slices.Clone(a.items)
 		for _, gone := range b.items {
 			if at := slices.IndexFunc(items, func(item plain) bool { return equal(item, gone) }); at >= 0 {
@@ -158,9 +218,74 @@ func plainIndex(xs, i plain) int64 {
 	return i.number
 }
 
+func plainAt(xs, i plain) plain {
+	if xs.kind != value.KindMap {
+		return xs.items[plainIndex(xs, i)]
+	}
+	at := slices.IndexFunc(xs.elements(), func(key plain) bool { return equal(key, i) })
+	need(at >= 0)
+	return xs.items[at].items[1]
+}
+
+func plainUpdate(xs plain, path []plain, x plain) plain {
+	if len(path) > 1 {
+		x = plainUpdate(plainAt(xs, path[0]), path[1:], x)
+	}
+	if xs.kind == value.KindMap {
+		others := xs.without(collect(value.KindSet, path[:1]))
+		return collect(xs.kind, append(others, collect(value.KindList, []plain{path[0], x})))
+	}
+	changed := collect(value.KindList, xs.items)
+	changed.items[plainIndex(xs, path[0])] = x
+	return changed
+}
+
+func plainSubsets(set plain) plain {
+	need(set.kind == value.KindSet)
+	all := []plain{collect(value.KindSet, nil)}
+	for _, member := range set.items {
+		for _, smaller := range all {
+			all = append(all, collect(value.KindSet, append([]plain{member}, smaller.items...)))
+		}
+	}
+	return collect(value.KindSet, all)
+}
+
+func plainTotal(xs plain) (sum plain) {
+	need(xs.kind != value.KindMap)
+	for _, item := range xs.elements() {
+		sum = plainArithmetic("+", sum, item)
+	}
+	return sum
+}
+
+func plainSplit(n, xs plain) (first, rest plain) {
+	need(n.kind == value.KindInt && n.number >= 0 && xs.kind == value.KindList)
+	at := min(n.number, int64(len(xs.items)))
+	return collect(xs.kind, xs.items[:at]), collect(xs.kind, xs.items[at:])
+}
+
 func plainBuiltin(name string, args []plain) plain {
 	first := args[0]
 	switch name {
+	case "pair", "box", "bit":
+		return construct(name, args)
+	case "keys":
+		need(first.kind == value.KindMap)
+		return collect(value.KindSet, first.elements())
+	case "subset":
+		need(alike(first, args[1]))
+		return plainBool(len(plainBinary("-", first, args[1]).items) == 0)
+	case "subsets":
+		return plainSubsets(first)
+	case "total":
+		return plainTotal(first)
+	case "take":
+		taken, _ := plainSplit(first, args[1])
+		return taken
+	case "drop":
+		_, rest := plainSplit(first, args[1])
+		return rest
 	case "size":
 		if first.kind == value.KindString {
 			return plainInt(int64(len([]rune(first.text))))
@@ -173,16 +298,14 @@ func plainBuiltin(name string, args []plain) plain {
 	case "tail":
 		return collect(first.kind, first.items[plainIndex(first, plainInt(0))+1:])
 	case "update":
-		changed := collect(value.KindList, first.items)
-		changed.items[plainIndex(first, args[1])] = args[2]
-		return changed
+		return plainUpdate(first, args[1:len(args)-1], args[len(args)-1])
 	case "abs":
 		negated := plainArithmetic("-", plainInt(0), first)
 		return plainInt(max(first.number, negated.number))
 	}
 	if len(args) == 1 {
 		args = first.elements()
-		need(len(args) > 0)
+		need(len(args) > 0 && first.kind != value.KindMap)
 	}
 	if name == "min" {
 		return slices.MinFunc(args, order)
