@@ -111,6 +111,18 @@ func TestReadingLimits(t *testing.T) {
 		{"members.ccs", numbered(1500, "set A$i = {a$i, A$j};") + "set A1500 = {};", "1,000,000 members"},
 		{"growing.cwb", "agent C(P) = up.C(down.P); agent Zero = C(0);", "50,000 instances"},
 		{"written.cwb", "relabel R = [" + strings.Repeat("a", 1<<20) + "/b]; agent P = 0" + strings.Repeat("[R]", 40), "8 MiB"},
+		{"pattern.ccs", "P = c(" + strings.Repeat("[", 6000) + strings.Repeat("]", 6000) + ").0", "5,000"},
+		{"lets.ccs", "const A = " + strings.Repeat("let x = 1 . ", 6000) + "x", "5,000"},
+		{"quantifiers.ccs", "const A = " + strings.Repeat("forall x in {} . ", 6000) + "true", "5,000"},
+		{"implications.ccs", "const A = " + strings.Repeat("true => ", 6000) + "true", "5,000"},
+		{"subsets.ccs", "const A = subsets(1..100)", "4,000,000 elements"},
+		{"enum.ccs", "enum E = {e(a: 1..3000, b: 1..3000)}; const A = size(E)", "4,000,000 elements"},
+		{"map.ccs", "const A = map{k: 0 for k in 1..2000001}", "4,000,000 elements"},
+		{"fields.ccs", "enum E = {e(a)}; fun f(n, x) = if n == 0 then x else f(n - 1, e(e(x))); const A = f(60000, 0)", "100,000"},
+		// The calls alone are within their limit, but each stands deep in a pattern.
+		{"pinned.ccs", "fun f(n) = n == 0 or [[[[[[[[true]]]]]]]] is [[[[[[[[=f(n - 1)]]]]]]]]; const A = f(60000)", "500,000 operations"},
+		{"settings.ccs", "const N = 1; check with N in 1..1001: 0 |= tt", "1,000 claims"},
+		{"variants.ccs", "const N = 1; P = 0" + strings.Repeat("+0", 2000) + "; check with N in 1..1000: 0 |= tt", "2,000,000"},
 		{"deep.caal", strings.Repeat("[", 1_000_000), "10,000"},
 	} {
 		t.Run(c.name, func(t *testing.T) { wantRefusal(t, saveFiles(t, c.name, c.text), c.bound) })

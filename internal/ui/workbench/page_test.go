@@ -121,13 +121,7 @@ func TestPageLosesGames(t *testing.T) {
 		p.press("Claims")
 		p.press("Play: " + claim)
 		p.see(".rules", rules)
-		for p.count(".prompt.over") == 0 {
-			moves := p.count(".log b")
-			p.reach(".game .choice", "")
-			p.keys(kb.Enter)
-			p.await(`document.querySelectorAll(".log b").length > `+strconv.Itoa(moves), "the checker's move")
-		}
-		p.see(".prompt", "You lose")
+		p.play()
 		p.see(".log .yours", "You")
 		p.press("Restart")
 		p.miss(".prompt.over")
@@ -277,4 +271,59 @@ func TestPageMarksWhatAStepChanged(t *testing.T) {
 	p.press("Claims")
 	p.press("Play: swaps")
 	p.see(".choice .scene", ",199,gone 200,201,")
+}
+
+// play takes the first choice at each turn, until the game is lost.
+func (p page) play() {
+	p.t.Helper()
+	for p.count(".prompt.over") == 0 {
+		moves := p.count(".log b")
+		p.reach(".game .choice", "")
+		p.keys(kb.Enter)
+		p.await(`document.querySelectorAll(".log b").length > `+strconv.Itoa(moves), "the checker's move")
+	}
+	p.see(".prompt", "You lose")
+}
+
+func TestPageFollowsAClaimUnderItsSettings(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `const N = 1; enum Msg = {done(after)};
+		Count(n) = if n < N then tick.Count(n = n + 1) else 'say(done(n)).0;
+		check "quiet" with N in 2..3: Count(0) |= ['say]ff and [tick*.'say(done(3))]ff;
+		check "same" with N = 2: Count(0) ~ tick.'say(done(1)).0;`)})
+	p.press("Verify all")
+	p.see("#tally", "1 passed, 2 failed")
+	p.press("Trace: quiet (N = 3)")
+	p.see(".stepper", "Step 0 of 4")
+	for range 3 {
+		p.press("Next")
+	}
+	p.see(".scene", "Count(n = 3)")
+	p.press("Next")
+	p.see(".row[aria-selected=true]", "'say(done(3))")
+	p.see(".marked", "'say(done(n))")
+	p.press("Claims")
+	p.press("Play: quiet (N = 3)")
+	p.see(".log", "'say(done(3))")
+	p.see(".prompt", "You lose")
+	p.press("Claims")
+	p.press("Play: same")
+	p.see(".rules", "you defend")
+	p.play()
+}
+
+// Only the model bounds the counter, so the fixpoint cannot be expanded whole.
+func TestPageFollowsInstancesThatAreMadeOnDemand(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `Slot = put.get.Slot; Leaky = put.get.get.Leaky;
+		prop Owes = nu X[n = 0] . [put]X[n + 1] and [get](val(n > 0) and X[n - 1]);
+		check "slot": Slot |= Owes; check "leaky": Leaky |= Owes;`)})
+	p.press("Verify all")
+	p.see("#tally", "1 passed, 1 failed")
+	p.press("Trace: leaky")
+	p.see(".stepper", "Step 0 of 3")
+	for claim, rules := range map[string]string{"leaky": "you try to prove it", "slot": "you try to refute it"} {
+		p.press("Claims")
+		p.press("Play: " + claim)
+		p.see(".rules", rules)
+		p.play()
+	}
 }
