@@ -102,6 +102,8 @@ func hint(l *scanner, token parsing.Token, wanted string) string {
 		return "; the constant formulas are tt and ff"
 	case m == inFormula && token.Kind == tokenWord && wanted == wantedFormula:
 		return "; an action goes in a modality, as in <a>tt, or in a set, as in {a}"
+	case m == inData && token.Text == "=" && l.afterFirstArgument():
+		return `; a constructor or a function takes its arguments in order, without names, and equality is "=="`
 	case m == inData && token.Text == "=":
 		return `; equality is "=="`
 	case (m == inData || m == inFormula) && token.Text == "|":
@@ -110,4 +112,10 @@ func hint(l *scanner, token parsing.Token, wanted string) string {
 		return "; " + token.Text + " is the silent action, not a channel"
 	}
 	return ""
+}
+
+// afterFirstArgument reports whether data has just had the start of a call, such as `promise(bal`.
+func (l *scanner) afterFirstArgument() bool {
+	last := l.tokens[max(len(l.tokens)-3, 0):]
+	return len(last) == 3 && last[0].Kind == tokenIdent && last[1].Text == "(" && last[2].Kind == tokenIdent
 }
