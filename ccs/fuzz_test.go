@@ -89,7 +89,11 @@ func FuzzModel(f *testing.F) {
 		`const N = 2, S = subsets(1..N) * {{}}; fun drop(xs) = take(1, xs); enum M = {k(f)};
 		check "t" with N in 1..2, i in S: 0 |= let [a] = drop([1, 2]) . val(forall x in map{j: 0 for j in 1..N} . exists k(y) in {k(a)} . subset(i, {y}) => total([x]) > 0);
 		refute with N = N + 1: 'c(k([1, 2])).0 |= forall k(b) in {k(2)} . ['c(k([_, b]))]ff`,
-		`const let = [1], map = 2, is = 3, with = 4; P = sum forall in let.with.let(x: {map - is, let[0] * with}).0; check with.0 ~ 0`)
+		`const let = [1], map = 2, is = 3, with = 4; P = sum forall in let.with.let(x: {map - is, let[0] * with}).0; check with.0 ~ 0`,
+		`P = Q(1, {2}) | Q(2, {}); Q(i, s) = a[i].Q(i, s + {i}); prop A[i] = @Q(i, _) or not @P;
+		check P |= Always(forall i in 1..2 . A[i] and val(size(@Q) > 1 => forall q in @Q, x in q.s . x > 0 and @Q(x, {_})))`,
+		`P = a[1].P + tau.Q(1); Q(i) = 'b.P; set L = {'b}; check P |= ltl forall i in 1..2 . @Q(i) leads to next (not {a} until {L}) fairly;
+		refute P |= ltl always eventually val(size(@P) == 1) => ff assuming strongly fair {a[i]} for i in 1..2, fair processes`)
 }
 
 func FuzzCAAL(f *testing.F) {

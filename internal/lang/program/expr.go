@@ -201,6 +201,8 @@ func (w *walker) primary(p *syntax.Primary, wild bool) *node {
 		return w.literal(pos, value.Bool(p.Bool == "true"))
 	case p.String != nil:
 		return w.text(pos, p.String)
+	case p.Observed != nil:
+		return w.errorf(p.Pos, "@ cannot be decided yet")
 	case p.Call:
 		return w.call(p, wild)
 	case p.Name == "_" && wild:

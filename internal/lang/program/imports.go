@@ -4,6 +4,7 @@ package program
 
 import (
 	"errors"
+	"maps"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
@@ -31,15 +32,45 @@ func (l *loader) open(from File, name string) (File, error) {
 	return result.file, result.err
 }
 
-// skim notes the fields of a file and of those that it imports. It leaves faults to be found when they are parsed.
-func (l *loader) skim(file File, depth int, seen map[string]bool) error {
-	seen[file.Identity] = true
-	outline, err := syntax.Skim(l.ctx, file.Source)
+// A survey gathers the outlines of a model's files.
+type survey struct {
+	seen     map[string]bool // by identity
+	observed map[string]bool
+	// params is nil until it is known that some agent is observed.
+	params map[string][]string
+}
+
+// skimAll notes the fields of a model. It leaves faults to be found when its files are parsed.
+func (l *loader) skimAll(main File) error {
+	s := &survey{seen: map[string]bool{}, observed: map[string]bool{}}
+	if err := l.skim(main, 0, s); err != nil || len(s.observed) == 0 {
+		return err
+	}
+	s.seen, s.params = map[string]bool{}, map[string][]string{}
+	err := l.skim(main, 0, s)
+	for agent := range s.observed {
+		for _, name := range s.params[agent] {
+			l.parameters[name] = true
+		}
+	}
+	return err
+}
+
+// skim surveys a file and those that it imports.
+func (l *loader) skim(file File, depth int, s *survey) error {
+	s.seen[file.Identity] = true
+	outline, err := syntax.Skim(l.ctx, file.Source, s.params != nil)
 	if err != nil {
 		return err
 	}
 	for _, name := range outline.Fields {
 		l.skimmed[name] = true
+	}
+	for _, agent := range outline.Observed {
+		s.observed[agent] = true
+	}
+	if s.params != nil {
+		maps.Copy(s.params, outline.Params)
 	}
 	for i := 0; i < len(outline.Imports) && depth < maxImports; i++ {
 		next, err := l.open(file, outline.Imports[i])
@@ -48,8 +79,8 @@ func (l *loader) skim(file File, depth int, seen map[string]bool) error {
 			return err
 		case err != nil:
 			return nil //nolint:nilerr // the import reports it, with its position
-		case !seen[next.Identity]:
-			if err := l.skim(next, depth+1, seen); err != nil {
+		case !s.seen[next.Identity]:
+			if err := l.skim(next, depth+1, s); err != nil {
 				return err
 			}
 		}
@@ -59,7 +90,7 @@ func (l *loader) skim(file File, depth int, seen map[string]bool) error {
 
 // parsing gives the options for a text of p.
 func (p *Program) parsing() syntax.Options {
-	return syntax.Options{Fields: p.skimmed}
+	return syntax.Options{Fields: p.skimmed, Parameters: p.parameters}
 }
 
 func (l *loader) declareImport(from File, name string, at diag.Pos, depth int) error {

@@ -35,6 +35,7 @@ type Program struct {
 	data         map[string]*datum
 	fields       map[string][]fieldUse
 	skimmed      map[string]bool // the names of the fields, as the parser knows them
+	parameters   map[string]bool // and those of the parameters of observed agents
 	opened       map[openConstructor]*constructor
 	shapes       map[string]int
 	prefixShapes map[prefixKey]*prefixShape
@@ -139,7 +140,7 @@ func newLoader(ctx context.Context, opts Options, props map[string]*Property) *l
 		data: map[string]*datum{}, shapes: map[string]int{}, templates: map[string]bool{},
 		prefixShapes: map[prefixKey]*prefixShape{}, heap: value.NewHeap(), strings: map[string]*constant{},
 		operations: map[string]uint64{}, fields: map[string][]fieldUse{}, skimmed: map[string]bool{}, opened: map[openConstructor]*constructor{},
-		openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx), loading: true,
+		parameters: map[string]bool{}, openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx), loading: true,
 	}
 	return &loader{
 		Program: p, ctx: ctx, opts: opts, read: map[string]bool{}, given: map[string]givenConstant{},
@@ -169,7 +170,7 @@ func Load(ctx context.Context, main File, opts Options) (*Program, error) {
 	}
 	l := newLoader(ctx, opts, maps.Clone(props))
 	l.main, l.predefined = main, props
-	if err := l.skim(main, 0, map[string]bool{}); err != nil {
+	if err := l.skimAll(main); err != nil {
 		return nil, err
 	}
 	if err := l.load(main); err != nil {
@@ -356,6 +357,10 @@ func (l *loader) claim(u *unit, c *syntax.Claim) Claim {
 		claim.Title = u.Text(c.Left.Pos.Offset, c.EndPos.Offset, nil)
 	}
 	q, w := c.Question, l.newWalker(u)
+	if q.Runs != nil {
+		w.errorf(q.Runs.Pos, "claims about runs cannot be decided yet")
+		return claim
+	}
 	if q.Formula != nil {
 		claim.Formula = w.property(&Property{Pos: u.Pos(q.Formula.Pos)}, q.Formula)
 		return claim

@@ -184,6 +184,8 @@ func (w *walker) atom(a *syntax.Atom) Formula {
 	switch {
 	case a.Val != nil:
 		return &Val{w.expr(a.Val)}
+	case a.Observed != nil:
+		w.errorf(a.Pos, "@ cannot be decided yet")
 	case a.Group != nil:
 		return w.formula(a.Group)
 	case a.Fixpoint != nil:

@@ -127,6 +127,7 @@ func (s *sweep) variant(fixed []fixing) (*loader, error) {
 	}
 	variant := newLoader(s.ctx, s.opts, maps.Clone(s.predefined))
 	variant.original, variant.fixed, variant.skimmed, variant.imports = s.loader, constants, s.skimmed, s.imports
+	variant.parameters = s.parameters
 	if err := variant.declareAll(s.main); err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ const (
 	wantedVariable   = "a variable or a pattern"
 	wantedNamed      = "a parameter with its value, as in x = 1"
 	wantedPattern    = "a pattern"
+	wantedBinder     = "a variable, as in `x in 1..3`"
 	wantedActionSet  = "a set of actions, such as {a, b}"
 )
 

@@ -86,6 +86,8 @@ func (p parser) maybePrimary() *Primary {
 		e.Bool = p.Next().Text
 	case p.Token.Kind == tokenString:
 		e.String = p.maybeQuoted()
+	case p.Is("@"):
+		e.Observed = p.observed()
 	case p.keyword("if"):
 		e.If = p.expr()
 		p.expectKeyword("then")

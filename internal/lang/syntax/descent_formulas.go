@@ -76,6 +76,8 @@ func (p parser) maybeAtom() *Atom {
 		p.Expect("(")
 		a.Val = p.expr()
 		p.Expect(")")
+	case p.Is("@"):
+		a.Observed = p.observed()
 	case p.Accept("("):
 		a.Group = p.formula()
 		p.Expect(")")
@@ -89,6 +91,17 @@ func (p parser) maybeAtom() *Atom {
 		return nil
 	}
 	return a
+}
+
+func (p parser) observed() *Observed {
+	o := &Observed{Pos: p.Here()}
+	p.Next()
+	if p.Token.Kind != tokenAgent {
+		p.Unexpected("the name of an agent")
+	}
+	o.Agent = p.Next().Text
+	o.Args = p.exprs("(", ")")
+	return o
 }
 
 func (p parser) fixpoint() *Fixpoint {

@@ -38,7 +38,7 @@ func (p parser) maybePattern() *Pattern {
 }
 
 func (p parser) binders() []*Binder {
-	return parsing.List(p.Stream, "a variable, as in `x in 1..3`", p.maybeBinder)
+	return parsing.List(p.Stream, wantedBinder, p.maybeBinder)
 }
 
 func (p parser) maybeBinder() *Binder {

@@ -173,7 +173,11 @@ func (p parser) question() *Question {
 	q := &Question{Pos: p.Here()}
 	switch {
 	case p.Accept("|="):
-		q.Formula = p.formula()
+		if p.keyword("ltl") {
+			q.Runs = p.runs()
+		} else {
+			q.Formula = p.formula()
+		}
 	case p.Is("~", "~~", "<="):
 		q.Op = p.Next().Text
 		q.Right = p.process()

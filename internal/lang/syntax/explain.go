@@ -72,6 +72,9 @@ func (r *reader) misspeltField(index int) error {
 		if near := diag.Suggest(name, maps.Keys(r.Fields)); near != "" {
 			return diag.Errorf(r.pos(word.Offset), "no constructor has a field %s%s", name, near)
 		}
+		if near := diag.Suggest(name, maps.Keys(r.Parameters)); near != "" && !r.Parameters[name] {
+			return diag.Errorf(r.pos(word.Offset), "no constructor, and no agent after @, has a field %s%s", name, near)
+		}
 	}
 	return nil
 }
@@ -79,7 +82,10 @@ func (r *reader) misspeltField(index int) error {
 // hint names the likely cause of a common slip. The scanner stands just before the token.
 func hint(l *scanner, token parsing.Token, wanted string) string {
 	previous, m := l.previous(), l.top().mode
-	afterName := previous.Kind == tokenName || previous.Kind == tokenWord
+	afterName := previous.Kind == tokenName || previous.Kind == tokenWord || previous.Kind == tokenAgent
+	if advice := claimHint(l, token, wanted); advice != "" {
+		return advice
+	}
 	switch {
 	case m == inStatement && token.Text == "proc":
 		return "; a file for the Workbench of the New Century has only proc and set definitions, without semicolons"
@@ -102,8 +108,10 @@ func hint(l *scanner, token parsing.Token, wanted string) string {
 		return "; the constant formulas are tt and ff"
 	case m == inFormula && token.Kind == tokenWord && wanted == wantedFormula:
 		return "; an action goes in a modality, as in <a>tt, or in a set, as in {a}"
-	case m == inData && token.Text == "=" && l.afterFirstArgument():
+	case m == inData && token.Text == "=" && l.afterFirstArgument(tokenIdent):
 		return `; a constructor or a function takes its arguments in order, without names, and equality is "=="`
+	case m == inData && token.Text == "=" && l.afterFirstArgument(tokenAgent):
+		return `; @ takes its arguments in order, without names, and _ matches any value`
 	case m == inData && token.Text == "=":
 		return `; equality is "=="`
 	case (m == inData || m == inFormula) && token.Text == "|":
@@ -114,8 +122,59 @@ func hint(l *scanner, token parsing.Token, wanted string) string {
 	return ""
 }
 
+// claimHint is hint for the slips in speaking of states and runs.
+func claimHint(l *scanner, token parsing.Token, wanted string) string {
+	previous, m := l.previous(), l.top().mode
+	switch {
+	case token.Text == "@" && m != inFormula && m != inData:
+		return "; @ speaks of a state, so it stands only in a formula, outside its steps and sets"
+	case token.Text == "fairly" && l.assuming, token.Text == "assuming" && previous.Text == "fairly":
+		return `; fairly is short for "assuming fair processes", so list that among the assumptions`
+	case m != inFormula:
+		return ""
+	case previous.Kind == tokenAgent && token.Text == ".":
+		return "; parameters are read under val, as in val(forall a in @" + previous.Text + " . a.x > 0)"
+	case token.Kind == tokenWord && token.Text == "ltl":
+		return `; ltl stands only right after the "|=" of a claim`
+	case !l.runs && token.Kind == tokenWord && slices.Contains(runsKeywords, token.Text):
+		return "; " + token.Text + ` belongs to a claim about runs, which has ltl after its "|="`
+	case !l.runs:
+		return ""
+	}
+	return runsHint(l, token, wanted)
+}
+
+// runsHint is hint for the formula and the assumptions of an `ltl` claim.
+func runsHint(l *scanner, token parsing.Token, wanted string) string {
+	const operators = "the operators of ltl are always, eventually, next, until and leads to"
+	isLetter := func(t parsing.Token) bool {
+		return t.Kind == tokenName && slices.Contains([]string{"G", "F", "X", "U"}, t.Text)
+	}
+	switch {
+	case token.Text == "fair" || token.Text == "strongly":
+		return `; the first assumption follows "assuming", and each other a comma`
+	case token.Text == "weakly" || token.Text == "weak":
+		return "; fair alone is weak fairness"
+	case token.Kind == tokenWord && token.Text != "true" && token.Text != "false":
+		near := diag.Suggest(token.Text, slices.Values(runsKeywords))
+		if near == "" && wanted == wantedFormula {
+			return "; an action goes in a set, as in {" + token.Text + "}"
+		}
+		return near
+	case l.assuming:
+		return ""
+	case isLetter(token) || isLetter(l.previous()):
+		return "; " + operators
+	case wanted == wantedFormula && slices.Contains([]string{"<", "<<", "[", "[["}, token.Text):
+		return "; a step is a set such as {a}, and " + operators
+	case token.Text == "-":
+		return `; implication is "=>"`
+	}
+	return ""
+}
+
 // afterFirstArgument reports whether data has just had the start of a call, such as `promise(bal`.
-func (l *scanner) afterFirstArgument() bool {
+func (l *scanner) afterFirstArgument(callee parsing.TokenKind) bool {
 	last := l.tokens[max(len(l.tokens)-3, 0):]
-	return len(last) == 3 && last[0].Kind == tokenIdent && last[1].Text == "(" && last[2].Kind == tokenIdent
+	return len(last) == 3 && last[0].Kind == callee && last[1].Text == "(" && last[2].Kind == tokenIdent
 }

@@ -142,7 +142,8 @@ type Setting struct {
 // A Question is what follows the first process of a claim.
 type Question struct {
 	Pos     Position
-	Formula *Formula `parser:"  '|=' @@"`
+	Formula *Formula `parser:"  '|=' ( @@"`
+	Runs    *Runs    `parser:"       | 'ltl':Keyword @@ )"`
 	Op      string   `parser:"| @('~' | '~~' | '<=')"`
 	Right   *Process `parser:"  @@"`
 	By      *Word    `parser:"  ('by':Keyword @@)?"`
@@ -303,11 +304,19 @@ type Atom struct {
 	Pos        Position
 	Constant   string      `parser:"  @('tt':Keyword | 'ff':Keyword)"`
 	Val        *Expr       `parser:"| 'val':Keyword '(' @@ ')'"`
+	Observed   *Observed   `parser:"| @@"`
 	Group      *Formula    `parser:"| '(' @@ ')'"`
 	Fixpoint   *Fixpoint   `parser:"| @@"`
 	Quantifier *Quantifier `parser:"| @@"`
 	Use        *Use        `parser:"| @@"`
 	Set        *ActionSet  `parser:"| @@"`
+}
+
+// Observed is `@Agent` or `@Agent(e, _)`.
+type Observed struct {
+	Pos   Position
+	Agent string  `parser:"'@' @Agent"`
+	Args  []*Expr `parser:"('(':Attached @@ (',' @@)* ')')?"`
 }
 
 // Fixpoint is `nu X[n = 0] . f`.

@@ -40,25 +40,26 @@ type Sign struct {
 
 // A Primary is an expression that no operator splits.
 type Primary struct {
-	Pos    Position
-	Int    string   `parser:"  @Int"`
-	Name   string   `parser:"| @Ident"`
-	Call   bool     `parser:"  (@'('"`
-	Args   []*Expr  `parser:"  (@@ (',' @@)*)? ')')?"`
-	Group  *Expr    `parser:"| '(' @@ ')'"`
-	Bool   string   `parser:"| @('true':Keyword | 'false':Keyword)"`
-	String *Quoted  `parser:"| @@"`
-	If     *Expr    `parser:"| 'if':Keyword @@ 'then':Keyword"`
-	Then   *Expr    `parser:"  @@ 'else':Keyword"`
-	Else   *Expr    `parser:"  @@"`
-	Open   string   `parser:"| @'['"`
-	List   *Items   `parser:"  @@? ']'"`
-	Brace  string   `parser:"| (@'{' | @'bag':Keyword '{')"`
-	Set    *Items   `parser:"  @@? '}'"`
-	IsMap  bool     `parser:"| @'map':Keyword '{'"`
-	Map    *Entries `parser:"  @@? '}'"`
-	Head   *Head    `parser:"| @@"`
-	Body   *Expr    `parser:"  @@"`
+	Pos      Position
+	Int      string    `parser:"  @Int"`
+	Name     string    `parser:"| @Ident"`
+	Call     bool      `parser:"  (@'('"`
+	Args     []*Expr   `parser:"  (@@ (',' @@)*)? ')')?"`
+	Group    *Expr     `parser:"| '(' @@ ')'"`
+	Bool     string    `parser:"| @('true':Keyword | 'false':Keyword)"`
+	String   *Quoted   `parser:"| @@"`
+	Observed *Observed `parser:"| @@"`
+	If       *Expr     `parser:"| 'if':Keyword @@ 'then':Keyword"`
+	Then     *Expr     `parser:"  @@ 'else':Keyword"`
+	Else     *Expr     `parser:"  @@"`
+	Open     string    `parser:"| @'['"`
+	List     *Items    `parser:"  @@? ']'"`
+	Brace    string    `parser:"| (@'{' | @'bag':Keyword '{')"`
+	Set      *Items    `parser:"  @@? '}'"`
+	IsMap    bool      `parser:"| @'map':Keyword '{'"`
+	Map      *Entries  `parser:"  @@? '}'"`
+	Head     *Head     `parser:"| @@"`
+	Body     *Expr     `parser:"  @@"`
 }
 
 // Items is the inside of a collection: a list of elements, or a comprehension.

@@ -8,8 +8,6 @@ package syntax
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/parsing"
@@ -33,6 +31,8 @@ const (
 	tokenEquation  // the name that an equation defines
 	tokenDot       // the dot before a field
 	tokenParameter // the name of an argument in the call of an agent
+	tokenAgent     // the name after @
+	tokenSeparator // the comma between two assumptions
 	tokenSupplied  // a semicolon that is not in the text
 )
 
@@ -85,6 +85,8 @@ type scanner struct {
 	statement  string // the first keyword of the statement; "agent" if it has none
 	silentT    bool   // t is another name for tau
 	operand    bool   // an operand has just ended
+	runs       bool   // the statement has had `ltl`
+	assuming   bool   // and `assuming`
 
 	isField  func(name string) bool
 	noFields []int // the offsets of the words that look like fields, but whose dots end the heads of binders
@@ -135,6 +137,7 @@ func (l *scanner) endStatement() {
 
 func (l *scanner) startStatement() {
 	l.stack, l.depth, l.operand = append(l.stack[:0], frame{mode: inStatement}), 0, false
+	l.runs, l.assuming = false, false
 }
 
 // scanToken reads the next token. It returns false at the end of the text.
@@ -162,6 +165,13 @@ func (l *scanner) scanToken() (bool, error) {
 			return false, err
 		}
 		l.emit(tokenString, raw, m == inData)
+	case rest[0] == '@':
+		if err := l.scanObserved(); err != nil {
+			return false, err
+		}
+	case l.endsAssumption():
+		l.top().mode = inFormula
+		l.emit(tokenSeparator, ",", false)
 	default:
 		if !l.scanPunctuation(blank == 0) {
 			return false, l.strayCharacter()
@@ -174,8 +184,7 @@ func (l *scanner) scanToken() (bool, error) {
 }
 
 func (l *scanner) scanWord(word string) {
-	first, _ := utf8.DecodeRuneInString(word)
-	upper := unicode.IsUpper(first)
+	upper := isUpper(word)
 	switch m := l.top().mode; {
 	case m == inData:
 		l.dataWord(word)
@@ -191,6 +200,8 @@ func (l *scanner) scanWord(word string) {
 		l.processWord(word)
 	case m == inFormula && slices.Contains(formulaKeywords, word):
 		l.formulaKeyword(word)
+	case m == inFormula:
+		l.runsWord(word)
 	default:
 		l.emit(tokenWord, word, false)
 	}

@@ -1,7 +1,7 @@
 package syntax
 
 // How `sum m in s.msgs . P` reads depends on whether msgs is a field, which a later statement or another file
-// may declare. So a model is first skimmed for its fields and imports. Skimming may misread such a dot, and then
+// may declare. So a model is first skimmed for its fields, agents and imports. Skimming may misread such a dot, and then
 // the rest of its statement. So it passes over errors, and takes `enum Name` and `import "` to start a statement anywhere.
 
 import (
@@ -17,16 +17,32 @@ import (
 type Outline struct {
 	Fields  []string
 	Imports []string
+	// Observed lists the agents that @ names.
+	Observed []string
+	// Params holds the parameters of each agent.
+	Params map[string][]string
 }
 
 var errMisread = errors.New("no token starts here")
 
-// Skim gives the outline of a file. Its error is a bound that was reached.
-func Skim(ctx context.Context, source *diag.Source) (outline Outline, err error) {
-	if !strings.Contains(source.Text, "enum") && !strings.Contains(source.Text, "import") {
-		return outline, nil
+// Skim gives the outline of a file, which may lack its Params unless those are wanted. Its error is a bound that was reached.
+func Skim(ctx context.Context, source *diag.Source, wantsParams bool) (Outline, error) {
+	if !wantsParams && !strings.Contains(source.Text, "enum") && !strings.Contains(source.Text, "import") && !strings.Contains(source.Text, "@") {
+		return Outline{}, nil
 	}
-	r := newReader(ctx, source, inStatement, Options{})
+	return newReader(ctx, source, inStatement, Options{}).skim()
+}
+
+// SkimFormula is like [Skim] for a source that is one formula.
+func SkimFormula(ctx context.Context, source *diag.Source) (Outline, error) {
+	if !strings.Contains(source.Text, "@") {
+		return Outline{}, nil
+	}
+	return newReader(ctx, source, inFormula, Options{}).skim()
+}
+
+func (r *reader) skim() (Outline, error) {
+	outline := Outline{Params: map[string][]string{}}
 	// After a misread dot, a product would hide the rest of its line as a comment.
 	r.isField = func(name string) bool { return strings.HasPrefix(afterBlank(r.rest()[len(".")+len(name):]), "*") }
 	r.skimming = true
@@ -45,6 +61,7 @@ func Skim(ctx context.Context, source *diag.Source) (outline Outline, err error)
 			return outline, nil
 		case len(r.tokens) > before:
 			tokens++
+			r.skimAgent(&outline, r.tokens[before:])
 			r.skimToken(&outline)
 		}
 		if err := r.poll.Spend(16); err != nil {
@@ -62,6 +79,37 @@ func (r *reader) skipFault() {
 	}
 	r.at += skipped
 	r.startStatement()
+}
+
+// skimAgent notes an agent that the latest tokens observe or define.
+func (r *reader) skimAgent(outline *Outline, latest []parsing.Token) {
+	name := latest[0].Text
+	switch {
+	case name == "@":
+		outline.Observed = append(outline.Observed, latest[1].Text)
+	case isUpper(name) && r.statement != "prop":
+		if params := paramsAt(r.rest()); params != nil {
+			outline.Params[name] = append(outline.Params[name], params...)
+		}
+	}
+}
+
+// paramsAt gives the names if text starts like `(x, y) =`, or else nil.
+func paramsAt(text string) (names []string) {
+	text, more := strings.CutPrefix(afterBlank(text), "(")
+	for more {
+		text = afterBlank(text)
+		name := wordAt(text, true)
+		if name == "" {
+			return nil
+		}
+		names = append(names, name)
+		text, more = strings.CutPrefix(afterBlank(text[len(name):]), ",")
+	}
+	if rest, closed := strings.CutPrefix(text, ")"); !closed || !startsWithEquals(afterBlank(rest)) {
+		return nil
+	}
+	return names
 }
 
 // skimToken adds the last token to the outline, if it belongs there.

@@ -60,6 +60,8 @@ type Options struct {
 	Spent int
 	// Fields holds the names of the fields of the model's constructors.
 	Fields map[string]bool
+	// Parameters holds the names of the parameters of the agents that @ names. Outside processes, they are fields too.
+	Parameters map[string]bool
 }
 
 // ParseFile parses a whole model. It holds the tokens of one statement at a time.
@@ -119,10 +121,9 @@ func newReader(ctx context.Context, source *diag.Source, start mode, opts Option
 }
 
 func (r *reader) newScanner() *scanner {
-	return &scanner{
-		source: r.unit.Source, at: r.from, stack: []frame{{mode: r.start}}, statements: r.start == inStatement, silentT: r.SilentT,
-		isField: func(name string) bool { return r.Fields[name] },
-	}
+	l := &scanner{source: r.unit.Source, at: r.from, stack: []frame{{mode: r.start}}, statements: r.start == inStatement, silentT: r.SilentT}
+	l.isField = func(name string) bool { return r.Fields[name] || r.Parameters[name] && l.stack[0].mode != inProcess }
+	return l
 }
 
 // scan reads the tokens of the next statement or, outside a file, all of them.

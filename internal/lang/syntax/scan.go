@@ -62,6 +62,11 @@ func wordAt(text string, data bool) string {
 	return text
 }
 
+func isUpper(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
+}
+
 // stringEnd gives the length of the string literal that text starts with, or 0 if its line ends first.
 func stringEnd(text string) int {
 	for i := 1; i < len(text) && text[i] != '\n' && text[i] != '\r'; i++ {
@@ -155,7 +160,7 @@ func (l *scanner) strayCharacter() error {
 }
 
 // signs are the mathematical signs that the language spells out.
-var signs = map[rune]string{'≤': "<=", '≥': ">=", '≠': "!=", '≈': "~~", '⊨': "|=", '∧': "and", '∨': "or", '¬': "not"}
+var signs = map[rune]string{'≤': "<=", '≥': ">=", '≠': "!=", '≈': "~~", '⊨': "|=", '∧': "and", '∨': "or", '¬': "not", '□': "always", '◇': "eventually"}
 
 // equationFollows reports whether text, which follows a name, starts with max= or min= in any letter case.
 func equationFollows(text string) bool {

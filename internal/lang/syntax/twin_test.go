@@ -22,6 +22,7 @@ var kinds = map[string]parsing.TokenKind{
 	"Keyword": tokenKeyword, "Name": tokenName, "Word": tokenWord, "Ident": tokenIdent, "Int": tokenInt,
 	"String": tokenString, "Operator": tokenOperator, "Attached": tokenAttached, "Closer": tokenCloser,
 	"Tau": tokenTau, "Equation": tokenEquation, "Sign": tokenPunct, "Dot": tokenDot, "Parameter": tokenParameter,
+	"Agent": tokenAgent, "Separator": tokenSeparator,
 }
 
 // A feed gives participle our tokens.
@@ -56,7 +57,10 @@ const rarities = `import "a.ccs"; enum E = {}; fun f() = bag{x for x in [1, -2][
 	const A = 1, B = m.f[0].g with (f = 1, g = 2); enum M = {k(f: 1..2, g), n}; const C = map{} + map{1: 2, 3: 4} + map{k: v for [k, v] in S if t};
 	const D = forall k(x, _) in S, [] in T . let y = 1, [z] = w . exists [=a + 1, -1] in U . x is k(true, "s") and y is =-z * 2 => x is 7;
 	P(x) = let a = 1, k(b, c) = x . c(k(d, =e): D, [f], 7).sum =x in S . P(x = 1, y = 2); prop R = let x = 1, [y] = z . <c(k(_))>tt;
-	check "t" with A = 1, B in 1..2: 0 |= tt; refute with A in {1}: 0 ~ 0;`
+	check "t" with A = 1, B in 1..2: 0 |= tt; refute with A in {1}: 0 ~ 0;
+	prop S = @A and not @B'(1, _) => val(forall a in @A, b in @A-@B . @C(k(_)) or @A!=@B);
+	check 0 |= ltl forall i in S . not always @A(i) until next {a, L} until tt and Q[1] or val(x) => ff leads to eventually (@B) leads to {} fairly;
+	check 0 |= ltl let x = 1 . tt assuming strongly fair {a[i]} for i in 1..2, fair in S, fair processes, strongly fair L, fair {b} for j in T;`
 
 // The twin is the parser that participle builds from the tags. Each statement is read as it is, and then with a token changed.
 func TestParserAgreesWithTheGrammar(t *testing.T) {
