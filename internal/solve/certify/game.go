@@ -113,9 +113,11 @@ type plays struct {
 	priority       []uint32
 }
 
-// checkCycles looks, for each priority of the loser, for a cycle through it that has no lower one.
-func (p *plays) checkCycles(poll *limit.Poller, evenWins bool) error {
-	const bytesEach = 48 // of a position, in previous and in the arrays of one search for components
+// bytesEach is what a position takes in previous, and in the arrays of one search for components.
+const bytesEach = 48
+
+// reverse fills in previous.
+func (p *plays) reverse(poll *limit.Poller) error {
 	if err := limit.Reserve(poll.Context(), bytesEach*uint64(len(p.next))); err != nil {
 		return err
 	}
@@ -127,6 +129,14 @@ func (p *plays) checkCycles(poll *limit.Poller, evenWins bool) error {
 		if err := poll.Spend(1 + len(targets)); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// checkCycles looks, for each priority of the loser, for a cycle through it that has no lower one.
+func (p *plays) checkCycles(poll *limit.Poller, evenWins bool) error {
+	if err := p.reverse(poll); err != nil {
+		return err
 	}
 	for _, priority := range slices.Compact(slices.Sorted(slices.Values(p.priority))) {
 		if (priority%2 == 0) == evenWins {
