@@ -46,6 +46,8 @@ type Builder struct {
 	// PreservedBy names a bisimilarity under which the formula's verdict is known not to change.
 	// It starts as "strong", which preserves every formula. See [Formula.PreservedBy].
 	PreservedBy string
+	// Observer is set, before the first modality is made, if the formula has probes. It cannot then be expanded on demand.
+	Observer Observer
 
 	nodes    []node
 	actions  []Actions
@@ -98,6 +100,9 @@ func (b *Builder) modality(op operator, trivial Node, actions Actions, body Node
 	b.key = actions.appendKey(b.key[:0])
 	index, ok := b.index[string(b.key)]
 	if !ok {
+		if actions.Except && b.Observer != nil {
+			actions = actions.withoutProbes()
+		}
 		index = int32(len(b.actions))
 		b.actions, b.index[string(b.key)] = append(b.actions, actions), index
 	}

@@ -40,6 +40,9 @@ type Result struct {
 // For a formula that is expanded on demand, the error may be one in an instance that l
 // reaches, or a [TooLargeError].
 func Check(ctx context.Context, l *lts.LTS, f *Formula, opts Options) (Result, error) {
+	if err := f.checkObserved(l); err != nil {
+		return Result{}, err
+	}
 	verdict, swept, err := sweepFirst(ctx, l, f, opts)
 	if err != nil || swept && (verdict == lts.Undecided || !slices.Contains(opts.Explain, verdict)) {
 		return Result{Verdict: verdict}, err

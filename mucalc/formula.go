@@ -23,6 +23,7 @@ type Formula struct {
 	actions   []Actions
 
 	preservedBy string
+	observer    Observer
 	hasWide     bool
 	hider       *hider
 	// fused means the same, and is cheaper to decide. It is nil if the formula is expanded on demand.
@@ -39,7 +40,7 @@ func (f *Formula) Patterns() (patterns []Pattern) {
 	for _, set := range f.actions {
 		patterns = append(patterns, set.Patterns...)
 	}
-	return patterns
+	return slices.DeleteFunc(patterns, Pattern.isProbe)
 }
 
 type equation struct {
@@ -129,7 +130,7 @@ type merger struct {
 }
 
 func newMerger(b *Builder, root Node) (*merger, error) {
-	f := &Formula{preservedBy: b.PreservedBy, hider: &hider{}}
+	f := &Formula{preservedBy: b.PreservedBy, observer: b.Observer, hider: &hider{}}
 	m := &merger{Builder: b, formula: f, surveyor: surveyor{Formula: f, rests: map[int32]rest{}}, equationOf: map[Node]int32{}}
 	m.equation(True)
 	m.equation(False)

@@ -92,7 +92,7 @@ func NewMonitor(f *Formula) *Monitor {
 		}
 	}
 	m.invariant = len(m.marked) == 1 && slices.ContainsFunc(m.carriers, func(set int32) bool {
-		return f.actions[set].Except && f.actions[set].Patterns == nil
+		return f.actions[set].isEveryStep()
 	})
 	m.marks = make([][]uint8, (len(m.marked)+7)/8)
 	for i := range m.marks {

@@ -50,6 +50,9 @@ func OnDemand(ctx context.Context, start func(context.Context) (*Builder, Node, 
 	if err != nil {
 		return nil, err
 	}
+	if b.Observer != nil { // a system must be given all its probes at once
+		return b.Build(ctx, root)
+	}
 	// Up to 64 bodies might fit in a monitor, however large they are.
 	const fewBodies, mostBodies, mostNodes = 64, 1000, 50_000
 	for built := 0; len(b.deferred) > 0 && built < mostBodies && (built < fewBodies || b.Len() < mostNodes); built++ {

@@ -34,7 +34,7 @@ const (
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (f *Formula) PreservedBy() string {
-	if f.preservedBy != "strong" || f.start != nil {
+	if f.preservedBy != "strong" || f.start != nil || f.observer != nil {
 		return f.preservedBy
 	}
 	return [...]string{"branching", "div-branching", "strong"}[f.sight()]
@@ -140,11 +140,11 @@ type hider struct {
 func (f *Formula) Ignores(label string) bool { return f.IgnoresAction(label, lts.ParseAction(label)) }
 
 // IgnoresAction reports whether no modality tells a label from tau, so that hiding it cannot change the verdict.
-// A formula that is expanded on demand ignores none.
+// A formula that is expanded on demand, or speaks of states, ignores none.
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (f *Formula) IgnoresAction(label string, action lts.Action) bool {
-	if f.start != nil {
+	if f.start != nil || f.observer != nil {
 		return false
 	}
 	h := f.hider

@@ -73,6 +73,9 @@ type Strategy struct {
 
 // Solve is like [Check], and keeps the winner's strategy.
 func Solve(ctx context.Context, l *lts.LTS, f *Formula) (*Strategy, error) {
+	if err := f.checkObserved(l); err != nil {
+		return nil, err
+	}
 	strategy := &Strategy{}
 	err := eachGame(ctx, l, f, func(g *game) (bool, error) {
 		verdict, solution, err := g.decide(ctx, true)

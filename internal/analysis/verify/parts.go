@@ -45,6 +45,10 @@ func ByParts(ctx context.Context, s Subject, opts ccs.MinimiseOptions) (l *lts.L
 }
 
 func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o *Outcome) (done bool, err error) {
+	if f.Observer() != nil {
+		o.Method = "explored directly: the claim speaks of states, which minimising would merge"
+		return false, nil
+	}
 	// Only the whole of a formula shows what it cannot see. One that is too large is taken to see everything.
 	const mostOperators = 200_000
 	if whole, err := f.Expanded(ctx, mostOperators); err == nil {

@@ -7,6 +7,8 @@
 //
 // The body of an instance is deferred, so that a check can build just those that its system
 // reaches. Inside one, a part that cannot be evaluated becomes a deferred body too, which gives the error.
+//
+// What a formula says of states, with @, becomes an [Observation], whose [Judge] the engine asks about each state.
 package ground
 
 import (
@@ -35,7 +37,9 @@ type grounder struct {
 	pending []instance
 	// instances counts the deferred bodies that have been asked for, and weight their data.
 	instances, weight int
-	closed            map[closedUse]mucalc.Node
+	closed            map[closedUse]meaning
+	// observation is nil unless the formula has @.
+	observation *Observation
 }
 
 // A scope is everything that a subformula's meaning depends on.
@@ -45,6 +49,8 @@ type scope struct {
 	bindings *binding
 	depth    int // the number of binders around
 	negated  bool
+	// least says that the nearest fixpoint around is a least one.
+	least bool
 	// quantified holds the values of the quantifiers around, for notes.
 	quantified *quantified
 	// predefined says that the text is the prelude's.
@@ -69,7 +75,7 @@ type instance struct {
 type argument struct {
 	program.Argument
 	scope    scope
-	expanded map[bool]mucalc.Node
+	expanded map[bool]meaning
 }
 
 // A closedUse is the use of a prop that has only data arguments.
@@ -89,49 +95,89 @@ func WithoutNotes(ctx context.Context, p *program.Property) (*mucalc.Formula, er
 	return formula(ctx, p, false)
 }
 
+func newGrounder(ctx context.Context, p *program.Property, noted bool) *grounder {
+	g := &grounder{noted: noted, Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx, p.NewHeap()), pos: p.Pos, closed: map[closedUse]meaning{}}
+	if p.Observes {
+		g.observation = newObservation(g.machine.Heap)
+		g.Observer = g.observation
+	}
+	return g
+}
+
 func formula(ctx context.Context, p *program.Property, noted bool) (*mucalc.Formula, error) {
-	return mucalc.OnDemand(ctx, func(ctx context.Context) (*mucalc.Builder, mucalc.Node, error) {
-		g := &grounder{noted: noted, Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx, p.NewHeap()), pos: p.Pos, closed: map[closedUse]mucalc.Node{}}
-		root, err := g.finish(g.expand(p.Body, scope{env: make(program.Env, p.Slots)}))
-		if tooLarge, ok := errors.AsType[*mucalc.TooLargeError](err); ok {
-			err = tooLarge.Err
-		}
-		return g.Builder, root, err
+	f, err := mucalc.OnDemand(ctx, func(ctx context.Context) (*mucalc.Builder, mucalc.Node, error) {
+		g := newGrounder(ctx, p, noted)
+		whole, err := g.expand(p.Body, scope{env: make(program.Env, p.Slots)})
+		root, err := g.finish(g.node(whole, false), err)
+		return g.Builder, root, placed(err)
 	})
+	return f, placed(err)
 }
 
-func constant(holds bool) mucalc.Node {
+// placed gives the refusal inside a [mucalc.TooLargeError], and any other error as it is.
+func placed(err error) error {
+	if tooLarge, ok := errors.AsType[*mucalc.TooLargeError](err); ok {
+		return tooLarge.Err
+	}
+	return err
+}
+
+// isFaultOfText tells an error in one part of a formula from a bound on the whole.
+func isFaultOfText(err error) bool {
+	_, tooLarge := errors.AsType[*mucalc.TooLargeError](err)
+	return err != nil && !tooLarge && !limit.Reached(err)
+}
+
+// A meaning is a predicate or, if state is nil, a node.
+type meaning struct {
+	node  mucalc.Node
+	state *predicate
+}
+
+func constant(holds bool) meaning {
 	if holds {
-		return mucalc.True
+		return meaning{node: mucalc.True}
 	}
-	return mucalc.False
+	return meaning{node: mucalc.False}
 }
 
-func (g *grounder) expand(formula program.Formula, s scope) (mucalc.Node, error) {
-	if g.Len()-g.notes > MaxNodes {
-		return 0, g.tooLarge("the formula expands past the limit of 1,000,000 operators")
+func (g *grounder) isConstant(m meaning, holds bool) bool {
+	return m.state == nil && g.Plain(m.node) == constant(holds).node
+}
+
+func (g *grounder) operators() int {
+	if g.observation == nil {
+		return g.Len() - g.notes
 	}
-	n, fault := g.expandForm(formula, s)
-	if fault == nil || g.instances == 0 || limit.Reached(fault) {
-		return n, fault
+	return g.Len() - g.notes + g.observation.size
+}
+
+func (g *grounder) expand(formula program.Formula, s scope) (meaning, error) {
+	if g.operators() > MaxNodes {
+		return meaning{}, g.tooLarge("the formula expands past the limit of 1,000,000 operators")
 	}
-	if _, tooLarge := errors.AsType[*mucalc.TooLargeError](fault); tooLarge {
-		return n, fault
+	m, fault := g.expandForm(formula, s)
+	if fault == nil || g.instances == 0 || g.observation != nil || !isFaultOfText(fault) {
+		return m, fault
 	}
-	n = g.Fixpoint(true, innermost)
+	n := g.Fixpoint(true, innermost)
 	g.Defer(n, func() (mucalc.Node, error) { return 0, fault })
-	return n, nil
+	return meaning{node: n}, nil
 }
 
-func (g *grounder) expandForm(formula program.Formula, s scope) (mucalc.Node, error) {
+func (g *grounder) expandForm(formula program.Formula, s scope) (m meaning, err error) {
 	if err := g.machine.Enter(g.pos); err != nil {
-		return 0, err
+		return m, err
 	}
 	defer g.machine.Leave()
 	switch f := formula.(type) {
 	case *program.Val:
 		holds, err := g.machine.Test(f.Test, s.env)
 		return constant(holds != s.negated), err
+	case *program.In:
+		return g.atom(f, s)
+	case *program.Reading:
+		return g.reading(f, s), nil
 	case *program.Not:
 		s.negated = !s.negated
 		return g.expand(f.Body, s)
@@ -140,46 +186,76 @@ func (g *grounder) expandForm(formula program.Formula, s scope) (mucalc.Node, er
 	case *program.Quantifier:
 		return g.quantifier(f, s)
 	case *program.Modality:
-		return g.modality(f, s)
+		m.node, err = g.modality(f, s)
 	case *program.Fixpoint:
 		s.env = slices.Clone(s.env)
-		return g.instance(&binding{f, s, map[value.Value]mucalc.Node{}}, f.Initial, s.env)
+		m.node, err = g.instance(&binding{f, s, map[value.Value]mucalc.Node{}}, f.Initial, s.env)
 	case *program.Recur:
-		b := s.bindings
-		for b.fixpoint != f.Fixpoint {
-			b = b.outside.bindings
-		}
-		if len(f.Args) > 0 {
-			g.pos = f.Pos
-		}
-		return g.instance(b, f.Args, s.env)
+		m.node, err = g.recur(f, s)
 	case *program.Use:
 		return g.use(f, s)
 	case program.Param:
 		return g.param(s.args[f], s.negated)
 	default:
-		return constant((f == program.Constant(true)) != s.negated), nil
+		m = constant((f == program.Constant(true)) != s.negated)
 	}
+	return m, err
 }
 
-// A gatherer collects the operands of a conjunction or a disjunction.
+func (g *grounder) recur(f *program.Recur, s scope) (mucalc.Node, error) {
+	b := s.bindings
+	for b.fixpoint != f.Fixpoint {
+		b = b.outside.bindings
+	}
+	if len(f.Args) > 0 {
+		g.pos = f.Pos
+	}
+	return g.instance(b, f.Args, s.env)
+}
+
+// A gatherer collects the operands of a conjunction or a disjunction. Those that are predicates become one.
 type gatherer struct {
-	and   bool
-	noted bool
-	parts []mucalc.Node
+	and    bool
+	noted  bool
+	parts  []mucalc.Node
+	states []*predicate
 }
 
 // add expands one more operand, and reports whether the connective is still open.
 func (c *gatherer) add(g *grounder, part program.Part, s scope) (bool, error) {
-	n, err := g.expand(part.Formula, s)
-	if err != nil || g.Plain(n) == constant(c.and) {
+	m, err := g.expand(part.Formula, s)
+	if err != nil || g.isConstant(m, c.and) {
 		return true, err
 	}
-	if c.noted && g.noted {
-		n = g.note(n, part, s)
+	if c.noted {
+		m = g.note(m, part, s)
 	}
-	c.parts = append(c.parts, n)
-	return g.Plain(n) != constant(!c.and), nil
+	if m.state != nil {
+		c.states = append(c.states, m.state)
+		return true, nil
+	}
+	c.parts = append(c.parts, m.node)
+	if g.isConstant(m, !c.and) {
+		c.states = nil
+		return false, nil
+	}
+	return true, nil
+}
+
+// end gives the whole. A fault that comes after a predicate waits for a state in which that leaves the connective open.
+func (c *gatherer) end(g *grounder, s scope, err error) (meaning, error) {
+	if c.states != nil && isFaultOfText(err) {
+		c.states, err = append(c.states, &predicate{kind: isFault, fault: err}), nil
+	}
+	if c.states != nil {
+		g.observation.size++
+		whole := meaning{state: connect(c.and, c.states...)}
+		if c.parts == nil {
+			return whole, err
+		}
+		c.parts = slices.Insert(c.parts, 0, g.node(whole, s.least))
+	}
+	return meaning{node: g.join(c.and, c.parts...)}, err
 }
 
 func (g *grounder) join(and bool, parts ...mucalc.Node) mucalc.Node {
@@ -189,20 +265,16 @@ func (g *grounder) join(and bool, parts ...mucalc.Node) mucalc.Node {
 	return g.Or(parts...)
 }
 
-func (g *grounder) junction(f *program.Junction, s scope) (mucalc.Node, error) {
+func (g *grounder) junction(f *program.Junction, s scope) (_ meaning, err error) {
 	c := gatherer{and: f.And != s.negated}
 	c.noted = c.and && !s.predefined
-	for _, part := range f.Parts {
-		if open, err := c.add(g, part, s); err != nil {
-			return 0, err
-		} else if !open {
-			break
-		}
+	for i, open := 0, true; i < len(f.Parts) && open && err == nil; i++ {
+		open, err = c.add(g, f.Parts[i], s)
 	}
-	return g.join(c.and, c.parts...), nil
+	return c.end(g, s, err)
 }
 
-func (g *grounder) quantifier(f *program.Quantifier, s scope) (mucalc.Node, error) {
+func (g *grounder) quantifier(f *program.Quantifier, s scope) (meaning, error) {
 	c := gatherer{and: f.All != s.negated, noted: true}
 	_, err := g.machine.Each(f.Binders, s.env, func() (bool, error) {
 		inner := s
@@ -213,7 +285,7 @@ func (g *grounder) quantifier(f *program.Quantifier, s scope) (mucalc.Node, erro
 		}
 		return c.add(g, f.Body, inner)
 	})
-	return g.join(c.and, c.parts...), err
+	return c.end(g, s, err)
 }
 
 func (g *grounder) instance(b *binding, args []program.Expr, env program.Env) (mucalc.Node, error) {
@@ -276,19 +348,21 @@ func (g *grounder) body(i instance) (mucalc.Node, error) {
 	for at, slot := range i.binding.fixpoint.Params {
 		s.env[slot] = i.values[at]
 	}
-	return g.expand(i.binding.fixpoint.Body, s)
+	s.least = i.binding.fixpoint.Greatest == s.negated
+	body, err := g.expand(i.binding.fixpoint.Body, s)
+	return g.node(body, s.least), err
 }
 
-func (g *grounder) use(f *program.Use, s scope) (mucalc.Node, error) {
+func (g *grounder) use(f *program.Use, s scope) (meaning, error) {
 	env, err := g.machine.EvalAll(f.Data, s.env, f.Prop.Slots)
 	if err != nil {
-		return 0, err
+		return meaning{}, err
 	}
-	inner := scope{env: env, depth: s.depth, negated: s.negated, predefined: f.Prop.Predefined}
+	inner := scope{env: env, depth: s.depth, negated: s.negated, least: s.least, predefined: f.Prop.Predefined}
 	if len(f.Args) > 0 {
 		s.env = slices.Clone(s.env)
 		for _, arg := range f.Args {
-			inner.args = append(inner.args, &argument{arg, s, map[bool]mucalc.Node{}})
+			inner.args = append(inner.args, &argument{arg, s, map[bool]meaning{}})
 		}
 		return g.expand(f.Prop.Body, inner)
 	}
@@ -303,7 +377,7 @@ func (g *grounder) use(f *program.Use, s scope) (mucalc.Node, error) {
 	return n, err
 }
 
-func (g *grounder) param(arg *argument, negated bool) (n mucalc.Node, err error) {
+func (g *grounder) param(arg *argument, negated bool) (n meaning, err error) {
 	n, ok := arg.expanded[negated]
 	if ok {
 		return n, nil

@@ -17,10 +17,25 @@ type quantified struct {
 	outer *quantified
 }
 
-func (g *grounder) note(n mucalc.Node, part program.Part, s scope) mucalc.Node {
-	g.notes++
+func (g *grounder) note(m meaning, part program.Part, s scope) meaning {
+	switch note := g.noteOf(part, s); {
+	case note == nil:
+		return m
+	case m.state != nil:
+		return meaning{state: &predicate{kind: isNote, parts: []*predicate{m.state}, note: note}}
+	default:
+		g.notes++
+		return meaning{node: g.Note(m.node, note)}
+	}
+}
+
+// noteOf gives nil if no notes are wanted.
+func (g *grounder) noteOf(part program.Part, s scope) func() mucalc.Note {
+	if !g.noted {
+		return nil
+	}
 	values, negated, heap := s.quantified, s.negated, g.machine.Heap
-	return g.Note(n, func() mucalc.Note {
+	return func() mucalc.Note {
 		note := mucalc.Note{Text: part.Text(), Position: part.Pos().Place().String()}
 		if negated {
 			note.Text = "not (" + note.Text + ")"
@@ -30,5 +45,5 @@ func (g *grounder) note(n mucalc.Node, part program.Part, s scope) mucalc.Node {
 		}
 		slices.Reverse(note.Values)
 		return note
-	})
+	}
 }

@@ -32,10 +32,11 @@ func (g *grounder) modality(f *program.Modality, s scope) (mucalc.Node, error) {
 		return 0, err
 	}
 	w := walk{g, s, f.Box != s.negated, f.Weak}
+	then := g.node(body, !w.box)
 	if f.Path == nil {
-		return w.silently(body), nil
+		return w.silently(then), nil
 	}
-	return w.path(f.Path, body)
+	return w.path(f.Path, then)
 }
 
 func (w *walk) path(path program.Path, then mucalc.Node) (n mucalc.Node, err error) {

@@ -24,7 +24,7 @@ func (p *Program) condition(n *node) Condition {
 // isTest reports whether the value of n is always a boolean.
 func (n *node) isTest() bool {
 	switch n.op {
-	case opNot, opAnd, opOr, opImplies, opIs, opQuantifier:
+	case opNot, opAnd, opOr, opImplies, opIs, opIn, opQuantifier:
 		return true
 	}
 	return n.op == opBinary && levels[n.name] == levelCompare
@@ -44,6 +44,8 @@ func (p *Program) testCode(n *node, inner surroundings) Condition {
 		return p.comparisonCode(n, inner)
 	case opIs:
 		return p.isCode(n, inner)
+	case opIn:
+		return p.inCode(n, inner)
 	case opQuantifier:
 		return p.quantifierCode(n, inner)
 	}

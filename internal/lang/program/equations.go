@@ -119,6 +119,9 @@ func (l *loader) defineBlock(block []equation) {
 	}
 	fix.Body = choose(bodies, 0).Formula
 	whole.Body, whole.Slots = fix, w.scope.slots
+	for _, e := range block {
+		e.prop.Observes = whole.Observes
+	}
 }
 
 // choose gives the formula that is the body whose number is in memberSlot. The bodies are numbered from first.

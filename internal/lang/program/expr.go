@@ -36,6 +36,23 @@ type chain struct {
 	signs   []*syntax.Sign
 	operand *syntax.Unary
 	rest    []*syntax.Binary
+	end     int
+}
+
+// start gives the offset of what is left of c, before its operand is resolved.
+func (c *chain) start() int {
+	if len(c.signs) > 0 {
+		return c.signs[0].Pos.Offset
+	}
+	return c.operand.Primary.Pos.Offset
+}
+
+// next gives the offset of the next operator, or of the end.
+func (c *chain) next() int {
+	if len(c.rest) > 0 {
+		return c.rest[0].Pos.Offset
+	}
+	return c.end
 }
 
 func (w *walker) expr(e *syntax.Expr) Expr { return w.compile(w.tree(e)) }
@@ -49,14 +66,16 @@ func (w *walker) exprs(list []*syntax.Expr) []Expr {
 }
 
 func (w *walker) tree(e *syntax.Expr) *node {
-	n := w.climb(&chain{e.First.Signs, e.First, e.Rest}, levelImplies)
+	n := w.climb(&chain{e.First.Signs, e.First, e.Rest, e.EndPos.Offset}, levelImplies)
 	n.pos = w.unit.Pos(e.Pos)
 	return n
 }
 
 // climb resolves the operators of at least the given level at the start of c.
 func (w *walker) climb(c *chain, least int) *node {
+	from := c.start()
 	left := w.signed(c)
+	left.from, left.to = from, c.next()
 	var inScope []*variable // of left.bound
 	for previous := 0; len(c.rest) > 0; {
 		op := c.rest[0]
@@ -78,6 +97,7 @@ func (w *walker) climb(c *chain, least int) *node {
 			inScope = nil
 		}
 		left, previous = w.apply(c, left, level), level
+		left.from, left.to = from, c.next()
 	}
 	w.unbind(inScope)
 	return left
@@ -90,7 +110,7 @@ func (w *walker) apply(c *chain, left *node, level int) *node {
 		c.rest = c.rest[1:]
 		return w.is(op, left)
 	}
-	*c = chain{op.Right.Signs, op.Right, c.rest[1:]}
+	*c = chain{op.Right.Signs, op.Right, c.rest[1:], c.end}
 	defer w.note(op.Op)
 	if level != levelImplies {
 		return w.binary(op, left, w.climb(c, level+1))
@@ -202,7 +222,7 @@ func (w *walker) primary(p *syntax.Primary, wild bool) *node {
 	case p.String != nil:
 		return w.text(pos, p.String)
 	case p.Observed != nil:
-		return w.errorf(p.Pos, "@ cannot be decided yet")
+		return w.observedData(p.Observed)
 	case p.Call:
 		return w.call(p, wild)
 	case p.Name == "_" && wild:

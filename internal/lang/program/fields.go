@@ -192,17 +192,29 @@ func (p *Program) constructCode(n *node, inner surroundings) code {
 type fieldName struct {
 	name string
 	pos  diag.Pos
-	uses []fieldUse
+	// uses has it in constructors, and params in the calls of agents.
+	uses, params []fieldUse
+	unknown      bool // that fault has been reported
 }
 
 func (w *walker) fieldName(name *syntax.Ident) fieldName {
-	uses := w.fields[name.Text]
-	if uses == nil {
-		w.errorf(name.Pos, "no constructor has a field %s%s", name.Text, w.suggest(name.Text, maps.Keys(w.fields)))
+	f := fieldName{name: name.Text, pos: w.unit.Pos(name.Pos), uses: w.fields[name.Text], params: w.callFields[name.Text]}
+	parameters := w.parameters
+	if w.unit.parameters != nil {
+		parameters = w.unit.parameters
+	}
+	switch {
+	case f.uses != nil || parameters[f.name] && w.agent == nil:
+	case len(parameters) > 0 && w.agent == nil:
+		f.unknown = true
+		w.errorf(name.Pos, "no constructor, and no agent after @, has a field %s%s", f.name, w.suggest(f.name, keysOf(w.fields, parameters)))
+	default:
+		f.unknown = true
+		w.errorf(name.Pos, "no constructor has a field %s%s", f.name, w.suggest(f.name, maps.Keys(w.fields)))
 	}
 	w.note("field")
 	w.note(name.Text)
-	return fieldName{name.Text, w.unit.Pos(name.Pos), uses}
+	return f
 }
 
 // in finds the field in a value, or fails.
@@ -210,6 +222,11 @@ func (f *fieldName) in(m *Machine, v value.Value) *fieldUse {
 	for i := range f.uses {
 		if f.uses[i].made.Made(v) {
 			return &f.uses[i]
+		}
+	}
+	for i := range f.params {
+		if f.params[i].made.Made(v) {
+			return &f.params[i]
 		}
 	}
 	Fail(diag.Errorf(f.pos, "%s has no field %s", m.Heap.Describe(v), f.name))

@@ -15,6 +15,8 @@ type Property struct {
 	Slots int
 	// Predefined marks a prop of the prelude.
 	Predefined bool
+	// Observes says that it has @, perhaps in a prop that it uses.
+	Observes bool
 
 	program *Program
 	data    int
@@ -28,7 +30,7 @@ type Property struct {
 // NewHeap gives an empty heap for a machine that expands p.
 func (p *Property) NewHeap() *value.Heap { return p.program.NewHeap() }
 
-// A Formula is one of the forms below.
+// A Formula is one of the forms below, an [In] or a [Reading].
 type Formula interface{ formula() }
 
 type (

@@ -34,8 +34,9 @@ type Program struct {
 	channels     map[string]*Channel
 	data         map[string]*datum
 	fields       map[string][]fieldUse
-	skimmed      map[string]bool // the names of the fields, as the parser knows them
-	parameters   map[string]bool // and those of the parameters of observed agents
+	callFields   map[string][]fieldUse // the parameters of all agents
+	skimmed      map[string]bool       // the names of the fields, as the parser knows them
+	parameters   map[string]bool       // and those of the parameters of observed agents
 	opened       map[openConstructor]*constructor
 	shapes       map[string]int
 	prefixShapes map[prefixKey]*prefixShape
@@ -140,7 +141,7 @@ func newLoader(ctx context.Context, opts Options, props map[string]*Property) *l
 		data: map[string]*datum{}, shapes: map[string]int{}, templates: map[string]bool{},
 		prefixShapes: map[prefixKey]*prefixShape{}, heap: value.NewHeap(), strings: map[string]*constant{},
 		operations: map[string]uint64{}, fields: map[string][]fieldUse{}, skimmed: map[string]bool{}, opened: map[openConstructor]*constructor{},
-		parameters: map[string]bool{}, openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx), loading: true,
+		parameters: map[string]bool{}, callFields: map[string][]fieldUse{}, openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx), loading: true,
 	}
 	return &loader{
 		Program: p, ctx: ctx, opts: opts, read: map[string]bool{}, given: map[string]givenConstant{},

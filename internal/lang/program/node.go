@@ -21,6 +21,7 @@ const (
 	opOr
 	opImplies
 	opIs
+	opIn // @A(e): its parts are the bag of the calls, and the arguments
 	opQuantifier
 	opLet
 	opEnum
@@ -44,11 +45,15 @@ type node struct {
 	mayBuild bool
 	// wild says that its value may have a wildcard.
 	wild bool
+	// observes says that it has @.
+	observes bool
 	// cost is a guess at its work, in operations.
 	cost int
 	// pos is where its text starts, and at is where its own fault would be shown.
 	pos, at diag.Pos
-	parts   []*node
+	// from and to bound its text, if it is a whole expression or the operand of an operator.
+	from, to int
+	parts    []*node
 	// oldest is the least age of its free variables.
 	oldest int
 	// bound lists the variables that have values if it is true, as b in `m is prepare(b) and b > 0`.
@@ -67,6 +72,7 @@ type node struct {
 	enum        *enum
 	constructor *constructor
 	fields      []fieldName
+	agent       *Agent // of the variable that is the bag of its calls
 }
 
 const (
@@ -93,6 +99,7 @@ func (n *node) include(part *node) {
 	}
 	n.mayBuild = n.mayBuild || part.mayBuild
 	n.wild = n.wild || part.wild
+	n.observes = n.observes || part.observes
 }
 
 // bind gives n its binders, whose variables have the ages from firstOwn on.
@@ -111,6 +118,8 @@ func (n *node) bind(binders []binderNode, firstOwn int) {
 
 // isClosed reports whether n has the same value wherever it is evaluated.
 func (n *node) isClosed() bool { return n.oldest == noVariable }
+
+func (n *node) isWildcard() bool { return n.op == opLiteral && n.value == value.Wildcard }
 
 func (n *node) isSmallInteger() bool { return n.op == opLiteral && n.value.IsSmall() }
 

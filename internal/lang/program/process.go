@@ -12,13 +12,10 @@ import (
 // maxPrefixes bounds the length of a chain of prefixes.
 const maxPrefixes = 100_000
 
-type agentDefinition struct {
-	Agent
-	pos diag.Pos
-}
+type agentDefinition struct{ Agent }
 
 func (l *loader) declareAgent(u *unit, a *syntax.Agent) {
-	definition := &agentDefinition{Agent{Name: a.Name.Text, Params: len(a.Params)}, u.Pos(a.Name.Pos)}
+	definition := &agentDefinition{Agent{Name: a.Name.Text, Params: len(a.Params), pos: u.Pos(a.Name.Pos)}}
 	for _, param := range a.Params {
 		definition.ParamNames = append(definition.ParamNames, param.Text)
 	}
@@ -26,6 +23,7 @@ func (l *loader) declareAgent(u *unit, a *syntax.Agent) {
 		l.twice("agent", a.Name.Text, first.pos, definition.pos)
 	}
 	l.agents[a.Name.Text] = definition
+	l.declareCalls(definition)
 	l.define = append(l.define, func() {
 		w := l.newWalker(u)
 		w.agent, w.params = definition, w.bindAll(a.Params)

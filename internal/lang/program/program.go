@@ -43,6 +43,8 @@ type unit struct {
 	// locals holds the names that the settings of a claim give values to, and shown the text of the value at each use.
 	locals map[string]*local
 	shown  map[int]string
+	// parameters holds those of the agents that @ names, if the unit is a formula that is asked of the model.
+	parameters map[string]bool
 	// props, if not nil, holds the unit's props, which no other unit sees.
 	props map[string]*Property
 	// label, if not nil, says which labels a string step stands for.
@@ -231,7 +233,15 @@ type Agent struct {
 	MayHaveWitness bool
 	// ParamNames names the parameters.
 	ParamNames []string
+
+	pos diag.Pos
+	// As a value, a call is made by calls or, without parameters, is the symbol.
+	symbol value.Value
+	calls  *constructor
 }
+
+// Pos gives where a is defined.
+func (a *Agent) Pos() diag.Pos { return a.pos }
 
 // A Channel is a `chan` declaration.
 type Channel struct {

@@ -183,9 +183,9 @@ func (w *walker) path(p *syntax.Path) Path {
 func (w *walker) atom(a *syntax.Atom) Formula {
 	switch {
 	case a.Val != nil:
-		return &Val{w.expr(a.Val)}
+		return w.val(a.Val)
 	case a.Observed != nil:
-		w.errorf(a.Pos, "@ cannot be decided yet")
+		return w.observed(a.Observed)
 	case a.Group != nil:
 		return w.formula(a.Group)
 	case a.Fixpoint != nil:
@@ -269,6 +269,9 @@ func (w *walker) useParam(index int, name *syntax.Name, kind paramKind) {
 func (w *walker) useProp(prop *Property, u *syntax.Use) Formula {
 	if prop.define != nil {
 		prop.define()
+	}
+	if prop.Observes {
+		w.formulas.property.Observes = true
 	}
 	at, declared := u.Name.Pos, prop.Pos
 	if prop.Predefined {

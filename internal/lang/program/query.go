@@ -4,6 +4,7 @@ package program
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"ccscheck/internal/base/diag"
@@ -55,15 +56,35 @@ func (p *Program) Formula(ctx context.Context, source *diag.Source) (*Property, 
 
 // FormulaWithLabels is like [Program.Formula], but a string step matches the patterns that label gives for it.
 func (p *Program) FormulaWithLabels(ctx context.Context, source *diag.Source, label func(text string) []Pattern) (*Property, error) {
-	tree, parsed, err := syntax.ParseFormula(ctx, source, p.asking())
+	outline, err := syntax.SkimFormula(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	opts := p.asking()
+	opts.Parameters = p.parametersWith(outline.Observed)
+	tree, parsed, err := syntax.ParseFormula(ctx, source, opts)
 	if err != nil {
 		return nil, err
 	}
 	defer p.begin(ctx)()
 	u := newUnit(parsed)
-	u.label = label
+	u.label, u.parameters = label, opts.Parameters
 	property := p.newWalker(u).property(&Property{Pos: u.Pos(tree.Pos)}, tree)
 	return property, p.takeFaults()
+}
+
+// parametersWith gives the names of the parameters of some agents, and of those that the model itself observes.
+func (p *Program) parametersWith(observed []string) map[string]bool {
+	names := maps.Clone(p.parameters)
+	slices.Sort(observed)
+	for _, name := range slices.Compact(observed) {
+		if agent := p.agents[name]; agent != nil {
+			for _, param := range agent.ParamNames {
+				names[param] = true
+			}
+		}
+	}
+	return names
 }
 
 // asking gives the options for parsing what is asked of p.

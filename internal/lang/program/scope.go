@@ -73,6 +73,8 @@ type walker struct {
 	// agent is the one that is being defined, or nil. A variable may hide its params.
 	agent  *agentDefinition
 	params []*variable
+	// bags is nil outside val. It holds the slot for the calls of each agent that @ has named there.
+	bags map[*Agent]int
 }
 
 func (p *Program) newWalker(u *unit) *walker {

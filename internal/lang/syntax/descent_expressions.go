@@ -28,6 +28,7 @@ func (p parser) maybeExpr() *Expr {
 		}
 		e.Rest = append(e.Rest, b)
 	}
+	e.EndPos = p.Here()
 	return e
 }
 

@@ -4,9 +4,9 @@ package syntax
 
 // An Expr is operands between binary operators. The resolver applies their precedence.
 type Expr struct {
-	Pos   Position
-	First *Unary    `parser:"@@"`
-	Rest  []*Binary `parser:"@@*"`
+	Pos, EndPos Position
+	First       *Unary    `parser:"@@"`
+	Rest        []*Binary `parser:"@@*"`
 }
 
 // Binary is an operator with its right operand, or `is` with a pattern.

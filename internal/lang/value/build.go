@@ -123,6 +123,12 @@ func (h *Heap) collectSorted(kind Kind, start int) (Value, error) {
 	return h.record(kind, items)
 }
 
+// LooseBag sorts some settled values, and gives their bag without making it a record. It keeps items until it is released.
+func (h *Heap) LooseBag(items []Value) (Value, error) {
+	slices.SortFunc(items, h.Compare)
+	return h.loosen(KindBag, items)
+}
+
 // loosen takes the items over.
 func (h *Heap) loosen(kind Kind, items []Value) (Value, error) {
 	b, err := h.measure(items)

@@ -1,12 +1,17 @@
 package value
 
-// Values with _ inside, as a step of a formula has them. They only ever become trees, which package lts matches.
+// Values with _ inside, as a step of a formula has them. Package lts matches them, as trees.
 
 import "slices"
 
 // HasWildcard reports whether v is _, or has one inside.
 func (h *Heap) HasWildcard(v Value) bool {
 	return v == Wildcard || slices.ContainsFunc(h.parts(v), h.HasWildcard)
+}
+
+// Matches reports whether a settled value fits one that may have wildcards.
+func (h *Heap) Matches(pattern, v Value) bool {
+	return pattern == v || pattern == Wildcard || h.HasWildcard(pattern) && h.Tree(pattern).Matches(h.Tree(v))
 }
 
 // CollectWild is Collect for elements that may have wildcards. Two of those may stand for different values, so both stay.
