@@ -10,6 +10,7 @@ import (
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/network"
 	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/ground"
 	"ccscheck/internal/lang/program"
 	"ccscheck/lts"
 )
@@ -19,6 +20,9 @@ type Agent struct {
 	body    *program.Body
 	program *program.Program
 	voice
+	// observation is nil unless its states get probes. Detailed says that its labels are details.
+	observation *ground.Observation
+	detailed    bool
 }
 
 // String gives the expression that the agent was written as.
@@ -70,11 +74,20 @@ func (a *Agent) compile(ctx context.Context) (*network.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	return network.New(store, t, network.DefaultBudgets()), nil
+	n := network.New(store, t, network.DefaultBudgets())
+	if a.observation != nil {
+		n.Observe(a.observation)
+	}
+	return n, nil
 }
 
 func (a *Agent) unfold(ctx context.Context) (*term.Store, term.Term, error) {
 	store := term.NewStore(ctx, a.program)
+	if a.observation != nil {
+		store.Observe(a.observation.Sights, a.detailed)
+	} else if a.detailed {
+		store.Observe(nil, true)
+	}
 	t, err := store.Unfold(a.body)
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		fault.Trace = []string{}

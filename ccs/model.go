@@ -138,7 +138,7 @@ func (m *Model) agent(p *program.Program, body *program.Body) *Agent {
 	defer m.mutex.Unlock()
 	key := agentKey{p, body.Shape}
 	if m.agents[key] == nil {
-		m.agents[key] = &Agent{body, p, m.voice}
+		m.agents[key] = &Agent{body: body, program: p, voice: m.voice}
 	}
 	return m.agents[key]
 }

@@ -71,15 +71,22 @@ func newNarrator(v speaker, initial term.Term, known positions) *narrator {
 }
 
 func (n *narrator) end() *Story {
-	described := n.describe(n.at)
-	n.End, n.Facts, n.Threads = described.Text, described.FactTexts(), described.Facts != nil
-	n.Running, n.Scene = nil, n.scene(n.at, described)
+	// A component that has ended may still be there for its marks.
+	at, lanes := n.store.Plain(n.at), []int(nil)
 	for i, component := range n.store.Components(n.at) {
-		n.Running = append(n.Running, Running{n.lanes[i], front.Join(n.component(component).State)})
+		if n.store.Plain(component) != 0 {
+			lanes = append(lanes, n.lanes[i])
+		}
+	}
+	described := n.describe(at)
+	n.End, n.Facts, n.Threads = described.Text, described.FactTexts(), described.Facts != nil
+	n.Running, n.Scene = nil, n.scene(at, described)
+	for i, component := range n.store.Components(at) {
+		n.Running = append(n.Running, Running{lanes[i], front.Join(n.component(component).State)})
 	}
 	for i := range n.Scene.Components {
 		c := &n.Scene.Components[i]
-		c.Lane, c.Name = n.lanes[i], n.Components[n.lanes[i]]
+		c.Lane, c.Name = lanes[i], n.Components[lanes[i]]
 		if left := n.left[c.Lane]; c.Call == nil && len(left) > 0 {
 			c.Left = n.call(left[len(left)-1].call)
 		}
@@ -101,8 +108,8 @@ func (n *narrator) start(components []term.Term) (lanes []int) {
 	return lanes
 }
 
-// tell finds the move behind a transition to a canonical term, and takes it.
-func (n *narrator) tell(label string, to term.Term) error {
+// tell finds a move that fits a transition to a canonical term, and takes it. Its choice is that among states without marks.
+func (n *narrator) tell(label string, to term.Term, fits func(term.Taking) bool) error {
 	takings, err := n.store.Takings(n.at)
 	if err != nil {
 		return err
@@ -117,7 +124,7 @@ func (n *narrator) tell(label string, to term.Term) error {
 			return err
 		}
 		target = n.store.Canonical(target)
-		if choice := choices.of(label, target); target == to {
+		if choice := choices.of(label, n.store.Plain(target)); target == to && fits(taking) {
 			return n.take(Step{Label: label, Choice: choice}, taking)
 		}
 	}

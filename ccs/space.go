@@ -23,8 +23,9 @@ type Space struct {
 	err     error
 	reached shortestRuns
 	// teller has told the path told, which is the last that was asked for.
-	teller *narrator
-	told   []lts.Edge
+	teller  *narrator
+	told    []lts.Edge
+	details []Detail
 }
 
 // Space gives a space in which nothing is explored yet. Close it to free its memory promptly.

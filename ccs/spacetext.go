@@ -64,7 +64,7 @@ func (s *Space) firstReached(state lts.State) (speaker, term.Term) {
 		}
 		t, s.reached.terms[state] = next, next
 	}
-	return speaker{s.agent.voice, store}, t
+	return speaker{s.agent.voice, store}, store.Plain(t)
 }
 
 // Tell gives the story of a path from the initial state of an LTS that s gave. The space must be open.
@@ -84,7 +84,7 @@ func (s *Space) Tell(ctx context.Context, path []lts.Edge) (*Story, error) {
 	s.teller.rewind(kept)
 	s.told = s.told[:kept]
 	for _, e := range path[kept:] {
-		if err := s.teller.tell(s.network.Alphabet().Texts()[e.Label], s.network.Term(s.keyOf(e.To))); err != nil {
+		if err := s.teller.tell(s.network.Alphabet().Texts()[e.Label], s.network.Term(s.keyOf(e.To)), s.fits(store, e.Label)); err != nil {
 			return nil, err
 		}
 		s.told = append(s.told, e)

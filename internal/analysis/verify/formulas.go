@@ -27,11 +27,19 @@ func (r *runner) check(ctx context.Context, i int, o *Outcome) error {
 	if err != nil {
 		return err
 	}
+	if observing := c.Left.observing(f); observing != c.Left {
+		return r.checkObserving(ctx, c, observing, f, o)
+	}
 	if r.opts.Compositional {
 		if done, err := r.checkByParts(ctx, c, f, o); done {
 			return err
 		}
 	}
+	return r.checkWhole(ctx, i, f, o)
+}
+
+func (r *runner) checkWhole(ctx context.Context, i int, f *mucalc.Formula, o *Outcome) error {
+	c := r.claims[i]
 	if !r.isScanned(i) {
 		if !r.mayScan(c, f) {
 			return r.checkStored(ctx, c, f, o)
@@ -68,6 +76,7 @@ func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.L
 	result, err := mucalc.Check(ctx, l, f, mucalc.Options{Explain: r.explained(c), Certify: r.opts.Certify})
 	o.Verdict, o.Certified = result.Verdict, result.Certified
 	if result.Evidence != nil {
+		withoutProbes(ctx, result.Evidence, c.Left, l, space)
 		o.Evidence = evidence.OfFormula(o.Verdict, result.Evidence, l, teller(ctx, space))
 	}
 	return err

@@ -58,7 +58,7 @@ func (r *runner) needsStoring(ctx context.Context, i int) bool {
 		return true
 	}
 	f, err := r.formula(ctx, i)
-	if err != nil || r.mayScan(c, f) {
+	if err != nil || c.Left.observing(f) != c.Left || r.mayScan(c, f) {
 		return false
 	}
 	l, _ := r.explore(ctx, c.Left, peekStates, new(lts.Size)) // a space gives its error again
@@ -79,7 +79,7 @@ func (r *runner) startScan(ctx context.Context, i int) {
 			continue
 		}
 		started := time.Now()
-		if f, err := r.formula(ctx, other); err == nil && r.mayScan(r.claims[other], f) {
+		if f, err := r.formula(ctx, other); err == nil && r.mayScan(r.claims[other], f) && (other == i || f.Observer() == nil) {
 			s.claims, formulas = append(s.claims, other), append(formulas, f)
 		}
 		r.chargeSince(started, i, other)

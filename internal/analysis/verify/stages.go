@@ -82,6 +82,7 @@ func (r *runner) explore(ctx context.Context, s Subject, states int, size *lts.S
 		*size = stopped.Seen
 	} else if l != nil {
 		*size = sizeOf(l)
+		size.Transitions -= s.probesIn(l)
 	}
 	return l, err
 }

@@ -110,15 +110,7 @@ type expansion struct {
 // Run decides the claims in order, and yields each with its outcome.
 func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Outcome] {
 	return func(yield func(Claim, Outcome) bool) {
-		r := runner{
-			opts: opts, claims: claims, about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
-			formulas: map[int]expansion{}, scans: map[*ccs.Agent]*scan{}, warned: map[string]bool{}, moved: map[int]time.Duration{},
-		}
-		for i, c := range claims {
-			for _, agent := range c.agents() {
-				r.about[agent] = append(r.about[agent], i)
-			}
-		}
+		r := newRunner(claims, opts)
 		defer r.closeAll()
 		for i, c := range claims {
 			if !yield(c, r.turn(ctx, i)) {
@@ -126,6 +118,19 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Out
 			}
 		}
 	}
+}
+
+func newRunner(claims []Claim, opts Options) *runner {
+	r := &runner{
+		opts: opts, claims: claims, about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
+		formulas: map[int]expansion{}, scans: map[*ccs.Agent]*scan{}, warned: map[string]bool{}, moved: map[int]time.Duration{},
+	}
+	for i, c := range claims {
+		for _, agent := range c.agents() {
+			r.about[agent] = append(r.about[agent], i)
+		}
+	}
+	return r
 }
 
 func (c Claim) agents() (agents []*ccs.Agent) {

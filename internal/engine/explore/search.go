@@ -215,7 +215,7 @@ func (s *Search) record() {
 			s.edges = s.edges[:len(s.edges)+len(b.Labels)]
 		}
 		s.explored += len(b.Ends)
-		s.transitions += len(b.Labels)
+		s.transitions += b.steps()
 		if s.opts.Visit != nil {
 			s.opts.Visit(Visited{lts.State(b.first), b.Ends, b.Labels, b.numbers})
 		}

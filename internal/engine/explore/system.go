@@ -36,11 +36,12 @@ type Batch struct {
 
 	hashes []uint64 // of the targets, once the batch is sealed
 	kept   []uint32 // scratch space for sealing
+	probes []Probe
 }
 
 // Reset empties b, for the transitions of some states.
 func (b *Batch) Reset(states Keys) {
-	b.States, b.Fault, b.Bulk = states, nil, 0
+	b.States, b.Fault, b.Bulk, b.probes = states, nil, 0, b.probes[:0]
 	b.Targets.Width = states.Width
 	b.Truncate(0)
 }

@@ -10,7 +10,7 @@ import (
 type frame struct {
 	layout
 	network *Network
-	outline term.Term
+	outline term.Term // the index of each hole is its owner
 	slots   []slot
 	// signs holds, by slot and local state, what the hot loop needs.
 	signs [][]sign
@@ -39,6 +39,7 @@ type slot struct {
 	place
 	frame *frame
 	index int    // in the frame
+	owner int    // of every component that it holds
 	id    uint32 // in the network
 	// By local state:
 	terms []term.Term
@@ -66,14 +67,14 @@ func (n *Network) mayHaveFrame(slots int) bool {
 
 // split gives the frame of t and its components, or nil if there is no room for a new frame.
 // Once refused, a frame is always refused, so a term's key never changes.
-func (n *Network) split(t term.Term, estimate func(term.Term) int) (*frame, []term.Term) {
+func (n *Network) split(t term.Term, estimate, owner func(term.Term) int) (*frame, []term.Term) {
 	slots := n.store.Count(t)
 	if !n.mayHaveFrame(slots) {
 		return nil, nil
 	}
 	n.work += slots
-	hole, components := n.store.Hole(0), n.store.Components(t)
-	outline := n.store.Canonical(n.store.MapComponents(t, func(term.Term) term.Term { return hole }))
+	components := n.store.Components(t)
+	outline := n.store.Canonical(n.store.MapComponents(t, func(c term.Term) term.Term { return n.store.Hole(owner(c)) }))
 	f := n.byOutline[outline]
 	if f != nil || n.costOfFrame(slots) > n.budgets.Slots {
 		return f, components
@@ -107,7 +108,7 @@ func (f *frame) addSlots(t term.Term, at place) {
 	n := f.network
 	if n.store.Kind(t) == term.Hole {
 		n.slotCount++
-		f.slots = append(f.slots, slot{place: at, frame: f, index: len(f.slots), id: n.slotCount})
+		f.slots = append(f.slots, slot{place: at, frame: f, index: len(f.slots), owner: n.store.HoleIndex(t), id: n.slotCount})
 		return
 	}
 	h := &hub{place: at}

@@ -9,7 +9,6 @@ import (
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/lang/program"
-	"ccscheck/lts"
 )
 
 // tasks holds the wishes that are being granted, each once.
@@ -160,37 +159,33 @@ func (n *Network) addRules(lesson uint32, offer int) (err error) {
 	c := &n.cache
 	l := &c.lessons[lesson]
 	action, own := l.offers.List[offer].Action, step{lesson: lesson, offer: uint32(offer), firstRule: uint32(len(c.rules))}
-	fate := term.Hidden
+	var r *route
 	if action.Direction != program.Silent {
-		r := n.route(l.slot, action)
+		r = n.route(l.slot, action)
 		if action.Direction == program.Output {
-			n.addHandshakes(own, r, action.Message)
+			n.addHandshakes(own, r, action)
 		}
-		fate, action.Name = r.fate, r.outside
-	}
-	if fate == term.Blocked {
-		return nil
+		if r.fate == term.Blocked {
+			return nil
+		}
 	}
 	n.messages, err = n.store.AppendMessages(n.messages[:0], &l.offers, offer)
 	for _, message := range n.messages {
-		label := lts.Tau
-		if fate == term.Passed {
-			label = n.label(action.Receiving(message))
-		}
 		if action.Direction == program.Input {
 			own.firstRule, own.received = uint32(len(c.rules)), message
 		}
-		c.addRule(rule{label: label}, aloneBit, own)
+		c.addRule(rule{label: n.labelAlone(l, offer, message, r)}, aloneBit, own)
 	}
 	return err
 }
 
-func (n *Network) addHandshakes(own step, r *route, message term.Message) {
+func (n *Network) addHandshakes(own step, r *route, output term.Action) {
 	for _, at := range r.stops {
 		at.port.addSender(own.lesson, n.cache.generation)
 		for _, to := range at.port.receivers {
 			if to.part != at.part {
-				handshake := rule{link: n.cache.link(to.listener, message), partner: uint32(to.slot) + 1}
+				handshake := rule{link: n.cache.link(to.listener, output.Message), partner: uint32(to.slot) + 1}
+				handshake.label = n.labelHandshake(n.cache.lessons[own.lesson].slot, to.slot, at.name, output)
 				n.cache.addRule(handshake, n.wiring.listeners[to.listener].bit, own)
 			}
 		}

@@ -18,6 +18,8 @@ type gap struct {
 	at int // in the batch
 	// It lacks the label of an action, if that is visible.
 	action term.Action
+	// It lacks the label of a detail, if that is not nil.
+	detail *term.Detail
 	// It lacks the key of a term, if that is not 0.
 	target term.Term
 	// It lacks the key that two effects give from a state, if they are not 0.
@@ -38,10 +40,13 @@ func (w *worker) merge(j *job) {
 	for rest := j.putOff; len(rest) > 0; {
 		w.catchUp(j, int(rest[0].state), int(rest[0].at))
 		done, err := 1, error(nil)
-		if j.states[rest[0].state].frame == nil {
-			done, err = w.addWholeStates(j, rest)
-		} else {
+		switch s := &j.states[rest[0].state]; {
+		case s.frame != nil:
 			err = w.addFiring(j, rest[0])
+		case w.store.HasOwners():
+			err = w.addDetailedState(j, wholeTerm(&s.key))
+		default:
+			done, err = w.addWholeStates(j, rest)
 		}
 		if err != nil {
 			j.stop(err)
@@ -165,6 +170,9 @@ func (n *Network) fillGaps(j *job) error {
 		g := &j.gaps[i]
 		if g.action.Direction != program.Silent {
 			j.Labels[g.at] = n.label(g.action)
+		}
+		if g.detail != nil {
+			j.Labels[g.at] = n.detailedLabel(*g.detail)
 		}
 		before := n.work
 		if g.target != 0 {

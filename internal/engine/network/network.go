@@ -39,6 +39,8 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/ground"
+	"ccscheck/internal/lang/value"
 )
 
 // Budgets bounds the memory that is spent to go faster. When one is used up,
@@ -81,6 +83,9 @@ type Network struct {
 	// revision counts the changes that outdate a memo: a new listener, a wider field, a dropped cache.
 	revision uint64
 
+	// observation is nil unless states get probes.
+	observation *ground.Observation
+
 	scheduler
 	work int
 }
@@ -106,6 +111,9 @@ func (n *Network) Store(ctx context.Context) *term.Store {
 	return n.store
 }
 
+// Heap gives the heap of the values in the network's terms.
+func (n *Network) Heap() *value.Heap { return n.store.Heap() }
+
 // Work measures what has been spent on terms and their moves. It does not depend on the number of workers.
 func (n *Network) Work() int { return n.work }
 
@@ -127,7 +135,7 @@ func (n *Network) Place(ctx context.Context, path []explore.Key, fault *diag.Err
 // Key gives the key of a state.
 func (n *Network) Key(t term.Term) explore.Key {
 	t = n.store.Canonical(t)
-	f, components := n.split(t, n.store.Estimate)
+	f, components := n.split(t, n.store.Estimate, n.store.Owner)
 	if f == nil {
 		return explore.Key{wholeWord(t)}
 	}

@@ -72,12 +72,19 @@ func (f *frame) newPlan(key planKey) *plan {
 	}
 	outline := n.store.Canonical(f.with(key, n.store.Hole))
 	n.budgets.PlanSlots -= n.store.Count(outline)
-	next, components := n.split(outline, func(c term.Term) int {
+	estimate := func(c term.Term) int {
 		if s, isHole := origin(c); isHole {
 			return len(f.slots[s.slot].terms)
 		}
 		return n.store.Estimate(c)
-	})
+	}
+	owner := func(c term.Term) int {
+		if s, isHole := origin(c); isHole {
+			return f.slots[s.slot].owner
+		}
+		return n.store.Owner(c)
+	}
+	next, components := n.split(outline, estimate, owner)
 	if next == nil {
 		return nil
 	}

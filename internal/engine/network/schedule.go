@@ -49,9 +49,10 @@ type job struct {
 // A worker has the scratch space of one goroutine.
 type worker struct {
 	*Network
-	store *term.Store
-	spare []*job
-	memo  memo
+	store  *term.Store
+	spare  []*job
+	memo   memo
+	prober prober
 	// candidates pass from the first stage of a job to the second.
 	candidates []candidate
 
@@ -122,6 +123,7 @@ func (n *Network) hire(ctx context.Context, workers int) {
 			n.workers[i] = n.newWorker(n.store.Fork())
 		}
 		n.workers[i].store.Within(ctx)
+		n.workers[i].readyJudge(ctx)
 	}
 }
 
@@ -149,11 +151,10 @@ func (n *Network) Expand(ctx context.Context, batches []*explore.Batch, workers 
 		}
 	}
 	n.spread(len(jobs), states*n.effort, func(w *worker, i int) {
-		if w.recall(batches[i]) {
-			batches[i].Seal()
-			return
-		}
 		jobs[i] = w.newJob(batches[i])
+		if w.recall(batches[i]) {
+			jobs[i].stage = sealing
+		}
 		advance(w, i)
 	})
 	for {
@@ -208,7 +209,7 @@ func (w *worker) advance(j *job) {
 		w.merge(j)
 		j.stage = sealing
 	}
-	if j.bound == nil && len(j.gaps) == 0 {
+	if j.bound == nil && len(j.gaps) == 0 && w.addProbes(j) {
 		j.Seal()
 		j.stage = finished
 	}

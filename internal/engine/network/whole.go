@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/engine/explore"
+	"ccscheck/internal/engine/term"
 )
 
 // wholeRun is how many whole states are expanded together, so that the cache misses of their targets overlap.
@@ -32,10 +34,7 @@ func (w *worker) addWholeStates(j *job, firings []firing) (int, error) {
 	}
 	for i, t := range w.terms {
 		if err := w.stepper.Step(w.terms[i : i+1]); err != nil {
-			if trace, fault := w.store.FirstFault(t); fault != nil {
-				return 0, withTrace(fault, trace...)
-			}
-			return 0, withTrace(err)
+			return 0, w.firstFault(t, err)
 		}
 		w.addSteps(j)
 		j.EndRow()
@@ -68,4 +67,51 @@ func (w *worker) addSteps(j *job) {
 	}
 	j.work += work
 	j.Bulk += 8 * work
+}
+
+// firstFault takes an error that t has met, and gives the one that comes first among its moves.
+func (w *worker) firstFault(t term.Term, err error) error {
+	if limit.Reached(err) {
+		return err
+	}
+	if trace, fault := w.store.FirstFault(t); fault != nil {
+		return withTrace(fault, trace...)
+	}
+	return withTrace(err)
+}
+
+// addDetailedState adds the transitions of a whole state, where labels are details. Its row stays open.
+func (w *worker) addDetailedState(j *job, t term.Term) error {
+	if err := w.store.Offers(t, &w.offers); err != nil {
+		return w.firstFault(t, err)
+	}
+	var messages []term.Message
+	for at := range w.offers.List {
+		var err error
+		if messages, err = w.store.AppendMessages(messages[:0], &w.offers, at); err != nil {
+			return w.firstFault(t, err)
+		}
+		for _, message := range messages {
+			target, err := w.store.Take(&w.offers, at, message)
+			if err != nil {
+				return w.firstFault(t, err)
+			}
+			w.addDetailedStep(j, w.store.Detail(&w.offers, at, message), target)
+		}
+	}
+	return nil
+}
+
+func (w *worker) addDetailedStep(j *job, d term.Detail, target term.Term) {
+	label, isKnown := w.labels.ofDetail[d]
+	if !isKnown {
+		j.gaps = append(j.gaps, gap{at: len(j.Labels), detail: new(d)})
+	}
+	components := w.store.Count(target)
+	if w.mayHaveFrame(components) {
+		j.gaps = append(j.gaps, gap{at: len(j.Labels), target: target})
+	}
+	j.Add(label, explore.Key{wholeWord(target)})
+	j.work += 1 + components
+	j.Bulk += 8 * (1 + components)
 }

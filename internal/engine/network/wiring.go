@@ -41,6 +41,7 @@ type route struct {
 type stop struct {
 	port *port
 	part int
+	name term.Name // of the channel there
 }
 
 type portKey struct {
@@ -76,7 +77,7 @@ func (n *Network) route(s *slot, a term.Action) *route {
 	}
 	r := route{fate: term.Passed, outside: a.Name}
 	for at := s.place; at.parent != nil && r.fate == term.Passed; at = at.parent.place {
-		r.stops = append(r.stops, stop{w.port(portKey{at.parent, channel{r.outside, a.Arity}}), at.part})
+		r.stops = append(r.stops, stop{w.port(portKey{at.parent, channel{r.outside, a.Arity}}), at.part, r.outside})
 		r.fate, r.outside = n.store.Apply(at.parent.filter, r.outside)
 	}
 	w.routes = append(w.routes, r)

@@ -9,6 +9,7 @@ const estimateBudget = 400
 // counts points of control, and doubles them if data is received.
 func (s *Store) Estimate(t Term) int {
 	_, t = s.Unfilter(t)
+	_, t = s.bare(t)
 	if s.Kind(t) == Stored {
 		return s.systems[s.number(t)].system.States()
 	}

@@ -37,6 +37,11 @@ func (s *Store) moves(t Term) (moves []*Move) {
 		moves = s.filteredMoves(t)
 	case Parallel:
 		moves = s.parallelMoves(t)
+	case Marked:
+		_, bare := s.bare(t)
+		for _, m := range s.moves(bare) {
+			moves = append(moves, m.lift(t, 0))
+		}
 	}
 	s.machine.Work(1 + len(moves))
 	return moves
@@ -174,6 +179,9 @@ func (s *Store) target(m *Move, received Message) Term {
 	inner := s.target(m.inner, received)
 	if filter, _ := s.Unfilter(m.of); filter != nil {
 		return s.Filtered(filter, inner)
+	}
+	if s.Kind(m.of) == Marked {
+		return s.carry(m.of, inner)
 	}
 	parts := s.Parts(m.of)
 	parts[m.at] = inner

@@ -25,6 +25,7 @@ type Offers struct {
 	List []Offer
 
 	of     Term
+	marked Term // around it, or 0
 	filter *Filter
 	data   []value.Value
 	// derived is set if the term is or has a composition, which takes the rules of CCS.
@@ -33,7 +34,7 @@ type Offers struct {
 
 // Clone gives a copy that takes no more room than it needs.
 func (o *Offers) Clone() Offers {
-	return Offers{slices.Clone(o.List), o.of, o.filter, slices.Clone(o.data), o.derived}
+	return Offers{slices.Clone(o.List), o.of, o.marked, o.filter, slices.Clone(o.data), o.derived}
 }
 
 // Bytes estimates the memory of o.
@@ -51,10 +52,12 @@ func (s *Store) Offers(t Term, o *Offers) (err error) {
 func (s *Store) offers(t Term, o *Offers) {
 	o.List, o.data, o.derived = o.List[:0], o.data[:0], nil
 	o.filter, o.of = s.Unfilter(t)
+	o.marked, o.of = s.bare(o.of)
 	switch kind := s.Kind(o.of); {
 	case kind == Stored && o.filter == nil:
 		s.storedOffers(o)
-	case kind != Sequential || !s.sequentialOffers(o):
+	// Only a derivation says what a filter has hidden.
+	case kind != Sequential || o.filter != nil && s.HasOwners() || !s.sequentialOffers(o):
 		o.List, o.filter, o.derived = o.List[:0], nil, s.moves(t)
 		for i, m := range o.derived {
 			o.List = append(o.List, Offer{Action: m.Action, source: uint32(i)})
@@ -126,7 +129,7 @@ func (s *Store) take(o *Offers, offer *Offer, received Message) Term {
 	if offer.Direction == program.Silent {
 		received = offer.Message
 	}
-	return s.Canonical(s.Filtered(o.filter, s.after(p, received)))
+	return s.Canonical(s.Filtered(o.filter, s.carry(o.marked, s.after(p, received))))
 }
 
 // Receive is Take for an input that may refuse the message.

@@ -30,7 +30,7 @@ func (s *Store) pushEnv(p prefix) program.Env {
 func (s *Store) after(p prefix, received Message) Term {
 	env := s.pushEnv(p)
 	s.receive(p.written, env, received)
-	t := s.resolve(p.written.Next.Proc, env)
+	t := s.resolveProcess(p.written.Next.Proc, env)
 	s.machine.PopEnv(env)
 	return t
 }

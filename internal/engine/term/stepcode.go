@@ -152,7 +152,7 @@ func (x *Stepper) compilePrefix(p *program.Prefix) *prefixCode {
 	for i, slot := range p.Next.Captured {
 		c.carried = append(c.carried, copying{slot, p.Captures[i]})
 	}
-	if call, isCall := p.Next.Proc.(*program.Call); isCall {
+	if call, isCall := p.Next.Proc.(*program.Call); isCall && x.store.observed == nil {
 		c.direct = c.compileCall(call)
 	}
 	for _, list := range [][]program.Expr{p.Port.Indices, p.Values} {
@@ -278,8 +278,8 @@ func (c *prefixCode) follow(env program.Env) {
 func (c *prefixCode) decide() *callCode {
 	proc := c.store.decide(c.written.Next.Proc, c.next)
 	call, isCall := proc.(*program.Call)
-	if !isCall {
-		c.reach(len(c.List)-1, c.filter, c.store.resolve(proc, c.next))
+	if !isCall || c.store.observed != nil {
+		c.reach(len(c.List)-1, c.filter, c.store.resolveProcess(proc, c.next))
 		return nil
 	}
 	if c.others[call] == nil {

@@ -43,6 +43,7 @@ type Stepper struct {
 	}
 
 	filter *Filter       // around the present term
+	marked Term          // likewise, or 0
 	seen   map[Term]bool // its parts so far
 	calls  intern.Queries[value.Value]
 	late   []lateCall // by query
@@ -67,6 +68,7 @@ func (x *Stepper) Step(terms []Term) (err error) {
 	for _, t := range terms {
 		s.inlines = mostInlines
 		x.filter, t = s.Unfilter(t)
+		x.marked, t = s.bare(t)
 		x.seen = nil
 		x.addTerm(t)
 		x.Ends = append(x.Ends, len(x.List))
@@ -145,7 +147,7 @@ func (x *Stepper) addStep(a Action) bool {
 
 func (x *Stepper) reach(step int, filter *Filter, target Term) {
 	s := x.store
-	x.List[step].To = s.Canonical(s.Filtered(filter, target))
+	x.List[step].To = s.Canonical(s.Filtered(filter, s.carry(x.marked, target)))
 	if s.IsNetwork(x.List[step].To) {
 		x.Networks = append(x.Networks, step)
 	}

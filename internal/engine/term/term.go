@@ -55,6 +55,8 @@ const (
 	Hole
 	// A Stored term is a state of an LTS. Its number is that of the LTS, and its word is the state.
 	Stored
+	// A Marked term is a closure or 0, with what a claim observes of it. Its words are in marks.go.
+	Marked
 
 	kindBits = 3
 )
@@ -69,6 +71,7 @@ type shared struct {
 	forms        intern.Index
 	points       []*program.Point
 	defersFaults bool
+	observed     *observing // nil unless terms carry marks
 
 	mutex   sync.Mutex
 	filters filters
@@ -82,6 +85,7 @@ type Store struct {
 	machine *program.Machine
 	heap    *value.Heap
 	unfolding
+	marking
 
 	knownFilters []*Filter // a prefix of the shared list, which needs no lock
 	names        *[namedEntries]naming

@@ -51,6 +51,7 @@ func (s *Store) callOf(t Term) (*program.Agent, []value.Value) {
 	if s.Kind(t) == Filtered {
 		t = Term(s.words(t)[1])
 	}
+	_, t = s.bare(t)
 	if s.Kind(t) != Sequential {
 		return nil, nil
 	}
@@ -110,6 +111,9 @@ func (w *writer) term(t Term, loosest int) {
 		filter, part := w.Unfilter(t)
 		w.term(part, filterLevel)
 		w.spelling(filter)
+	case Marked:
+		_, bare := w.bare(t)
+		w.term(bare, loosest)
 	case Parallel:
 		parts := w.Parts(t)
 		w.joined(parallelLevel, loosest, " | ", len(parts), func(i int) { w.term(parts[i], parallelLevel) })

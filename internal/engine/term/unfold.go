@@ -53,7 +53,7 @@ func (s *Store) begin() program.Level {
 // Unfold gives the term of a closed process.
 func (s *Store) Unfold(body *program.Body) (t Term, err error) {
 	defer s.machine.Catch(s.begin(), &err)
-	return s.resolve(body.Proc, make(program.Env, body.Slots)), nil
+	return s.withOwners(s.resolvePart(body.Proc, make(program.Env, body.Slots))), nil
 }
 
 // decide gives the process that is left when the conditions at the top of one have been tested.
@@ -204,10 +204,6 @@ func (s *Store) leave() {
 
 // searchForCycle fails if a call is being unfolded within itself, or if there are too many.
 func (s *Store) searchForCycle() {
-	type callKey struct {
-		agent *program.Agent
-		args  value.Value
-	}
 	first := make(map[callKey]int, len(s.calls))
 	for i, c := range s.calls {
 		key := callKey{c.written.Agent, s.heap.Tuple(c.args)}
@@ -243,7 +239,7 @@ func (s *Store) resolveParts(p *program.Compose, env program.Env) Term {
 	s.machine.Descend(p.Pos, 1)
 	parts := make([]Term, len(p.Parts))
 	for i, part := range p.Parts {
-		parts[i] = s.resolve(part, env)
+		parts[i] = s.resolvePart(part, env)
 	}
 	s.machine.Ascend(1)
 	return s.combine(p.Pos, parts)
@@ -255,7 +251,7 @@ func (s *Store) resolvePar(p *program.Over, env program.Env) Term {
 
 func (s *Store) appendPar(parts []Term, p *program.Over, binders []program.Binder, env program.Env) []Term {
 	if len(binders) == 0 {
-		t := s.resolve(p.Body, env)
+		t := s.resolvePart(p.Body, env)
 		if t == 0 {
 			return parts
 		}

@@ -1,0 +1,108 @@
+package ccs
+
+// Agents whose states carry what a claim observes of them.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ccscheck/internal/base/limit"
+	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/ground"
+	"ccscheck/lts"
+	"ccscheck/mucalc"
+)
+
+// For gives the agent to explore in order to check f. That is a itself, unless f speaks of states with `@`.
+//
+// The states of the result are then also told apart by the calls that f observes. Its LTS has loops on the
+// channel "@", which only say what holds in a state, and which no modality of f takes for steps.
+func (a *Agent) For(f *mucalc.Formula) *Agent {
+	observation, observes := f.Observer().(*ground.Observation)
+	if !observes {
+		return a
+	}
+	return &Agent{body: a.body, program: a.program, voice: a.voice, observation: observation}
+}
+
+// ForRuns gives the agent to explore for a claim about runs. Each of its labels is a [Detail], so several
+// may have one text. The observation is nil if the claim does not speak of states.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func (a *Agent) ForRuns(o *ground.Observation) *Agent {
+	return &Agent{body: a.body, program: a.program, voice: a.voice, observation: o, detailed: true}
+}
+
+// A Detail is what one label stands for, in the space of an agent from [Agent.ForRuns].
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+type Detail struct {
+	// Probe is the number of the predicate that a loop with this label says holds, or -1 for a step.
+	Probe int
+	// Action is as the outside sees it. Behind is, for a tau, the hidden action or the input of a handshake.
+	Action, Behind lts.Action
+	Handshake      bool
+	// Processes indexes [Space.Processes] for those that take part. The rest is -1.
+	Processes [2]int
+}
+
+// Details gives the detail of each label so far. The space must be open.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func (s *Space) Details() []Detail {
+	heap := s.network.Heap()
+	for label := len(s.details); label < len(s.network.Alphabet().Texts()); label++ {
+		d, isStep := s.network.Detail(lts.Label(label))
+		detail := Detail{Probe: label - 1, Processes: [2]int{-1, -1}}
+		if isStep {
+			detail = Detail{-1, d.Action.Structure(heap), d.Behind.Structure(heap), d.Handshake, d.Owners}
+		}
+		if detail.Processes[0] == detail.Processes[1] {
+			detail.Processes[1] = -1
+		}
+		s.details = append(s.details, detail)
+	}
+	return slices.Clip(s.details)
+}
+
+// Processes names the processes that the agent starts as, as a story does. The space must be open.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func (s *Space) Processes() []string {
+	return newNarrator(speaker{s.agent.voice, s.network.Store(limit.Unbounded())}, s.network.Start(), positions{}).Components
+}
+
+// Probes gives how many labels, after tau, only say what holds in a state.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func (a *Agent) Probes() int {
+	if a.observation == nil {
+		return 0
+	}
+	return len(a.observation.Probes())
+}
+
+// Explain names the parts of a claim, and the values, that give a state a loop with this label.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func (s *Space) Explain(ctx context.Context, state lts.State, probe lts.Label) ([]mucalc.Note, error) {
+	if s.network == nil {
+		return nil, errClosed
+	}
+	if probe == lts.Tau || int(probe) > s.network.Probes() {
+		return nil, fmt.Errorf("ccs: the label %d is that of a step", probe)
+	}
+	return s.network.Explain(ctx, s.keyOf(state), probe)
+}
+
+// fits gives a test of whether a taking has a label of s. Its text is known to agree.
+func (s *Space) fits(store *term.Store, label lts.Label) func(term.Taking) bool {
+	return func(t term.Taking) bool {
+		if !store.HasOwners() {
+			return true
+		}
+		wanted, _ := s.network.Detail(label)
+		return store.DetailOf(t.Move, t.Message) == wanted
+	}
+}

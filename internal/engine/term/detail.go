@@ -1,0 +1,59 @@
+package term
+
+// What a claim about runs must know of a step.
+
+import "ccscheck/internal/lang/program"
+
+// A Detail is an action, with what lies behind it and who takes it.
+type Detail struct {
+	// Action is as the outside sees it.
+	Action Action
+	// Behind is, for a tau, the action that was hidden or the input of the handshake. It is zero for a tau that was written as one.
+	Behind    Action
+	Handshake bool
+	// Owners are those of the components that take part. Both are the same if one acts alone.
+	Owners [2]int
+}
+
+// Detail gives that of an offer, with a message that it can be taken with. The store must have owners.
+func (s *Store) Detail(o *Offers, at int, received Message) Detail {
+	offer := &o.List[at]
+	if o.derived != nil {
+		return s.DetailOf(o.derived[offer.source], received)
+	}
+	owner := s.Owner(o.marked)
+	return Detail{Action: offer.Receiving(received), Owners: [2]int{owner, owner}}
+}
+
+// DetailOf is [Store.Detail] for a move.
+func (s *Store) DetailOf(m *Move, received Message) Detail {
+	owner := s.mover(m)
+	d := Detail{Owners: [2]int{owner, owner}}
+	if m.Direction != program.Silent {
+		d.Action = m.Receiving(received)
+		return d
+	}
+	for withinOne := false; m.inner != nil; m = m.inner {
+		withinOne = withinOne || s.Kind(m.of) == Marked
+		switch {
+		case m.partner != nil:
+			d.Behind, d.Handshake = m.partner.Receiving(m.inner.Message), true
+			if !withinOne {
+				d.Owners[1] = s.mover(m.partner)
+			}
+			return d
+		case m.inner.Direction != program.Silent:
+			d.Behind = m.inner.Receiving(m.Message)
+			return d
+		}
+	}
+	return d
+}
+
+// mover gives the owner of the component that a move comes from; for a handshake, the sender.
+func (s *Store) mover(m *Move) int {
+	for s.Kind(m.of) != Marked {
+		m = m.inner
+	}
+	return s.Owner(m.of)
+}
