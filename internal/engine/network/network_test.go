@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -18,6 +19,11 @@ import (
 
 func compile(t testing.TB, text string, budgets Budgets) *Network {
 	t.Helper()
+	return compileWith(t, text, budgets, func(*term.Store, *program.Program) {})
+}
+
+func compileWith(t testing.TB, text string, budgets Budgets, prepare func(*term.Store, *program.Program)) *Network {
+	t.Helper()
 	p, err := program.Load(t.Context(), program.File{Source: &diag.Source{Text: text}}, program.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -27,6 +33,7 @@ func compile(t testing.TB, text string, budgets Budgets) *Network {
 		t.Fatal(err)
 	}
 	store := term.NewStore(t.Context(), p)
+	prepare(store, p)
 	start, err := store.Unfold(body)
 	if err != nil {
 		t.Fatal(err)
@@ -36,6 +43,7 @@ func compile(t testing.TB, text string, budgets Budgets) *Network {
 
 type termStep struct {
 	label  string
+	detail term.Detail
 	target term.Term
 }
 
@@ -52,7 +60,11 @@ func byTerms(t *testing.T, store *term.Store, state term.Term) map[termStep]bool
 		if err != nil {
 			t.Fatal(err)
 		}
-		steps[termStep{store.Label(taking.Action()), store.Canonical(target)}] = true
+		step := termStep{label: store.Label(taking.Action()), target: store.Canonical(target)}
+		if store.HasOwners() {
+			step.detail = store.DetailOf(taking.Move, taking.Message)
+		}
+		steps[step] = true
 	}
 	return steps
 }
@@ -60,7 +72,12 @@ func byTerms(t *testing.T, store *term.Store, state term.Term) map[termStep]bool
 // checkAgainstTerms requires one key for each term, and the same transitions for both.
 func checkAgainstTerms(t *testing.T, text string, budgets Budgets, most int) {
 	t.Helper()
-	n := compile(t, text, budgets)
+	checkNetwork(t, compile(t, text, budgets), text, most)
+}
+
+func checkNetwork(t *testing.T, n *Network, text string, most int) {
+	t.Helper()
+	budgets := n.budgets
 	search := explore.New(n, explore.Options{Store: true, MaxStates: most, Workers: 3})
 	if err := search.Run(t.Context()); err != nil && !errors.Is(err, lts.ErrMaxStates) {
 		t.Fatal(err)
@@ -80,7 +97,11 @@ func checkAgainstTerms(t *testing.T, text string, budgets Budgets, most int) {
 	for s := range lts.State(l.Explored()) {
 		got := map[termStep]bool{}
 		for _, e := range l.Out(s) {
-			got[termStep{l.Labels()[e.Label], terms[e.To]}] = true
+			step := termStep{label: l.Labels()[e.Label], target: terms[e.To]}
+			if n.store.HasOwners() {
+				step.detail, _ = n.Detail(e.Label)
+			}
+			got[step] = true
 		}
 		if want := byTerms(t, n.store, terms[s]); !maps.Equal(got, want) || len(got) != len(l.Out(s)) {
 			t.Fatalf("%+v: state %d has the wrong transitions\n%s", budgets, s, text)
@@ -100,7 +121,19 @@ func TestEveryBudgetGivesTheTransitionsOfTheTerms(t *testing.T) {
 			}
 		}
 		checkAgainstTerms(t, text, budgets, 300)
+		checkNetwork(t, compileWith(t, text, budgets, func(store *term.Store, p *program.Program) {
+			store.Observe(someSights(r, p), seed%4 < 3)
+		}), text, 100)
 	}
+}
+
+func someSights(r *rand.Rand, p *program.Program) (sights []program.Sight) {
+	for _, point := range p.Points() {
+		if point.Agent != nil && r.IntN(3) > 0 {
+			sights = append(sights, program.Sight{Agent: point.Agent, Reads: slices.Repeat([]bool{r.IntN(3) > 0}, point.Agent.Params)})
+		}
+	}
+	return sights
 }
 
 func eagerMemo() Budgets {

@@ -59,7 +59,7 @@ func (s *Store) resolveProcess(proc program.Proc, env program.Env) Term {
 	}
 	s.unfolded = s.unfolded[:0]
 	clear(s.met)
-	if !s.noteCalls(proc, env) || t == 0 && len(s.unfolded) == 0 {
+	if !s.noteCalls(proc, env) || t == 0 && (len(s.unfolded) == 0 || s.isComposition(proc, env)) {
 		return t
 	}
 	return s.mark(t, 0, s.callWords())

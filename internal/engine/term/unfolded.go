@@ -113,3 +113,21 @@ func (s *Store) leadsToSight(agent *program.Agent) bool {
 	s.leads[agent] = leads
 	return leads
 }
+
+// isComposition reports whether a process that is known to unfold is a composition, of however few parts.
+func (s *Store) isComposition(proc program.Proc, env program.Env) bool {
+	switch p := s.decide(proc, env).(type) {
+	case *program.Call:
+		callee := s.arguments(p, env)
+		is := s.isComposition(p.Agent.Body.Proc, callee)
+		s.machine.PopEnv(callee)
+		return is
+	case *program.Filtered:
+		return s.isComposition(p.Body, env)
+	case *program.Compose:
+		return p.Parallel
+	case *program.Over:
+		return p.Parallel
+	}
+	return false
+}
