@@ -80,7 +80,7 @@ func (a *Agent) Probes() int {
 	if a.observation == nil {
 		return 0
 	}
-	return len(a.observation.Probes())
+	return a.observation.ProbeCount()
 }
 
 // Explain names the parts of a claim, and the values, that give a state a loop with this label.

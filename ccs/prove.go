@@ -103,7 +103,7 @@ func replay(n *narrator, initial term.Term, network *counting.Network, terms []t
 		}
 		at := -1
 		next := n.store.MapComponents(initial, func(term.Term) term.Term { at++; return locals[at] })
-		if err := n.tell(label, n.store.Canonical(next)); err != nil {
+		if err := n.tell(label, n.store.Canonical(next), func(term.Taking) bool { return true }); err != nil {
 			return nil, err
 		}
 	}

@@ -108,6 +108,9 @@ func (o *Observation) Probes() []lts.Action {
 	return actions
 }
 
+// ProbeCount gives their number.
+func (o *Observation) ProbeCount() int { return max(1, len(o.probes)) }
+
 // Signature gives the label of the first probe.
 func (o *Observation) Signature() string { return o.action(0).String() }
 
