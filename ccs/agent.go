@@ -20,9 +20,9 @@ type Agent struct {
 	body    *program.Body
 	program *program.Program
 	voice
-	// observation is nil unless its states get probes. Detailed says that its labels are details.
-	observation *ground.Observation
-	detailed    bool
+	// observations is nil unless its states get probes. Detailed says that its labels are details.
+	observations []*ground.Observation
+	detailed     bool
 }
 
 // String gives the expression that the agent was written as.
@@ -75,18 +75,16 @@ func (a *Agent) compile(ctx context.Context) (*network.Network, error) {
 		return nil, err
 	}
 	n := network.New(store, t, network.DefaultBudgets())
-	if a.observation != nil {
-		n.Observe(a.observation)
+	for _, o := range a.observations {
+		n.Observe(o)
 	}
 	return n, nil
 }
 
 func (a *Agent) unfold(ctx context.Context) (*term.Store, term.Term, error) {
 	store := term.NewStore(ctx, a.program)
-	if a.observation != nil {
-		store.Observe(a.observation.Sights, a.detailed)
-	} else if a.detailed {
-		store.Observe(nil, true)
+	if a.observations != nil || a.detailed {
+		store.Observe(ground.AllSights(a.observations), a.detailed)
 	}
 	t, err := store.Unfold(a.body)
 	if fault, ok := errors.AsType[*diag.Error](err); ok {

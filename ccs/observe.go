@@ -14,16 +14,22 @@ import (
 	"ccscheck/mucalc"
 )
 
-// For gives the agent to explore in order to check f. That is a itself, unless f speaks of states with `@`.
+// For gives the agent to explore in order to check some formulas. That is a itself, unless they speak of states with `@`.
 //
-// The states of the result are then also told apart by the calls that f observes. Its LTS has loops on the
-// channel "@", which only say what holds in a state, and which no modality of f takes for steps.
-func (a *Agent) For(f *mucalc.Formula) *Agent {
-	observation, observes := f.Observer().(*ground.Observation)
-	if !observes {
+// The states of the result are then also told apart by the calls that they observe. Its LTS has loops on the channel "@",
+// which only say what holds in a state. A formula that has `@` does not take them for steps, and no other may be checked there.
+func (a *Agent) For(formulas ...*mucalc.Formula) *Agent {
+	var observations []*ground.Observation
+	for _, f := range formulas {
+		if o, observes := f.Observer().(*ground.Observation); observes && !slices.Contains(observations, o) {
+			observations = append(observations, o)
+		}
+	}
+	isNew := func(o *ground.Observation) bool { return !slices.Contains(a.observations, o) }
+	if (observations == nil) == (a.observations == nil) && !slices.ContainsFunc(observations, isNew) {
 		return a
 	}
-	return &Agent{body: a.body, program: a.program, voice: a.voice, observation: observation}
+	return &Agent{body: a.body, program: a.program, voice: a.voice, observations: observations}
 }
 
 // ForRuns gives the agent to explore for a claim about runs. Each of its labels is a [Detail], so several
@@ -31,7 +37,11 @@ func (a *Agent) For(f *mucalc.Formula) *Agent {
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (a *Agent) ForRuns(o *ground.Observation) *Agent {
-	return &Agent{body: a.body, program: a.program, voice: a.voice, observation: o, detailed: true}
+	detailed := &Agent{body: a.body, program: a.program, voice: a.voice, detailed: true}
+	if o != nil {
+		detailed.observations = []*ground.Observation{o}
+	}
+	return detailed
 }
 
 // A Detail is what one label stands for, in the space of an agent from [Agent.ForRuns].
@@ -76,11 +86,11 @@ func (s *Space) Processes() []string {
 // Probes gives how many labels, after tau, only say what holds in a state.
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
-func (a *Agent) Probes() int {
-	if a.observation == nil {
-		return 0
+func (a *Agent) Probes() (count int) {
+	for _, o := range a.observations {
+		count += o.ProbeCount()
 	}
-	return a.observation.ProbeCount()
+	return count
 }
 
 // Explain names the parts of a claim, and the values, that give a state a loop with this label.

@@ -27,8 +27,8 @@ func (r *runner) check(ctx context.Context, i int, o *Outcome) error {
 	if err != nil {
 		return err
 	}
-	if observing := c.Left.observing(f); observing != c.Left {
-		return r.checkObserving(ctx, c, observing, f, o)
+	if c.Left.Agent != nil && f.Observer() != nil {
+		return r.checkStates(ctx, i, f, o)
 	}
 	if r.opts.Compositional {
 		if done, err := r.checkByParts(ctx, c, f, o); done {

@@ -79,7 +79,7 @@ func (r *runner) startScan(ctx context.Context, i int) {
 			continue
 		}
 		started := time.Now()
-		if f, err := r.formula(ctx, other); err == nil && r.mayScan(r.claims[other], f) && (other == i || f.Observer() == nil) {
+		if f, err := r.formula(ctx, other); err == nil && r.mayScan(r.claims[other], f) && r.claims[other].Left.observing(f) == r.claims[i].Left {
 			s.claims, formulas = append(s.claims, other), append(formulas, f)
 		}
 		r.chargeSince(started, i, other)

@@ -1,11 +1,12 @@
 package verify
 
-// A formula that speaks of states is checked on an agent of its own, whose states carry what it observes.
+// A formula that speaks of states is checked on an agent whose states carry what it observes, which such claims share.
 // That agent's LTS has probes: loops that only say what holds in a state. No outcome shows them.
 
 import (
 	"context"
 	"slices"
+	"time"
 
 	"ccscheck/ccs"
 	"ccscheck/lts"
@@ -37,15 +38,52 @@ func (s Subject) probesIn(l *lts.LTS) (count int) {
 	return count
 }
 
-func (r *runner) checkObserving(ctx context.Context, c Claim, observing Subject, f *mucalc.Formula, o *Outcome) error {
-	c.Left = observing
-	own := newRunner([]Claim{c}, r.opts)
-	defer own.closeAll()
-	own.formulas[0], own.warned = expansion{formula: f}, r.warned
+// checkStates decides claim i, whose formula speaks of states.
+func (r *runner) checkStates(ctx context.Context, i int, f *mucalc.Formula, o *Outcome) error {
 	if r.opts.Compositional {
 		o.Method = "explored whole, since the formula speaks of states"
 	}
-	return own.checkWhole(ctx, 0, f, o)
+	if c := r.claims[i]; c.Left.observing(f) != c.Left {
+		r.regroup(ctx, i)
+	}
+	err := r.checkWhole(ctx, i, f, o)
+	c := r.claims[i]
+	if o.Verdict != lts.Undecided || len(r.about[c.Left.Agent]) == 1 || ctx.Err() != nil {
+		return err
+	}
+	// The fault, or the states that were too many, may be another claim's.
+	r.close(c.Left.Agent)
+	c.Left.Agent = c.Left.Agent.For().For(f)
+	alone := newRunner([]Claim{c}, r.opts)
+	defer alone.closeAll()
+	alone.formulas[0], alone.warned = expansion{formula: f}, r.warned
+	return alone.checkWhole(ctx, 0, f, o)
+}
+
+// regroup gives claim i, and the later ones about its agent that speak of states, one agent that observes all that they do.
+func (r *runner) regroup(ctx context.Context, i int) {
+	plain, later := r.claims[i].Left.Agent, r.claimsFrom(i)
+	var group []int
+	var formulas []*mucalc.Formula
+	for _, other := range later[:min(len(later), 1+mostAhead)] {
+		if r.claims[other].Formula == nil {
+			continue
+		}
+		started := time.Now()
+		if f, err := r.formula(ctx, other); err == nil && f.Observer() != nil {
+			group, formulas = append(group, other), append(formulas, f)
+		}
+		r.chargeSince(started, i, other)
+	}
+	observing := plain.For(formulas...)
+	for _, member := range group {
+		r.claims[member].Left.Agent = observing
+	}
+	r.about[observing] = group
+	r.about[plain] = slices.DeleteFunc(r.about[plain], func(other int) bool { return slices.Contains(group, other) })
+	if len(later) == len(group) {
+		r.close(plain)
+	}
 }
 
 // withoutProbes turns the probes that evidence takes into notes on what holds at its end.

@@ -122,7 +122,7 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Out
 
 func newRunner(claims []Claim, opts Options) *runner {
 	r := &runner{
-		opts: opts, claims: claims, about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
+		opts: opts, claims: slices.Clone(claims), about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
 		formulas: map[int]expansion{}, scans: map[*ccs.Agent]*scan{}, warned: map[string]bool{}, moved: map[int]time.Duration{},
 	}
 	for i, c := range claims {

@@ -39,7 +39,6 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/term"
-	"ccscheck/internal/lang/ground"
 	"ccscheck/internal/lang/value"
 )
 
@@ -83,8 +82,8 @@ type Network struct {
 	// revision counts the changes that outdate a memo: a new listener, a wider field, a dropped cache.
 	revision uint64
 
-	// observation is nil unless states get probes.
-	observation *ground.Observation
+	// observers is nil unless states get probes.
+	observers []*observer
 
 	scheduler
 	work int

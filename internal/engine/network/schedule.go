@@ -49,10 +49,10 @@ type job struct {
 // A worker has the scratch space of one goroutine.
 type worker struct {
 	*Network
-	store  *term.Store
-	spare  []*job
-	memo   memo
-	prober prober
+	store *term.Store
+	spare []*job
+	memo  memo
+	probing
 	// candidates pass from the first stage of a job to the second.
 	candidates []candidate
 
@@ -123,7 +123,7 @@ func (n *Network) hire(ctx context.Context, workers int) {
 			n.workers[i] = n.newWorker(n.store.Fork())
 		}
 		n.workers[i].store.Within(ctx)
-		n.workers[i].readyJudge(ctx)
+		n.workers[i].readyJudges(ctx)
 	}
 }
 

@@ -48,6 +48,9 @@ func (s *Store) Observe(sights []program.Sight, owners bool) {
 	}
 }
 
+// Sights gives those of a store that observes.
+func (s *Store) Sights() []program.Sight { return s.observed.sights }
+
 // HasOwners reports whether components are told apart by their owners.
 func (s *Store) HasOwners() bool { return s.observed != nil && s.observed.hasOwners }
 

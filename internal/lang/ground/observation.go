@@ -71,6 +71,17 @@ func (o *Observation) sight(s program.Sight) int {
 	return number
 }
 
+// AllSights gives sights that cover those of some observations.
+func AllSights(observations []*Observation) []program.Sight {
+	all := Observation{sightOf: map[*program.Agent]int{}}
+	for _, o := range observations {
+		for _, s := range o.Sights {
+			all.sight(s)
+		}
+	}
+	return all.Sights
+}
+
 // enrol gives a new reading a group, and its bit there.
 func (o *Observation) enrol(sights []int) (number int, bit uint64) {
 	const fullGroup = 64
@@ -121,7 +132,7 @@ func (g *grounder) node(m meaning, least bool) mucalc.Node {
 		return m.node
 	}
 	action := g.observation.action(g.observation.probe(m.state, least))
-	step := mucalc.Actions{Patterns: []mucalc.Pattern{{Channel: action.Channel, Action: &action}}}
+	step := mucalc.Actions{Patterns: []mucalc.Pattern{{Channel: action.Channel, Action: &action, Origin: condition{g.observation, m.state}}}}
 	if least {
 		return g.Diamond(step, mucalc.True)
 	}

@@ -68,6 +68,10 @@ func (g *formulaGame) start(ctx context.Context, t *turn) error {
 func (g *formulaGame) advance(ctx context.Context, t *turn, _ move) error {
 	for poll := limit.NewPoller(ctx); ; {
 		at, state := t.part, t.states[0]
+		if condition := g.condition(at); condition != "" {
+			t.prompt = fmt.Sprintf("You lose. In this state, %s is %s.", condition, g.either("false", "true"))
+			return nil
+		}
 		if at.operand != whole {
 			g.offerSteps(t)
 			return nil
@@ -123,7 +127,7 @@ func (g *formulaGame) choose(t *turn) {
 	if t.part = g.operand(equation, operand); len(g.equations[equation].Operands) > 1 {
 		g.record(t, move{part: t.part})
 	}
-	if t.part.operand != whole {
+	if t.part.operand != whole && g.condition(t.part) == "" {
 		g.record(t, g.step(t, edge))
 	}
 }

@@ -233,3 +233,15 @@ func TestAGameHasTheInstancesThatTheModelReaches(t *testing.T) {
 		t.Errorf("got %+v", turn)
 	}
 }
+
+func TestAGameEndsAtWhatHoldsInAState(t *testing.T) {
+	g := gameOf(t, "A(i) = a[i].B(i); B(i) = b.A(i); check A(1) | A(2) |= Always(not (@B(1) and @B(2)) or val(size(@A) > 5));")
+	turn := turnAfter(t, g)
+	const condition = "((not @B(1) or not @B(2)) or val(size(@A) > 5))"
+	if !turn.Over || turn.Prompt != "You lose. In this state, "+condition+" is false." {
+		t.Errorf("got %+v", turn)
+	}
+	if legend, _, _ := strings.Cut(turn.Legend[0], "   (from"); legend != "X1 = nu X1 . "+condition+" and [-]X1" {
+		t.Error(legend)
+	}
+}

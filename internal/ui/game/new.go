@@ -44,6 +44,9 @@ func New(ctx context.Context, claim ccs.Claim, opts ccs.ExploreOptions) (Game, e
 	if err != nil {
 		return nil, err
 	}
+	if formula != nil {
+		claim.Left = claim.Left.For(formula)
+	}
 	p := &play{processes: open(claim, opts), visited: map[position]int{}}
 	err = inStages(ctx, p.processes, func() (bool, error) {
 		if claim.Right == nil {

@@ -127,6 +127,8 @@ func (w *writer) write(text string) {
 func (w *writer) part(at part, nested bool) {
 	switch e := &w.equations[at.equation]; {
 	case w.length > maxText:
+	case w.condition(at) != "":
+		w.write(w.condition(at))
 	case at.operand != whole:
 		o := e.Operands[at.operand]
 		w.write(w.modality(e, o))
@@ -164,6 +166,18 @@ func (w *writer) body(equation int) {
 	}
 }
 
+// condition gives the text of a part that only says what holds in a state, and otherwise "".
+func (p *printer) condition(at part) string {
+	if at.operand == whole {
+		return ""
+	}
+	set := p.equations[at.equation].Operands[at.operand].Actions
+	if set.Except || len(set.Patterns) != 1 || set.Patterns[0].Channel != mucalc.ProbeChannel {
+		return ""
+	}
+	return set.Patterns[0].Origin.String()
+}
+
 // modality gives the box or the diamond of an operand.
 func (p *printer) modality(e *mucalc.Equation, o mucalc.Operand) string {
 	const mostPatterns = 12
@@ -173,7 +187,9 @@ func (p *printer) modality(e *mucalc.Equation, o mucalc.Operand) string {
 			patterns = append(patterns, "…")
 			break
 		}
-		patterns = append(patterns, p.pattern(each))
+		if each.Channel != mucalc.ProbeChannel {
+			patterns = append(patterns, p.pattern(each))
+		}
 	}
 	set := strings.Join(patterns, ", ")
 	if o.Actions.Except {
