@@ -23,6 +23,8 @@ type Claim struct {
 	// Right is nil if Left must satisfy [Claim.Formula]. Otherwise the two must be related as Comparison says.
 	Right      *Agent
 	Comparison bisim.Options
+	// Runs says that the formula follows `ltl`. [Claim.Formula] then gives [ErrRuns].
+	Runs bool
 	// Decide is not nil for a claim that is about no agent, such as `reduces`, and gives its verdict. Left is then the agent 0.
 	Decide func(context.Context, ExploreOptions) (Decision, error)
 
@@ -30,6 +32,10 @@ type Claim struct {
 	fault   error
 	written front.Claim
 }
+
+// ErrRuns is in the error of each function that would give a formula of the mu-calculus, when the
+// formula follows `ltl`. Package verify takes such an error in the place of a formula, and decides it.
+var ErrRuns = ground.ErrRuns
 
 // Claims gives the claims of the model's own file, in source order.
 func (m *Model) Claims() []Claim {
@@ -43,6 +49,7 @@ func (m *Model) Claims() []Claim {
 		c := m.program.Claims[w.Index]
 		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Program, c.Left), formula: c.Formula, fault: c.Fault, written: w}
 		claims[i].Constants = maps.Clone(c.Constants)
+		claims[i].Runs = c.Formula != nil && c.Formula.Runs != nil
 		if c.Right != nil {
 			claims[i].Right = m.agent(c.Program, c.Right)
 			claims[i].Comparison = bisim.Options{By: bisim.Relation(c.Relation), Refines: c.Refines}

@@ -57,10 +57,16 @@ type Detail struct {
 	Processes [2]int
 }
 
-// Details gives the detail of each label so far. The space must be open.
+// Details gives the detail of each label of the latest LTS.
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
-func (s *Space) Details() []Detail {
+func (s *Space) Details() []Detail { return slices.Clip(s.details) }
+
+// noteDetails keeps what Details and Processes give, since a bound may release the network and leave the LTS.
+func (s *Space) noteDetails() {
+	if s.details == nil {
+		s.processes = newNarrator(speaker{s.agent.voice, s.network.Store(limit.Unbounded())}, s.network.Start(), positions{}).Components
+	}
 	heap := s.network.Heap()
 	for label := len(s.details); label < len(s.network.Alphabet().Texts()); label++ {
 		d, isStep := s.network.Detail(lts.Label(label))
@@ -73,15 +79,12 @@ func (s *Space) Details() []Detail {
 		}
 		s.details = append(s.details, detail)
 	}
-	return slices.Clip(s.details)
 }
 
-// Processes names the processes that the agent starts as, as a story does. The space must be open.
+// Processes names the processes that the agent starts as, as a story does, once the space has given an LTS.
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
-func (s *Space) Processes() []string {
-	return newNarrator(speaker{s.agent.voice, s.network.Store(limit.Unbounded())}, s.network.Start(), positions{}).Components
-}
+func (s *Space) Processes() []string { return s.processes }
 
 // Probes gives how many labels, after tau, only say what holds in a state.
 //

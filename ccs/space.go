@@ -23,9 +23,10 @@ type Space struct {
 	err     error
 	reached shortestRuns
 	// teller has told the path told, which is the last that was asked for.
-	teller  *narrator
-	told    []lts.Edge
-	details []Detail
+	teller    *narrator
+	told      []lts.Edge
+	details   []Detail
+	processes []string
 }
 
 // Space gives a space in which nothing is explored yet. Close it to free its memory promptly.
@@ -60,6 +61,9 @@ func (s *Space) Explore(ctx context.Context, states int) (*lts.LTS, error) {
 		l, err := s.search.LTS(ctx)
 		if err == nil {
 			s.latest = l
+			if s.agent.detailed {
+				s.noteDetails()
+			}
 			return l, s.err
 		}
 		s.err = &lts.StoppedError{Cause: err, Seen: s.search.Size()}

@@ -97,14 +97,28 @@ func ActionWarnings(f *mucalc.Formula, labels []string, complete bool, agent *Ag
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func AlphabetWarnings(f *mucalc.Formula, alphabet *lts.Alphabet, complete bool, agent *Agent) (warnings []*Error) {
-	patterns := f.Patterns()
+	return patternWarnings(f.Patterns(), alphabet, complete, agent, false)
+}
+
+// RunsWarnings is [AlphabetWarnings] for the patterns of a claim about runs. They also see the actions behind taus, which the alphabet must list.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func RunsWarnings(patterns []mucalc.Pattern, alphabet *lts.Alphabet, complete bool, agent *Agent) []*Error {
+	return patternWarnings(patterns, alphabet, complete, agent, true)
+}
+
+func patternWarnings(patterns []mucalc.Pattern, alphabet *lts.Alphabet, complete bool, agent *Agent, seesHidden bool) (warnings []*Error) {
 	unmatched := mucalc.UnmatchedIn(patterns, alphabet)
 	if len(unmatched) == 0 {
 		return nil
 	}
 	var possible, elsewhere program.Sort
 	if agent != nil {
-		possible, _ = program.SortOf(agent.body)
+		if seesHidden {
+			possible = program.InnerSortOf(agent.body)
+		} else {
+			possible, _ = program.SortOf(agent.body)
+		}
 		elsewhere = agent.program.Ends()
 	}
 	// One action of the text may stand for many patterns, and is fine if any of them matches.
@@ -143,7 +157,7 @@ func AlphabetWarnings(f *mucalc.Formula, alphabet *lts.Alphabet, complete bool, 
 			hint = "; it uses " + name + " only with other indices or values"
 		case done[co]:
 			hint = "; it does the co-action " + co
-		case hint == "" && elsewhere.Has(end):
+		case hint == "" && elsewhere.Has(end) && !seesHidden:
 			hint = "; is it restricted or hidden?"
 		}
 		passed[p.Pos], warnings = true, append(warnings, diag.Errorf(p.Pos, "the formula names %s, which the system never does%s", p, hint))

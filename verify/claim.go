@@ -36,6 +36,7 @@ func Claims(model *ccs.Model) (claims []Claim) {
 }
 
 // Satisfies gives the claim that a subject satisfies a formula, which is asked for when its turn comes.
+// For a formula that follows `ltl`, pass on the error that package ccs gives, which has [ccs.ErrRuns].
 func Satisfies(title string, s Subject, formula func(context.Context) (*mucalc.Formula, error)) Claim {
 	return Claim{title, true, runner.Claim{Left: runner.Subject(s), Formula: formula}}
 }

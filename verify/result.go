@@ -49,6 +49,8 @@ type (
 	Difference = evidence.Difference
 	// A Path is the Run of some evidence. Of its Steps, the last Loop can repeat for ever, from the state End.
 	Path = evidence.Run
+	// A Rest is a process or a set of actions that takes no step in the loop of a fair run.
+	Rest = evidence.Rest
 	// A Step is one transition of a path. It is like a ccs.Step, and has a Number if it counts towards the path's length.
 	Step = evidence.Step
 )
@@ -69,7 +71,7 @@ func resultOf(c runner.Claim, o runner.Outcome, opts Options) Result {
 		Title: c.Title, Expected: c.Expected, Verdict: o.Verdict, Stop: o.Stop, Fault: o.Fault, Evidence: o.Evidence,
 		Left: o.Sizes[0], Right: o.Sizes[1], Time: o.Time, Warnings: o.Warnings, Caveats: o.Caveats, Certified: o.Certified, Method: o.Method,
 	}
-	canExplain := c.Formula != nil || o.Verdict == lts.False // two related systems have no evidence
+	canExplain := c.Formula != nil && !o.Runs || o.Verdict == lts.False // two related systems have no evidence
 	r.lacksEvidence = r.Status() == Failed && o.Evidence == nil && canExplain && opts.Explain != ExplainNone
 	switch {
 	case !opts.Certify || o.Certified || o.Verdict == lts.Undecided:

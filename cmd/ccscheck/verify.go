@@ -39,6 +39,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		Example: `  ccscheck verify example:linda/thesis
   ccscheck verify model.ccs -D N=4 --only 'deadlock|mutex'
   ccscheck verify model.ccs --agent Sys --formula 'Never({crash})'
+  ccscheck verify model.ccs --agent Sys --formula 'ltl {ask} leads to {grant} fairly'
   ccscheck verify model.ccs --only mutex --certify --draw trace.svg
   ccscheck verify example:threads/hyman.svl
   ccscheck verify project.caal script.cwb
@@ -162,7 +163,7 @@ func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, on
 		text, parse = flags.formulaFile, load
 	}
 	formula, err := parse(ctx, text)
-	if err != nil && !limit.Reached(err) {
+	if err != nil && !limit.Reached(err) && !errors.Is(err, ccs.ErrRuns) {
 		return s, nil, err
 	}
 	expand := func(context.Context) (*mucalc.Formula, error) { return formula, err }

@@ -34,6 +34,10 @@ type Evidence struct {
 	// Truncated says that there are more than are listed.
 	Strategy  []Branch
 	Truncated bool
+	// Rests lists what takes no step in the loop of a run that is assumed to be fair.
+	Rests []Rest
+	// Hint, if not empty, names an assumption of fairness that leaves the run out.
+	Hint string
 }
 
 // A Reason is a part of a claim, with the values of its variables. Position is its file:line:column.

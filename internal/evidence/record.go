@@ -15,6 +15,11 @@ type Record struct {
 	Strategy   []Branch       `json:"strategy,omitempty"`
 	Truncated  bool           `json:"truncated,omitempty"`
 
+	// For a claim about runs, also:
+	Stays bool   `json:"stays,omitempty"`
+	Rests []Rest `json:"rests,omitempty"`
+	Hint  string `json:"hint,omitempty"`
+
 	// For a relation. Its Trace leaves out the taus that the relation ignores, and Run is a whole path behind it.
 	Formula  string   `json:"formula,omitempty"`
 	Reversed bool     `json:"reversed,omitempty"`
@@ -43,6 +48,7 @@ func (e *Evidence) Record() *Record {
 		record = e.Run.record()
 	}
 	record.Strategy, record.Truncated = e.Strategy, e.Truncated
+	record.Rests, record.Hint = e.Rests, e.Hint
 	for _, reason := range e.Reasons {
 		values := map[string]string{}
 		for _, v := range reason.Values {
@@ -57,7 +63,7 @@ func (r *Run) record() *Record {
 	if r == nil {
 		return nil
 	}
-	record := &Record{Trace: labelsOf(r.Stem())}
+	record := &Record{Trace: labelsOf(r.Stem()), Stays: r.Stays}
 	if r.Loop > 0 {
 		record.Loop = labelsOf(r.Round())
 	}

@@ -18,6 +18,8 @@ type Run struct {
 	Steps      []Step
 	// Loop says how many of the last steps lead back to where they began, and can repeat for ever.
 	Loop int
+	// Stays says that the run ends in a deadlock, and that the verdict rests on its staying there.
+	Stays bool
 	// End is the state before the loop, or else the last. It is nil if only labels are known, as of a stored LTS.
 	End *State
 	// States numbers the state before each step and after the last, if the run is a path of an LTS.

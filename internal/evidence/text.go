@@ -25,6 +25,9 @@ const lineWidth, longestValue = 120, 2000
 // How many lines of each sort are shown. JSON has them all.
 const shownSteps, shownDeeds, shownStrategy = 100, 1000, 20
 
+// StaysLine follows a run that stays where it ends.
+const StaysLine = "then no step is possible, and the run stays there for ever"
+
 // Lines gives the evidence as the command prints it.
 func (e *Evidence) Lines() (lines []string) {
 	lines = e.ReasonLines()
@@ -40,10 +43,10 @@ func (e *Evidence) Lines() (lines []string) {
 		lines = append(lines, "no single run decides it from there on")
 	case len(e.Strategy) > 0:
 		lines = append(lines, strategyLines(e.Strategy)...)
-	case e.Run.End == nil && len(e.Run.Steps) == 0:
+	case e.Run.End == nil && len(e.Run.Steps) == 0 && !e.Run.Stays:
 		lines = append(lines, "the initial state decides it")
 	}
-	return lines
+	return append(lines, e.FairnessLines()...)
 }
 
 // ReasonLines gives a line for each reason.
@@ -133,6 +136,8 @@ func (r *Run) lines() (lines []string) {
 		lines = append(lines, round...)
 	case r.Loop > 0:
 		lines = append(lines, "then nothing more need happen")
+	case r.Stays:
+		lines = append(lines, StaysLine)
 	}
 	return lines
 }

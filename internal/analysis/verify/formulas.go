@@ -8,6 +8,7 @@ import (
 
 	"ccscheck/ccs"
 	"ccscheck/internal/evidence"
+	"ccscheck/internal/lang/ground"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
@@ -24,6 +25,9 @@ func (r *runner) formula(ctx context.Context, i int) (*mucalc.Formula, error) {
 func (r *runner) check(ctx context.Context, i int, o *Outcome) error {
 	c := r.claims[i]
 	f, err := r.formula(ctx, i)
+	if runs, ok := errors.AsType[*ground.RunsError](err); ok {
+		return r.checkRuns(ctx, i, runs, o)
+	}
 	if err != nil {
 		return err
 	}

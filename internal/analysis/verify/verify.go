@@ -68,6 +68,8 @@ type Outcome struct {
 	Certified bool
 	// Method says how a claim was decided, when minimising part by part was asked for.
 	Method string
+	// Runs says that the claim is about runs, so that only the verdict false has evidence.
+	Runs bool
 }
 
 // Passed reports whether the verdict is the expected one.
@@ -98,6 +100,8 @@ type runner struct {
 	formulas map[int]expansion
 	scans    map[*ccs.Agent]*scan
 	warned   map[string]bool
+	// forRuns holds, by claim, the agent whose space the claim before has left for it.
+	forRuns map[int]*ccs.Agent
 	// moved holds, by claim, the time spent on it in other turns, less that spent on others in its own.
 	moved map[int]time.Duration
 }
@@ -124,6 +128,7 @@ func newRunner(claims []Claim, opts Options) *runner {
 	r := &runner{
 		opts: opts, claims: slices.Clone(claims), about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
 		formulas: map[int]expansion{}, scans: map[*ccs.Agent]*scan{}, warned: map[string]bool{}, moved: map[int]time.Duration{},
+		forRuns: map[int]*ccs.Agent{},
 	}
 	for i, c := range claims {
 		for _, agent := range c.agents() {

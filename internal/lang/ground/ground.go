@@ -105,6 +105,9 @@ func newGrounder(ctx context.Context, p *program.Property, noted bool) *grounder
 }
 
 func formula(ctx context.Context, p *program.Property, noted bool) (*mucalc.Formula, error) {
+	if p.Runs != nil {
+		return nil, &RunsError{p, noted}
+	}
 	f, err := mucalc.OnDemand(ctx, func(ctx context.Context) (*mucalc.Builder, mucalc.Node, error) {
 		g := newGrounder(ctx, p, noted)
 		whole, err := g.expand(p.Body, scope{env: make(program.Env, p.Slots)})
@@ -277,13 +280,7 @@ func (g *grounder) junction(f *program.Junction, s scope) (_ meaning, err error)
 func (g *grounder) quantifier(f *program.Quantifier, s scope) (meaning, error) {
 	c := gatherer{and: f.All != s.negated, noted: true}
 	_, err := g.machine.Each(f.Binders, s.env, func() (bool, error) {
-		inner := s
-		for _, b := range f.Binders {
-			for _, name := range b.Names {
-				inner.quantified = &quantified{name.Text, s.env[name.Slot], inner.quantified}
-			}
-		}
-		return c.add(g, f.Body, inner)
+		return c.add(g, f.Body, s.within(f.Binders))
 	})
 	return c.end(g, s, err)
 }

@@ -17,6 +17,16 @@ type quantified struct {
 	outer *quantified
 }
 
+// within gives the scope inside some binders, with the values that they have now.
+func (s scope) within(binders []program.Binder) scope {
+	for _, b := range binders {
+		for _, name := range b.Names {
+			s.quantified = &quantified{name.Text, s.env[name.Slot], s.quantified}
+		}
+	}
+	return s
+}
+
 func (g *grounder) note(m meaning, part program.Part, s scope) meaning {
 	switch note := g.noteOf(part, s); {
 	case note == nil:

@@ -109,7 +109,7 @@ func (l *loader) defineBlock(block []equation) {
 			bound.member = []Expr{Literal(e.prop.Pos, value.Small(int64(i)))}
 			e.prop.Body = &Use{Pos: e.prop.Pos, Prop: whole, Data: bound.member}
 		}
-		w.formulas.fixpoints[e.Name] = bound
+		w.formulas.fixpoints[e.Name], e.prop.modal = bound, true
 	}
 	w.formulas.property = whole
 	bodies := make([]Part, len(block))

@@ -17,6 +17,8 @@ type Property struct {
 	Predefined bool
 	// Observes says that it has @, perhaps in a prop that it uses.
 	Observes bool
+	// Runs is nil unless the formula follows `ltl`.
+	Runs *Runs
 
 	program *Program
 	data    int
@@ -25,6 +27,8 @@ type Property struct {
 	define   func()
 	busy     bool
 	equation bool
+	// modal says that the body has a modality or a fixpoint.
+	modal bool
 }
 
 // NewHeap gives an empty heap for a machine that expands p.

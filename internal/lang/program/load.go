@@ -358,12 +358,8 @@ func (l *loader) claim(u *unit, c *syntax.Claim) Claim {
 		claim.Title = u.Text(c.Left.Pos.Offset, c.EndPos.Offset, nil)
 	}
 	q, w := c.Question, l.newWalker(u)
-	if q.Runs != nil {
-		w.errorf(q.Runs.Pos, "claims about runs cannot be decided yet")
-		return claim
-	}
-	if q.Formula != nil {
-		claim.Formula = w.property(&Property{Pos: u.Pos(q.Formula.Pos)}, q.Formula)
+	if q.Formula != nil || q.Runs != nil {
+		claim.Formula = w.question(q)
 		return claim
 	}
 	claim.Right, claim.Refines = l.newWalker(u).body(q.Right), q.Op == "<="

@@ -91,7 +91,7 @@ func (w *walker) property(prop *Property, f *syntax.Formula) *Property {
 	w.formulas.property, w.formulas.fixpoints = prop, map[string]*boundFixpoint{}
 	prop.program = w.Program
 	prop.Body = w.formula(f)
-	prop.Slots = w.scope.slots
+	prop.Slots, prop.modal = w.scope.slots, isModal(prop.Body)
 	return prop
 }
 
@@ -130,15 +130,11 @@ func join(and bool, parts []Part) Part {
 }
 
 func (w *walker) modal(m *syntax.Modal) Formula {
-	if w.halted(len(m.Operators)) {
-		return Constant(false)
-	}
-	if w.nesting+len(m.Operators) >= maxOperators {
-		w.refuse(diag.Errorf(w.unit.Pos(m.Pos), "the formula, with the props that it uses, is nested deeper than the limit of 100,000 operators"))
+	if !w.deepens(len(m.Operators), m.Pos) {
 		return Constant(false)
 	}
 	outside := w.formulas.polarity
-	w.nesting += len(m.Operators) + 1
+	w.nesting++
 	paths := make([]Path, len(m.Operators))
 	for i, op := range m.Operators {
 		w.formulas.odd = w.formulas.odd != op.Not

@@ -69,7 +69,7 @@ func (p *Program) FormulaWithLabels(ctx context.Context, source *diag.Source, la
 	defer p.begin(ctx)()
 	u := newUnit(parsed)
 	u.label, u.parameters = label, opts.Parameters
-	property := p.newWalker(u).property(&Property{Pos: u.Pos(tree.Pos)}, tree)
+	property := p.newWalker(u).question(tree)
 	return property, p.takeFaults()
 }
 

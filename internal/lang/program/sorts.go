@@ -181,20 +181,28 @@ func (p *Program) Ends() Sort {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.ends == nil {
-		p.ends = Sort{}
 		var bodies []Proc
 		for _, agent := range p.agents {
 			bodies = append(bodies, agent.Body.Proc)
 		}
-		walk(bodies, func(proc Proc) bool {
-			p.ends.addPrefix(proc)
-			if f, ok := proc.(*Filtered); ok {
-				for _, filter := range f.Filters {
-					p.ends.addRenamed(filter.Relabel, func(End) Counts { return ^Counts(0) })
-				}
-			}
-			return true
-		})
+		p.ends = endsOf(bodies)
 	}
 	return p.ends
+}
+
+// InnerSortOf is [Program.Ends] for one process. So it also has the ends that are restricted or hidden.
+func InnerSortOf(body *Body) Sort { return endsOf([]Proc{body.Proc}) }
+
+func endsOf(procs []Proc) Sort {
+	ends := Sort{}
+	walk(procs, func(proc Proc) bool {
+		ends.addPrefix(proc)
+		if f, ok := proc.(*Filtered); ok {
+			for _, filter := range f.Filters {
+				ends.addRenamed(filter.Relabel, func(End) Counts { return ^Counts(0) })
+			}
+		}
+		return true
+	})
+	return ends
 }

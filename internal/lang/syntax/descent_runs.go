@@ -4,6 +4,19 @@ package syntax
 
 import "ccscheck/internal/base/parsing"
 
+// maybeSatisfied reads a formula of either kind.
+func (p parser) maybeSatisfied() *Question {
+	q := &Question{Pos: p.Here()}
+	if p.keyword("ltl") {
+		q.Runs = p.runs()
+		return q
+	}
+	if q.Formula = p.maybeFormula(); q.Formula == nil {
+		return nil
+	}
+	return q
+}
+
 func (p parser) runs() *Runs {
 	r := &Runs{Pos: p.Here(), Formula: p.temporal()}
 	r.Fairly = p.keyword("fairly")

@@ -43,7 +43,7 @@ func (l *scanner) scanObserved() error {
 // runsWord reads a word of a formula that is no keyword of the mu-calculus.
 func (l *scanner) runsWord(word string) {
 	switch {
-	case word == "ltl" && l.previous().Text == "|=":
+	case word == "ltl" && (l.previous().Text == "|=" || len(l.tokens) == 0):
 		l.runs = true
 	case !l.runs || !slices.Contains(runsKeywords, word):
 		l.emit(tokenWord, word, false)

@@ -90,10 +90,10 @@ func ParseProcess(ctx context.Context, source *diag.Source, opts Options) (*Proc
 	return tree, r.unit, err
 }
 
-// ParseFormula parses a source that is one formula.
-func ParseFormula(ctx context.Context, source *diag.Source, opts Options) (*Formula, *Unit, error) {
+// ParseFormula parses a source that is what follows the `|=` of a claim.
+func ParseFormula(ctx context.Context, source *diag.Source, opts Options) (*Question, *Unit, error) {
 	r := newReader(ctx, source, inFormula, opts)
-	tree, err := parse(r, "a formula", parser.maybeFormula)
+	tree, err := parse(r, "a formula", parser.maybeSatisfied)
 	return tree, r.unit, err
 }
 
@@ -153,7 +153,7 @@ func (r *reader) scan() error {
 }
 
 // parse reads what [reader.scan] gives as one production, which users know as wanted.
-func parse[Tree File | Process | Formula | Expr](r *reader, wanted string, maybe func(parser) *Tree) (*Tree, error) {
+func parse[Tree File | Process | Question | Expr](r *reader, wanted string, maybe func(parser) *Tree) (*Tree, error) {
 	if err := r.scan(); err != nil {
 		return nil, err
 	}

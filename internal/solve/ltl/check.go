@@ -22,8 +22,9 @@ type Result struct {
 	Verdict lts.Verdict
 	// Run is nil unless it was asked for, and made before any bound was reached.
 	Run *Run
-	// Blame leads from the formula down to a part of it that fails on Run.
+	// Blame leads from the formula down to a part of it that fails on Run, in the state At.
 	Blame []*Formula
+	At    lts.State
 	// Certified is false unless that was asked for, and done before any bound was reached.
 	Certified bool
 }
@@ -86,7 +87,7 @@ func (r *Result) decide(ctx context.Context, s *System, f *Formula, opts Options
 		return err
 	}
 	r.Run = run
-	r.Blame, err = read(p.poll, s, run).blame(f)
+	r.Blame, r.At, err = read(p.poll, s, run).blame(f)
 	return err
 }
 

@@ -26,6 +26,7 @@ func (r *Run) shorter(other *Run) bool {
 // A moment is a state and the step that is taken there. Either may be unknown.
 type moment struct {
 	letter
+	at                        lts.State
 	stateUnknown, stepUnknown bool
 }
 
@@ -39,7 +40,7 @@ type reading struct {
 func read(poll *limit.Poller, s *System, run *Run) *reading {
 	r, state := &reading{poll: poll, back: len(run.Stem)}, s.Initial()
 	at := func(step []int32) moment {
-		m := moment{letter: letter{step: step}, stateUnknown: int(state) >= s.Explored()}
+		m := moment{letter: letter{step: step}, at: state, stateUnknown: int(state) >= s.Explored()}
 		for _, e := range s.Out(state) {
 			if s.Meanings[e.Label].Probe {
 				m.state = union(m.state, s.Meanings[e.Label].Atoms)
@@ -57,7 +58,7 @@ func read(poll *limit.Poller, s *System, run *Run) *reading {
 	case len(run.Loop) == 0:
 		last := at(nil)
 		last.stepUnknown = true
-		r.moments = append(r.moments, last, moment{stateUnknown: true, stepUnknown: true})
+		r.moments = append(r.moments, last, moment{at: state, stateUnknown: true, stepUnknown: true})
 		r.back++
 	}
 	return r
@@ -144,13 +145,13 @@ func (r *reading) until(before, goal []bool) []bool {
 	return goal
 }
 
-// blame follows a formula that is false at the start down to where it fails, and gives the parts on the way.
+// blame follows a formula that is false at the start down to where it fails, and gives the parts on the way and the state there.
 // Of a disjunction it takes the last part, which is what an implication asks for.
-func (r *reading) blame(f *Formula) (parts []*Formula, err error) {
+func (r *reading) blame(f *Formula) (parts []*Formula, state lts.State, err error) {
 	for at := 0; ; {
 		parts = append(parts, f)
 		if len(f.Parts) == 0 {
-			return parts, nil
+			return parts, r.moments[at].at, nil
 		}
 		switch f.Op {
 		case Or:
@@ -161,17 +162,17 @@ func (r *reading) blame(f *Formula) (parts []*Formula, err error) {
 			f = f.Parts[0]
 			values, err := r.truth(f, true)
 			if err != nil {
-				return nil, err
+				return nil, 0, err
 			}
 			for values[at] {
 				at = r.after(at)
 			}
 		case And:
 			if f, err = r.firstFalse(f.Parts, at); err != nil {
-				return nil, err
+				return nil, 0, err
 			}
 		default:
-			return parts, nil
+			return parts, r.moments[at].at, nil
 		}
 	}
 }

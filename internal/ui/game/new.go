@@ -23,10 +23,10 @@ const (
 	stageGrowth = 4
 )
 
-// Playable reports whether a claim has a game: it is a formula, or an equivalence by strong or weak.
+// Playable reports whether a claim has a game: it is a formula of the mu-calculus, or an equivalence by strong or weak.
 func Playable(claim ccs.Claim) bool {
 	by := relation(claim)
-	if claim.Decide != nil {
+	if claim.Decide != nil || claim.Runs {
 		return false
 	}
 	return claim.Right == nil || by == bisim.Strong || by == bisim.Weak
@@ -38,7 +38,7 @@ func relation(claim ccs.Claim) bisim.Relation { return cmp.Or(claim.Comparison.B
 // Progress is told the sum of both sides.
 func New(ctx context.Context, claim ccs.Claim, opts ccs.ExploreOptions) (Game, error) {
 	if !Playable(claim) {
-		return nil, errors.New("only formulas and the strong and weak equivalences have a game")
+		return nil, errors.New("only formulas of the mu-calculus and the strong and weak equivalences have a game")
 	}
 	formula, err := claim.Formula(ctx)
 	if err != nil {

@@ -203,6 +203,10 @@ func (s *Session) fit(ctx context.Context, e *evidence.Record) (f fit, err error
 	if len(e.Strategy) > 0 {
 		f.notes = append(f.notes, "the evidence branches where this trace ends; verify shows how")
 	}
+	if e.Stays {
+		f.notes = append(f.notes, evidence.StaysLine)
+	}
+	f.notes = append(f.notes, evidence.RestLines(e.Rests)...)
 	return f, nil
 }
 

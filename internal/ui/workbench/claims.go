@@ -120,7 +120,7 @@ func (s *Server) outcomeOf(index int, r verify.Result) outcome {
 }
 
 func (o *outcome) addEvidence(e *evidence.Evidence) {
-	notes := e.ReasonLines()
+	notes := append(e.ReasonLines(), e.FairnessLines()...)
 	if e.Difference != nil {
 		o.Difference = diag.Shorten(e.Difference.Formula, longestText)
 		if e.Difference.Trace != nil {

@@ -74,8 +74,10 @@ type claimOutline struct {
 	Title    string `json:"title"`
 	Expected bool   `json:"expected"`
 	Agent    string `json:"agent"`
-	Formula  bool   `json:"formula"`
-	Playable bool   `json:"playable"`
+	// Formula says that the claim has a trace for each verdict, and Runs that it has one when it is false.
+	Formula  bool `json:"formula"`
+	Runs     bool `json:"runs"`
+	Playable bool `json:"playable"`
 }
 
 func (s *Server) outline(ctx context.Context, d document) (outline, error) {
@@ -90,7 +92,8 @@ func (s *Server) outline(ctx context.Context, d document) (outline, error) {
 		o.Problems = append(o.Problems, problem{w.File, w.Line, w.Column, w.Message, true})
 	}
 	for _, c := range model.Claims() {
-		o.Claims = append(o.Claims, claimOutline{c.Title, c.Expected, c.Left.String(), c.Right == nil && c.Decide == nil, game.Playable(c)})
+		isFormula := c.Right == nil && c.Decide == nil && !c.Runs
+		o.Claims = append(o.Claims, claimOutline{c.Title, c.Expected, c.Left.String(), isFormula, c.Runs, game.Playable(c)})
 	}
 	o.Agents, o.Imports = append(o.Agents, model.Agents()...), model.Sources()
 	o.Imported = digest(o.Imports)

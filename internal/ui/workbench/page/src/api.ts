@@ -33,6 +33,7 @@ export interface Claim {
   expected: boolean;
   agent: string;
   formula: boolean;
+  runs: boolean;
   playable: boolean;
 }
 

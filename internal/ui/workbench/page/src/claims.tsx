@@ -93,7 +93,7 @@ export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
                 <Details claim={claim} outcome={outcome} />
               </div>
               <div class="actions">
-                {outcome && (outcome.trace || (claim.formula && outcome.verdict !== "undecided")) && (
+                {outcome && hasTrace(claim, outcome) && (
                   <button type="button" aria-label={`Trace: ${claim.title}`} onClick={() => onTrace(subject)}>
                     Trace
                   </button>
@@ -113,6 +113,10 @@ export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
       </ol>
     </>
   );
+}
+
+function hasTrace({ formula, runs }: Claim, { trace, verdict }: Outcome) {
+  return trace !== undefined || (formula && verdict !== "undecided") || (runs && verdict === "false");
 }
 
 function resultOf(outcome: Outcome) {

@@ -1,0 +1,56 @@
+package verify
+
+// When a loop breaks a claim only by neglecting a process, the evidence says which assumption would mend that.
+
+import (
+	"context"
+	"slices"
+
+	"ccscheck/internal/lang/ground"
+	"ccscheck/internal/solve/ltl"
+	"ccscheck/lts"
+)
+
+// hintStates is how far an agent is explored just for a hint.
+const hintStates = 100_000
+
+// hint decides the claim again under each fairness of processes that leaves the run out, the weaker first.
+// It gives "" if the claim fails under those too.
+func (c runsCheck) hint(ctx context.Context, l *labelled, run *ltl.Run) string {
+	if len(run.Loop) == 0 {
+		return ""
+	}
+	rests := l.system(ground.Processes{Assumed: true}).Rests(run.Loop)
+	for _, fairness := range []ltl.Fairness{ltl.Weak, ltl.Strong} {
+		at := slices.IndexFunc(rests, func(r ltl.Rest) bool {
+			return r.Group >= len(c.Groups) && (r.Enabled == len(run.Loop) || fairness == ltl.Strong && r.Enabled > 0)
+		})
+		if at < 0 || fairness == ltl.Strong && c.Generated {
+			continue
+		}
+		neglect, assumption := " could always move, and never does", `"fairly"`
+		if fairness == ltl.Strong {
+			neglect, assumption = " could move again and again, and never does", `"assuming strongly fair processes"`
+		} else if len(c.Groups) > 0 {
+			assumption = `"assuming fair processes"`
+		}
+		neglect = l.processes[rests[at].Group-len(c.Groups)] + neglect
+		switch c.verdictAssuming(ctx, fairness) {
+		case lts.True:
+			return neglect + "; the claim holds with " + assumption
+		case lts.Undecided:
+			return neglect + "; " + assumption + " leaves this run out"
+		}
+	}
+	return ""
+}
+
+func (c runsCheck) verdictAssuming(ctx context.Context, fairness ltl.Fairness) lts.Verdict {
+	l, _ := c.explore(ctx, c.subject, hintStates, new(lts.Size)) // a bound or a fault takes only the hint
+	if l == nil {
+		return lts.Undecided
+	}
+	system := c.label(l).system(ground.Processes{Assumed: true, Fairness: fairness})
+	result, _ := ltl.Check(ctx, system, c.Formula, ltl.Options{Workers: c.opts.Explore.Workers})
+	return result.Verdict
+}
