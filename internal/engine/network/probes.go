@@ -18,8 +18,8 @@ import (
 	"ccscheck/mucalc"
 )
 
-// mostStandings is how many a judge gives before it starts afresh.
-const mostStandings = 1 << 18
+// A judge starts afresh when it has this many standings. Those of whole states are seldom needed again.
+const mostStandings, mostWholeStandings = 1 << 18, 1 << 14
 
 // An observer is an observation in a network.
 type observer struct {
@@ -36,7 +36,8 @@ type prober struct {
 	judge *ground.Judge
 	// known holds, by the id of a slot and a local state, one more than the standing, or 0.
 	known [][]ground.Standing
-	given int
+	// highest is the highest standing that the judge has given.
+	highest ground.Standing
 }
 
 // probing is the scratch space of a worker's probers.
@@ -146,9 +147,9 @@ func (w *worker) unpack(key *explore.Key) *frame {
 
 // findStandings takes a state that has been unpacked.
 func (w *worker) findStandings(p *prober, key *explore.Key, f *frame) error {
-	if p.given > mostStandings {
+	if p.highest > mostStandings || p.known == nil && p.highest > mostWholeStandings {
 		p.judge.Forget()
-		p.known, p.given = nil, 0
+		p.known, p.highest = nil, 0
 	}
 	w.standings = w.standings[:0]
 	if f == nil {
@@ -195,6 +196,7 @@ func (w *worker) standingOf(p *prober, component term.Term) (ground.Standing, er
 		}
 		w.calls = append(w.calls, ground.Call{Sight: own, Args: w.args[start:]})
 	})
-	p.given++
-	return p.judge.Standing(w.calls)
+	standing, err := p.judge.Standing(w.calls)
+	p.highest = max(p.highest, standing)
+	return standing, err
 }

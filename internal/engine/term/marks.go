@@ -33,8 +33,9 @@ type observing struct {
 
 // marking is the scratch space for finding marks.
 type marking struct {
-	unfolded []call
-	met      map[callKey]bool
+	unfolded     []call
+	unfoldedArgs []value.Value
+	met          map[callKey]bool
 	// leads holds, for each agent, whether its body may unfold an observed call before any prefix.
 	leads     map[*program.Agent]bool
 	markWords []value.Value
@@ -57,13 +58,36 @@ func (s *Store) HasOwners() bool { return s.observed != nil && s.observed.hasOwn
 // resolveProcess is resolve for all that a process becomes in a step. If that unfolds calls, it is marked with them.
 func (s *Store) resolveProcess(proc program.Proc, env program.Env) Term {
 	t := s.resolve(proc, env)
-	if s.observed == nil || s.IsNetwork(t) || s.marked(t) != 0 {
-		return t // the parts of a composition have their own marks, even if only one is left
-	}
-	s.unfolded = s.unfolded[:0]
-	clear(s.met)
-	if !s.noteCalls(proc, env) || t == 0 && (len(s.unfolded) == 0 || s.isComposition(proc, env)) {
+	if !s.startMarking(t) || !s.noteCalls(proc, env) {
 		return t
+	}
+	return s.markUnfolded(t, proc, env)
+}
+
+// resolveCall is resolveProcess for a call whose environment has been pushed.
+func (s *Store) resolveCall(p *program.Call, callee program.Env) Term {
+	t := s.called(p, callee)
+	if !s.startMarking(t) {
+		return t
+	}
+	s.noteCallWith(p, callee)
+	return s.markUnfolded(t, p.Agent.Body.Proc, callee)
+}
+
+// startMarking reports whether t lacks marks. The parts of a composition have their own, even if only one is left.
+func (s *Store) startMarking(t Term) bool {
+	if s.observed == nil || s.IsNetwork(t) || s.marked(t) != 0 {
+		return false
+	}
+	s.unfolded, s.unfoldedArgs = s.unfolded[:0], s.unfoldedArgs[:0]
+	clear(s.met)
+	return true
+}
+
+// markUnfolded takes the term of a process that has unfolded some calls.
+func (s *Store) markUnfolded(t Term, proc program.Proc, env program.Env) Term {
+	if t == 0 && (len(s.unfolded) == 0 || s.isComposition(proc, env)) {
+		return 0
 	}
 	return s.mark(t, 0, s.callWords())
 }

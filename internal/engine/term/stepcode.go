@@ -152,7 +152,7 @@ func (x *Stepper) compilePrefix(p *program.Prefix) *prefixCode {
 	for i, slot := range p.Next.Captured {
 		c.carried = append(c.carried, copying{slot, p.Captures[i]})
 	}
-	if call, isCall := p.Next.Proc.(*program.Call); isCall && x.store.observed == nil {
+	if call, isCall := p.Next.Proc.(*program.Call); isCall {
 		c.direct = c.compileCall(call)
 	}
 	for _, list := range [][]program.Expr{p.Port.Indices, p.Values} {
@@ -168,6 +168,9 @@ func (x *Stepper) compilePrefix(p *program.Prefix) *prefixCode {
 
 func (c *prefixCode) compileCall(call *program.Call) *callCode {
 	code := &callCode{site: uint32(len(c.sites)), tag: tagOf(Sequential, call.Agent.Start.Number), args: len(call.Args)}
+	if c.store.observed != nil {
+		code.tag = tagOf(entry, call.Agent.Start.Number)
+	}
 	c.sites = append(c.sites, call)
 	from := map[int]int{}
 	for _, pair := range c.carried {
@@ -278,7 +281,7 @@ func (c *prefixCode) follow(env program.Env) {
 func (c *prefixCode) decide() *callCode {
 	proc := c.store.decide(c.written.Next.Proc, c.next)
 	call, isCall := proc.(*program.Call)
-	if !isCall || c.store.observed != nil {
+	if !isCall {
 		c.reach(len(c.List)-1, c.filter, c.store.resolveProcess(proc, c.next))
 		return nil
 	}

@@ -157,6 +157,10 @@ func (x *Stepper) finishCalls() {
 	s := x.store
 	s.machine.Work(len(x.late))
 	found := s.records.FindAll(&x.calls)
+	if s.observed != nil {
+		x.finishEntries(found)
+		return
+	}
 	for i, call := range x.late {
 		closure := Term(found[i].Ref)
 		if closure != 0 && Term(found[i].Note>>32) == closure && call.filter == 0 {
@@ -166,12 +170,46 @@ func (x *Stepper) finishCalls() {
 		if closure == 0 {
 			closure = x.newCall(x.sites[call.site], i)
 		}
-		var filter *Filter
-		if call.filter != 0 {
-			filter = s.filterNumbered(call.filter - 1)
-		}
-		x.reach(int(call.step), filter, s.shownAs(closure))
+		x.reach(int(call.step), x.filterOf(call), s.shownAs(closure))
 	}
+}
+
+func (x *Stepper) filterOf(call lateCall) *Filter {
+	if call.filter == 0 {
+		return nil
+	}
+	return x.store.filterNumbered(call.filter - 1)
+}
+
+// finishEntries is finishCalls in a store that observes. The note of an entry is its target, above the count of that one's components.
+func (x *Stepper) finishEntries(found []intern.Answer) {
+	s := x.store
+	x.marked = 0 // a call leaves no marks to carry on
+	for i, call := range x.late {
+		note := found[i].Note
+		if found[i].Ref == 0 {
+			note = s.records.Note(x.newEntry(x.sites[call.site], i))
+		}
+		if target := Term(note >> 32); uint32(note) == 1 && call.filter == 0 {
+			x.List[call.step].To = target
+		} else {
+			x.reach(int(call.step), x.filterOf(call), target)
+		}
+	}
+}
+
+func (x *Stepper) newEntry(call *program.Call, query int) intern.Ref {
+	s, tag := x.store, tagOf(entry, call.Agent.Start.Number)
+	hash, args := x.calls.At(query)
+	if known := s.records.Find(hash, tag, args); known != 0 {
+		return known
+	}
+	s.inlines = mostInlines
+	callee := s.machine.PushEnv(call.Agent.Body.Slots)
+	copy(callee, args)
+	target := s.Canonical(s.resolveCall(call, callee))
+	s.machine.PopEnv(callee)
+	return s.records.Publish(hash, s.pen.Write(tag, noteOf(target, uint32(s.Count(target))), args))
 }
 
 func (x *Stepper) newCall(call *program.Call, query int) Term {

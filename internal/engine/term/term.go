@@ -57,6 +57,8 @@ const (
 	Stored
 	// A Marked term is a closure or 0, with what a claim observes of it. Its words are in marks.go.
 	Marked
+	// An entry is no term. It has the number and the words of a call's closure, and its note says what marked term that call gives.
+	entry
 
 	kindBits = 3
 )

@@ -4,8 +4,6 @@ package term
 // so this is found by a walk of its own. That enters each call once, and only if an observed one may be behind it.
 
 import (
-	"slices"
-
 	"ccscheck/internal/lang/program"
 	"ccscheck/internal/lang/value"
 )
@@ -42,24 +40,27 @@ func (s *Store) noteCalls(proc program.Proc, env program.Env) (calls bool) {
 }
 
 func (s *Store) noteCall(p *program.Call, env program.Env) {
-	_, isObserved := s.observed.sightOf[p.Agent]
-	leads := s.leadsToSight(p.Agent)
-	if !isObserved && !leads {
+	if _, isObserved := s.observed.sightOf[p.Agent]; isObserved || s.leadsToSight(p.Agent) {
+		callee := s.arguments(p, env)
+		s.noteCallWith(p, callee)
+		s.machine.PopEnv(callee)
+	}
+}
+
+func (s *Store) noteCallWith(p *program.Call, callee program.Env) {
+	args, leads := callee[:len(p.Args)], s.leadsToSight(p.Agent)
+	if !s.meetFirst(p.Agent, args, leads) {
 		return
 	}
-	callee := s.arguments(p, env)
-	args := callee[:len(p.Args)]
-	if s.meetFirst(p.Agent, args, leads) {
-		if isObserved {
-			s.unfolded = append(s.unfolded, call{p, slices.Clone(args)})
-		}
-		if leads {
-			s.enter(p, args)
-			s.noteCalls(p.Agent.Body.Proc, callee)
-			s.leave()
-		}
+	if _, isObserved := s.observed.sightOf[p.Agent]; isObserved {
+		s.unfoldedArgs = append(s.unfoldedArgs, args...)
+		s.unfolded = append(s.unfolded, call{p, s.unfoldedArgs[len(s.unfoldedArgs)-len(args):]})
 	}
-	s.machine.PopEnv(callee)
+	if leads {
+		s.enter(p, args)
+		s.noteCalls(p.Agent.Body.Proc, callee)
+		s.leave()
+	}
 }
 
 // meetFirst reports whether a call is new to this walk. Most walks meet one call that leads no further, and need no table.
