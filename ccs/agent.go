@@ -86,6 +86,10 @@ func (a *Agent) unfold(ctx context.Context) (*term.Store, term.Term, error) {
 	if a.observations != nil || a.detailed {
 		store.Observe(ground.AllSights(a.observations), a.detailed)
 	}
+	return a.unfoldIn(store)
+}
+
+func (a *Agent) unfoldIn(store *term.Store) (*term.Store, term.Term, error) {
 	t, err := store.Unfold(a.body)
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		fault.Trace = []string{}

@@ -12,6 +12,8 @@ type verifyReport struct {
 	Checks []checkReport `json:"checks"`
 	// Errors holds the faults that kept whole files from being checked.
 	Errors []string `json:"errors,omitempty"`
+	// Coverage is that of all the files together.
+	Coverage *verify.CoverageRecord `json:"coverage,omitempty"`
 }
 
 type checkReport struct {

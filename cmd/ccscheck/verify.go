@@ -22,7 +22,7 @@ import (
 type verifyFlags struct {
 	only, agent, formula, formulaFile string
 	certify, print                    bool
-	always, chart                     bool
+	always, chart, coverage           bool
 	draw                              string
 }
 
@@ -41,6 +41,7 @@ func (a *app) verifyCommand() *cobra.Command {
   ccscheck verify model.ccs --agent Sys --formula 'Never({crash})'
   ccscheck verify model.ccs --agent Sys --formula 'ltl {ask} leads to {grant} fairly'
   ccscheck verify model.ccs --only mutex --certify --draw trace.svg
+  ccscheck verify model.ccs --coverage
   ccscheck verify example:threads/hyman.svl
   ccscheck verify project.caal script.cwb
   ccscheck verify stored.aut --formula-file property.mcf`,
@@ -54,6 +55,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	command.Flags().BoolVar(&flags.print, "print", false, "print the model in CCS that an .svl file stands for, and check nothing")
 	command.Flags().BoolVar(&flags.always, "evidence", false, "show evidence for the claims that pass too")
 	command.Flags().BoolVar(&flags.chart, "chart", false, "show each trace as a message sequence chart too")
+	command.Flags().BoolVar(&flags.coverage, "coverage", false, "list the prefixes that never fire and the agents that are never entered")
 	command.Flags().StringVar(&flags.draw, "draw", "", "draw the first run of any evidence in a `FILE`: a chart as .svg, or a graph as .dot")
 	return command
 }
@@ -72,6 +74,10 @@ func (f verifyFlags) check(files []string) error {
 		return errors.New("--agent needs --formula")
 	case !f.asksFormula() && slices.ContainsFunc(files, isStored):
 		return errors.New("an .aut file has no claims; give one with --formula")
+	case f.coverage && slices.ContainsFunc(files, isStored):
+		return errors.New("--coverage needs a model; an .aut file has no prefixes")
+	case f.coverage && f.print:
+		return errors.New("--print checks nothing, so it has no coverage; give one of the two")
 	case f.asksFormula() && f.only != "":
 		return errors.New("--only picks among a file's claims, and --formula replaces them; give one of the two")
 	}
@@ -138,6 +144,9 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 		}
 	}
 	a.decide(ctx, sources, flags, &report)
+	if flags.coverage && claims > 0 && a.Out.Failure == nil {
+		report.Coverage = a.cover(ctx, sources)
+	}
 	if a.flags.json {
 		return console.PrintJSON(a.Console, report)
 	}

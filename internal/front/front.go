@@ -52,6 +52,8 @@ type Model interface {
 	Caveat(lts.Action) string
 	// Groups lists the sets of a state's processes that are best composed first, by their places in it.
 	Groups(State) [][]int
+	// Restate gives the coverage of one agent of the translation in the terms of the file.
+	Restate(Coverage) Coverage
 }
 
 // A Translation is a file in the modelling language, with what must be known to load and run it.

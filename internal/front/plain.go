@@ -38,6 +38,7 @@ func (plain) Component(p Process) Component {
 func (plain) State(s State) Description       { return Description{Text: s.String()} }
 func (plain) Generated(diag.Pos) bool         { return false }
 func (plain) Step(State, []Party, bool) *Deed { return nil }
+func (plain) Restate(c Coverage) Coverage     { return c }
 func (plain) Phrase(lts.Action) string        { return "" }
 func (plain) Caveat(lts.Action) string        { return "" }
 func (plain) Groups(State) [][]int            { return nil }

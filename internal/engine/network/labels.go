@@ -68,6 +68,8 @@ func (n *Network) labelAlone(l *lesson, offer int, message term.Message, r *rout
 	}
 	switch {
 	case n.store.HasOwners():
+	case n.store.Covers():
+		return n.coveredAlone(l, offer, action, passes)
 	case passes:
 		return n.label(action)
 	default:

@@ -118,7 +118,7 @@ func (n *Network) listen(l *lesson) error {
 	l.firstInput = uint32(len(c.inputs))
 	for i := range l.offers.List {
 		if offer := &l.offers.List[i]; offer.Direction == program.Input {
-			listener := n.listener(l.slot, offer.Action)
+			listener := n.listener(l, i)
 			hears |= 1 << n.wiring.listeners[listener].bit
 			c.inputs = limit.Append(c.inputs, uint64(listener)<<32|uint64(i))
 		}
@@ -186,6 +186,9 @@ func (n *Network) addHandshakes(own step, r *route, output term.Action) {
 			if to.part != at.part {
 				handshake := rule{link: n.cache.link(to.listener, output.Message), partner: uint32(to.slot) + 1}
 				handshake.label = n.labelHandshake(n.cache.lessons[own.lesson].slot, to.slot, at.name, output)
+				if n.store.Covers() {
+					handshake.label = n.coveredHandshake(own, to.listener)
+				}
 				n.cache.addRule(handshake, n.wiring.listeners[to.listener].bit, own)
 			}
 		}

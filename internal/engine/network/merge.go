@@ -43,7 +43,7 @@ func (w *worker) merge(j *job) {
 		switch s := &j.states[rest[0].state]; {
 		case s.frame != nil:
 			err = w.addFiring(j, rest[0])
-		case w.store.HasOwners():
+		case w.store.HasOwners() || w.store.Covers():
 			err = w.addDetailedState(j, wholeTerm(&s.key))
 		default:
 			done, err = w.addWholeStates(j, rest)

@@ -14,6 +14,7 @@ type wiring struct {
 	routes    []route
 	ports     map[portKey]*port
 	listeners []listener
+	ofPrefix  map[prefixListenerKey]uint32 // nil unless the store covers
 }
 
 // A channel is what an input and an output must share.
@@ -66,6 +67,8 @@ type receiver struct {
 type listener struct {
 	slot *slot
 	bit  uint8 // in a sign
+	// prefix is the point of the one prefix that it stands for, if the store covers.
+	prefix uint32
 }
 
 // route gives the route of an action from a slot. It is valid until the next call.
@@ -95,17 +98,24 @@ func (w *wiring) port(key portKey) *port {
 	return w.ports[key]
 }
 
-// listener gives the index of the listener for an input of a slot. A new one makes the rules of its senders stale.
-func (n *Network) listener(s *slot, input term.Action) uint32 {
-	r := n.route(s, input)
-	if r.listener != 0 {
-		return r.listener - 1
+// listener gives the index of the listener for an offer that is an input.
+func (n *Network) listener(l *lesson, offer int) uint32 {
+	if n.store.Covers() {
+		return n.prefixListener(l, offer)
 	}
+	r := n.route(l.slot, l.offers.List[offer].Action)
+	if r.listener == 0 {
+		r.listener = n.addListener(l.slot, r) + 1
+	}
+	return r.listener - 1
+}
+
+// addListener gives the index of a new listener, which makes the rules of its senders stale.
+func (n *Network) addListener(s *slot, r *route) uint32 {
 	index := uint32(len(n.wiring.listeners))
-	n.wiring.listeners = append(n.wiring.listeners, listener{s, uint8(len(s.frame.listeners) % listenerBits)})
+	n.wiring.listeners = append(n.wiring.listeners, listener{slot: s, bit: uint8(len(s.frame.listeners) % listenerBits)})
 	s.frame.listeners = append(s.frame.listeners, s.index)
 	n.revision++
-	r.listener = index + 1
 	for _, at := range r.stops {
 		p := at.port
 		position, _ := slices.BinarySearchFunc(p.receivers, s.index+1, func(r receiver, slot int) int { return r.slot - slot })

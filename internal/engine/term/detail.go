@@ -13,11 +13,16 @@ type Detail struct {
 	Handshake bool
 	// Owners are those of the components that take part. Both are the same if one acts alone.
 	Owners [2]int
+	// Prefixes is as [Store.Prefixes] gives it. A store that covers sets only this and Action, and no other store sets it.
+	Prefixes [2]uint32
 }
 
-// Detail gives that of an offer, with a message that it can be taken with. The store must have owners.
+// Detail gives that of an offer, with a message that it can be taken with. The store must have owners, or cover.
 func (s *Store) Detail(o *Offers, at int, received Message) Detail {
 	offer := &o.List[at]
+	if s.Covers() {
+		return s.coveredDetail(o, at, received)
+	}
 	if o.derived != nil {
 		return s.DetailOf(o.derived[offer.source], received)
 	}

@@ -168,7 +168,7 @@ func (s *Store) pushPrefix(p *program.Prefix, env program.Env) {
 	for i, slot := range p.Captures {
 		captured[i] = env[slot]
 	}
-	s.nodes = append(s.nodes, node{kind: prefixNode, hash: intern.Hash(p.Shape, s.data[at:]), number: p.Point.Number, size: 1, at: at})
+	s.nodes = append(s.nodes, node{kind: prefixNode, hash: intern.Hash(s.shapeOf(p), s.data[at:]), number: p.Point.Number, size: 1, at: at})
 }
 
 // pushAction pushes the indices and the values of a prefix.
@@ -306,7 +306,7 @@ func (s *Store) sameForm(i, j int) bool {
 	case a.kind == prefixNode:
 		p, q := s.prefixAt(a.number), s.prefixAt(b.number)
 		words := len(p.Port.Indices) + len(p.Values) + len(p.Captures)
-		return p.Shape == q.Shape && slices.Equal(s.data[a.at:a.at+words], s.data[b.at:b.at+words])
+		return s.shapeOf(p) == s.shapeOf(q) && slices.Equal(s.data[a.at:a.at+words], s.data[b.at:b.at+words])
 	case a.number != b.number:
 		return false
 	}

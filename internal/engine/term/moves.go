@@ -145,6 +145,9 @@ func (s *Store) leavesOnlyCopies(m *Move, part Term) bool {
 	if m.prefix.written == nil || len(m.prefix.written.Variables) > 0 {
 		return false
 	}
+	if s.Covers() {
+		return false // trying the move would enter its agents, though a filter may block it
+	}
 	next, err := s.tryAfter(m.prefix)
 	return err == nil && s.OnlyCopies(next, part)
 }

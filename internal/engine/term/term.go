@@ -29,6 +29,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"ccscheck/internal/base/intern"
 	"ccscheck/internal/lang/program"
@@ -73,7 +74,8 @@ type shared struct {
 	forms        intern.Index
 	points       []*program.Point
 	defersFaults bool
-	observed     *observing // nil unless terms carry marks
+	observed     *observing    // nil unless terms carry marks
+	entered      []atomic.Bool // by point; nil unless the store covers
 
 	mutex   sync.Mutex
 	filters filters

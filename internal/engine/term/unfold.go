@@ -192,6 +192,9 @@ func (s *Store) named(t, closure Term, point *program.Point) Term {
 func (s *Store) enter(p *program.Call, args []value.Value) {
 	s.machine.Descend(p.Pos, 1)
 	s.calls = append(s.calls, call{p, args})
+	if s.Covers() {
+		s.noteEntry(p.Agent)
+	}
 	if len(s.calls) >= s.nextSearch {
 		s.searchForCycle()
 	}

@@ -327,3 +327,15 @@ func TestPageFollowsInstancesThatAreMadeOnDemand(t *testing.T) {
 		p.play()
 	}
 }
+
+func TestPageMarksWhatNeverFires(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", "P = (a.P + stuck.Lost) \\ {stuck};\nLost = 0;\ncheck P |= DeadlockFree;\n")})
+	p.press("Coverage")
+	p.press("Measure coverage")
+	p.see("#covered", "1 of 2 prefixes fired, 1 of 2 agents entered")
+	p.see(".coverage", "Never fired")
+	p.see(".marked", "stuck")
+	p.see(".marked", "Lost")
+	p.add("Q = 0;")
+	p.miss(".coverage")
+}

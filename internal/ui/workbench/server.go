@@ -73,7 +73,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	for name, handler := range map[string]http.Handler{
 		"start": quick(s, s.start), "open": quick(s, s.open), "save": quick(s, s.save), "outline": quick(s, s.outline),
 		"verify": job(s, s.verify), "graph": job(s, s.openGraph), "states": quick(s, s.states), "follow": quick(s, s.follow),
-		"reached": quick(s, s.reached), "state": quick(s, s.showState), "stop": quick(s, s.showStop),
+		"coverage": job(s, s.cover), "reached": quick(s, s.reached), "state": quick(s, s.showState), "stop": quick(s, s.showStop),
 		"game": job(s, s.openGame), "play": quick(s, s.play), "history": job(s, s.openHistory), "moment": quick(s, s.moment),
 	} {
 		routes.Handle("POST /api/"+name, handler)

@@ -17,6 +17,7 @@ type surroundings struct {
 }
 
 func (s *system) fragment(code *svl.Stmt, context *svl.Context) {
+	s.code = append(s.code, code)
 	k := s.newSync()
 	f := s.newBuilder("fragment", nil, code.Pos)
 	f.act("sync!", number(k))

@@ -34,6 +34,8 @@ type node struct {
 	// An action has a channel, with its quote if it is an output. An output may send value.
 	channel string
 	indices []*svl.Expr
+	// accessed is the variable that an action reads or writes.
+	accessed *svl.Variable
 	// An access to the one process that holds all variables has its array, and the place in that array's row.
 	array *svl.Variable
 	place *svl.Expr

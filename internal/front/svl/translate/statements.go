@@ -237,8 +237,8 @@ func (b *builder) write(channel string, v *svl.Variable, index, value *svl.Expr)
 
 // access adds an action on a cell. The node has what is sent or received.
 func (b *builder) access(channel string, v *svl.Variable, index *svl.Expr, n *node) {
-	n.kind, n.channel, n.indices = action, channel, []*svl.Expr{b.key(v, index)}
-	b.accesses = append(b.accesses, heldAccess{n, v, index, b.held})
+	n.kind, n.channel, n.indices, n.accessed = action, channel, []*svl.Expr{b.key(v, index)}, v
+	b.accesses = append(b.accesses, heldAccess{n, index, b.held})
 	b.add(n)
 	for _, c := range b.carried {
 		b.set(c.given, number(0))

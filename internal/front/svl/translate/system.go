@@ -38,6 +38,8 @@ type system struct {
 	// build adds the routines.
 	build func()
 
+	// code holds the statements that it runs, as they were written.
+	code     []*svl.Stmt
 	routines []*routine
 	accesses []heldAccess
 	// overlaps is the most writes that a context may have under way to one variable.
@@ -55,17 +57,16 @@ type system struct {
 
 type heldAccess struct {
 	*node
-	of    *svl.Variable
 	index *svl.Expr
 	held  bool
 }
 
 // toRow turns an access to a cell into one to the row of its variable, which is how Memory in memory.ccs has it.
 func (s *system) toRow(a heldAccess) {
-	a.indices = []*svl.Expr{text(quoted(s.keys[a.of])), text(strconv.FormatBool(a.held))}
-	a.array, a.place = a.of, number(0)
-	if a.of.Indices != nil {
-		a.place = offset(svl.Subtract, a.index, number(a.of.Indices.Low))
+	a.indices = []*svl.Expr{text(quoted(s.keys[a.accessed])), text(strconv.FormatBool(a.held))}
+	a.array, a.place = a.accessed, number(0)
+	if a.accessed.Indices != nil {
+		a.place = offset(svl.Subtract, a.index, number(a.accessed.Indices.Low))
 	}
 }
 
@@ -153,6 +154,7 @@ func (s *system) whole(ending *svl.Stmt) {
 		} else {
 			continue
 		}
+		s.code = append(s.code, t.Body)
 		if b.stmt(t.Body); ending != nil {
 			b.stmt(ending)
 		}
@@ -167,6 +169,9 @@ func (s *system) whole(ending *svl.Stmt) {
 func (s *system) write() {
 	for _, v := range s.program.Variables {
 		s.share(v)
+	}
+	for _, o := range s.program.Overseers {
+		s.code = append(s.code, o.Body)
 	}
 	s.build()
 	for _, a := range s.accesses {

@@ -86,6 +86,21 @@ export interface Outcome {
   notes?: string[];
 }
 
+export interface Gaps {
+  sites: { position: string; text: string }[];
+  more: number;
+}
+
+export interface Coverage {
+  summary: string;
+  complete: boolean;
+  stop?: string;
+  fault?: string;
+  unfired: Gaps;
+  unentered: Gaps;
+  unused: Gaps;
+}
+
 export interface Graph {
   view: string;
   initial: number;
@@ -185,6 +200,7 @@ interface Calls {
   save: [Revision, Revision & { conflict: boolean }];
   outline: [Model, Outline];
   verify: [Model & { claim?: number }, Outcome];
+  coverage: [Model, Coverage];
   graph: [Model & { agent?: string; claim?: number; right?: boolean; quotient?: string; replaces?: string }, Graph];
   states: [{ view: string; states: number[] }, State[]];
   follow: [{ view: string; steps: Pick<Step, "label" | "choice" | "hidden">[] }, number[]];

@@ -16,12 +16,15 @@ export interface Place {
   column: number;
 }
 
+/** Gives the place of a file:line:column, or none. */
+export function placeOf(position?: string): Place[] {
+  const [, file, line, column] = position?.match(/^(.*):(\d+):(\d+)$/) ?? [];
+  return file ? [{ file, line: Number(line), column: Number(column) }] : [];
+}
+
 /** Gives the prefixes that take a step. */
 export function placesOf(step?: Step): Place[] {
-  return [step?.sender, step?.receiver].flatMap((party) => {
-    const [, file, line, column] = party?.position.match(/^(.*):(\d+):(\d+)$/) ?? [];
-    return file ? { file, line: Number(line), column: Number(column) } : [];
-  });
+  return [step?.sender, step?.receiver].flatMap((party) => placeOf(party?.position));
 }
 
 /** Gives the word at a place, with the brackets that follow it. A column counts code points. */

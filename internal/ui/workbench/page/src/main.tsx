@@ -4,6 +4,7 @@ import { render } from "preact";
 import { useCallback, useEffect, useState } from "preact/hooks";
 import { type Setting, start } from "./api";
 import { Claims, type Subject } from "./claims";
+import { CoveragePane } from "./coverage";
 import type { Place } from "./editor";
 import { GamePane } from "./game";
 import { GraphPane } from "./graph";
@@ -14,7 +15,7 @@ import { Source, same, useReading } from "./source";
 import { TracePane } from "./trace";
 import { type Desk, useWork, type Work } from "./work";
 
-const tabs = { claims: "Claims", graph: "Graph", trace: "Trace", game: "Game", history: "Linda history" };
+const tabs = { claims: "Claims", graph: "Graph", trace: "Trace", game: "Game", coverage: "Coverage", history: "Linda history" };
 type Tab = keyof typeof tabs;
 const order = Object.keys(tabs) as Tab[];
 
@@ -74,6 +75,7 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
   const [marks, setMarks] = useState<Record<string, Place[]>>({});
   const markGraph = useCallback((graph: Place[]) => setMarks({ graph }), []);
   const markTrace = useCallback((trace: Place[]) => setMarks({ trace }), []);
+  const markCoverage = useCallback((coverage: Place[]) => setMarks({ coverage }), []);
   const [traced, setTraced] = useState<Subject>();
   const [played, setPlayed] = useState<Subject>();
   const current = reading?.model.text === work.text;
@@ -112,6 +114,9 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
         ) : (
           <p class="empty">Press Play beside a claim to dispute its verdict. Formulas have a game, and so have ~ and ~~.</p>
         )}
+      </Panel>
+      <Panel name="coverage" tab={tab}>
+        {reading && <CoveragePane reading={reading} current={current} active={tab === "coverage"} reread={reread} onMark={markCoverage} />}
       </Panel>
       <Source
         model={{ name: work.name, text: work.text }}
