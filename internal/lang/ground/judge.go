@@ -12,6 +12,7 @@ package ground
 import (
 	"context"
 	"math/bits"
+	"slices"
 
 	"ccscheck/internal/lang/program"
 	"ccscheck/internal/lang/value"
@@ -28,7 +29,8 @@ type Judge struct {
 	// The machine's heap never frees a value, so it is replaced after some evaluations. That starts an era.
 	machine     *program.Machine
 	era         uint32
-	evaluations int
+	evaluations int                         // that are left of it
+	imported    map[value.Value]value.Value // from the heap of the observation
 	env         program.Env
 	bags        [][]value.Value // scratch space, by sight
 
@@ -58,7 +60,7 @@ type answer struct {
 
 const (
 	answerBits       = 12
-	eraOfEvaluations = 1 << 16
+	eraOfEvaluations = 1 << 12
 	goldenRatio      = 0x9e3779b97f4a7c15
 )
 
@@ -92,7 +94,9 @@ func (j *Judge) Forget() {
 }
 
 func (j *Judge) newEra() {
-	j.machine, j.evaluations = program.NewMachine(j.machine.Context(), j.heap.Fresh()), 0
+	j.machine, j.evaluations = j.machine.MovedTo(j.heap.Fresh())
+	j.evaluations += eraOfEvaluations
+	j.imported = map[value.Value]value.Value{}
 	j.era++
 }
 
@@ -130,7 +134,7 @@ func (t *standings) atomsIn(processes []Standing) (atoms uint64) {
 
 func (j *Judge) evaluate(probes []int32, processes []Standing) (_ []int32, err error) {
 	j.enter(processes)
-	defer j.machine.Catch(j.machine.Level(), &err)
+	defer j.machine.Catch(program.Level{}, &err)
 	j.machine.Work(j.size / 16)
 	for number, p := range j.probes {
 		if j.holds(p.plain()) == p.wanted {
@@ -142,7 +146,7 @@ func (j *Judge) evaluate(probes []int32, processes []Standing) (_ []int32, err e
 
 // enter makes a state the one that is being judged.
 func (j *Judge) enter(processes []Standing) {
-	if j.evaluations >= eraOfEvaluations {
+	if j.evaluations <= 0 {
 		j.newEra()
 	}
 	j.stamp++
@@ -152,9 +156,28 @@ func (j *Judge) enter(processes []Standing) {
 	if len(j.atoms) > 0 {
 		j.early = j.atomsIn(processes)
 	}
-	if j.answers != nil {
-		return
+	j.firstNew, j.entered = j.entered, Standing(len(j.list))
+	switch {
+	case j.answers != nil:
+	case len(j.present) == 1 && !j.hasSeveral && len(j.lateAtoms) == 0:
+		j.gatherSingles(processes)
+	default:
+		j.gather(processes)
 	}
+}
+
+// gatherSingles is gather for one sight, if no process is in several calls. It has no branch that depends on the state.
+func (j *Judge) gatherSingles(processes []Standing) {
+	calls, list, count := slices.Grow(j.present[0][:0], len(processes))[:len(processes)], j.list, 0
+	for _, s := range processes {
+		calls[count] = present{s, list[s].rank}
+		count += int(min(s, 1))
+	}
+	j.present[0] = calls[:count]
+}
+
+// gather finds the present calls, and the late atoms that hold.
+func (j *Judge) gather(processes []Standing) {
 	for sight := range j.present {
 		j.present[sight] = j.present[sight][:0]
 	}
@@ -232,10 +255,23 @@ func (j *Judge) readingHolds(number int) bool {
 
 // prepare gives the free variables of a reading their values.
 func (j *Judge) prepare(r *reading) {
-	j.evaluations++
+	j.evaluations--
 	for i, slot := range r.Free {
-		j.env[slot] = j.machine.Heap.Import(j.heap, r.free[i])
+		j.env[slot] = j.importOnce(r.free[i])
 	}
+}
+
+func (j *Judge) importOnce(v value.Value) value.Value {
+	if v.IsInline() {
+		return v
+	}
+	own, known := j.imported[v]
+	if !known {
+		own = j.machine.Heap.Import(j.heap, v)
+		j.imported[v] = own
+		j.evaluations += j.heap.Weight(v) // so that importing takes a small share of an era
+	}
+	return own
 }
 
 // plainly evaluates a reading, or fails.

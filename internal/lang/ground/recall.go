@@ -17,6 +17,8 @@ type recall struct {
 	latest *recallEntry
 	stamp  uint64
 	key    []Standing // scratch space
+	// spare serves a state that has a call for the first time. Most such calls never come again.
+	spare recallEntry
 }
 
 // A recallEntry has two bits for each reading of its group.
@@ -34,17 +36,23 @@ func (j *Judge) recall(group int) *recallEntry {
 	if r.entries == nil {
 		r.entries = make([]recallEntry, 1+recallEntries/len(j.groups))
 	}
-	key, hash := r.key[:0], uint64(0)
+	key, hash, newest := r.key[:0], uint64(0), Standing(0)
 	for _, sight := range j.groups[group].sights {
 		for _, p := range j.present[sight] {
 			key, hash = append(key, p.call), (bits.RotateLeft64(hash, 23)+uint64(p.call))*goldenRatio
+			newest = max(newest, p.call)
 		}
+	}
+	r.stamp, r.key = j.stamp, key
+	if newest >= j.firstNew {
+		r.spare, r.latest = recallEntry{}, &r.spare
+		return r.latest
 	}
 	place, _ := bits.Mul64(hash, uint64(len(r.entries)))
 	entry := &r.entries[place]
 	if !slices.Equal(entry.calls, key) {
 		*entry = recallEntry{calls: append(entry.calls[:0], key...)}
 	}
-	r.latest, r.stamp, r.key = entry, j.stamp, key
+	r.latest = entry
 	return entry
 }

@@ -39,9 +39,12 @@ type standings struct {
 	records intern.Pen[value.Value]
 	list    []standing
 	// atomsAt has, by standing, a bit for each early atom that it makes hold.
-	atomsAt   []uint64
-	lateAtoms []int
-	ranks     []uint32 // the next, by sight
+	atomsAt    []uint64
+	lateAtoms  []int
+	ranks      []uint32 // the next, by sight
+	hasSeveral bool
+	// The standings from firstNew on were made since the state before this one was entered, and entered counts those before this one.
+	firstNew, entered Standing
 }
 
 func newStandings(sights int) standings {
@@ -68,15 +71,22 @@ func (j *Judge) Standing(calls []Call) (Standing, error) {
 	}
 	slices.Sort(members)
 	s, _ := j.number(several, members)
-	j.atomsAt[s] = atoms
+	j.atomsAt[s], j.hasSeveral = atoms, true
 	return s, nil
 }
 
+// mostIndexed is how many standings are found again. Equal ones need not have one number, and a larger index would be slow.
+const mostIndexed = 1 << 13
+
 func (t *standings) number(sight int32, words []value.Value) (s Standing, isNew bool) {
-	next := uint64(len(t.list))
-	record := t.records.Intern(uint32(sight-several), next, words)
-	if known := t.records.Note(record); known != next {
-		return Standing(known), false
+	tag, next := uint32(sight-several), uint64(len(t.list))
+	hash := intern.Hash(tag, words)
+	if known := t.records.Find(hash, tag, words); known != 0 {
+		return Standing(t.records.Note(known)), false
+	}
+	record := t.records.Write(tag, next, words)
+	if next < mostIndexed {
+		t.records.Publish(hash, record)
 	}
 	t.list, t.atomsAt = limit.Append(t.list, standing{sight: sight, words: record}), limit.Append(t.atomsAt, 0)
 	return Standing(next), true

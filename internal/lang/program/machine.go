@@ -50,6 +50,19 @@ func NewMachine(ctx context.Context, heap *value.Heap) *Machine {
 	return &Machine{Poller: limit.NewPoller(ctx), Heap: heap, memo: memo{entries: noCalls}, changes: changes{entries: noChanges}}
 }
 
+// MovedTo gives a machine for another heap, which knows the closed expressions that m has evaluated. Weight is their size.
+func (m *Machine) MovedTo(heap *value.Heap) (moved *Machine, weight int) {
+	moved = NewMachine(m.Context(), heap)
+	moved.known = make([]value.Value, len(m.known))
+	for i, known := range m.known {
+		if known != 0 {
+			v := heap.Import(m.Heap, known^unknown)
+			moved.known[i], weight = v^unknown, weight+heap.Weight(v)
+		}
+	}
+	return moved, weight
+}
+
 // Within makes later work respect the bounds of ctx.
 func (m *Machine) Within(ctx context.Context) {
 	if m.Context() != ctx {
