@@ -88,7 +88,7 @@ func (j *Judge) Within(ctx context.Context) { j.machine.Within(ctx) }
 
 // Forget drops all standings, and what is known of them.
 func (j *Judge) Forget() {
-	j.standings = newStandings(len(j.Sights))
+	j.reset(len(j.Sights))
 	j.pairs, j.recalls = newPairTables(len(j.readings)), make([]recall, len(j.groups))
 	j.newEra()
 }

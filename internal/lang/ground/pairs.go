@@ -43,14 +43,9 @@ func (j *Judge) lookUp(number int) (holds, known bool) {
 	if len(r.ranges) == 2 {
 		rows = j.present[r.ranges[0]]
 	}
-	var cells uint64 // a bit for each that has a present column
-	for _, c := range columns {
-		if c.rank >= mostRanks {
-			return false, false
-		}
-		at := c.rank / 64
-		t.columns[at] = t.columns[at]&-(cells>>at&1) | 1<<(c.rank%64)
-		cells |= 1 << at
+	cells, fits := t.mark(columns)
+	if !fits {
+		return false, false
 	}
 	deciding, unknown := t.scan(number, rows, cells)
 	if unknown {
@@ -62,22 +57,49 @@ func (j *Judge) lookUp(number int) (holds, known bool) {
 	return deciding != r.All, true
 }
 
+// mark sets the bits of the present columns. It gives a bit for each cell that has some.
+func (t *pairTables) mark(columns []present) (cells uint64, fits bool) {
+	var first uint64
+	var ranks uint32
+	for _, c := range columns {
+		first, ranks = first|1<<(c.rank%64), ranks|c.rank
+	}
+	switch {
+	case ranks < 64:
+		t.columns[0] = first
+		return min(first, 1), true
+	case ranks >= mostRanks:
+		return 0, false
+	}
+	clear(t.columns[:ranks/64+1])
+	for _, c := range columns {
+		t.columns[c.rank/64] |= 1 << (c.rank % 64)
+		cells |= 1 << (c.rank / 64)
+	}
+	return cells, true
+}
+
 // scan reports whether some present pair decides a reading, and whether some may not be known.
 func (t *pairTables) scan(number int, rows []present, cells uint64) (deciding, unknown bool) {
 	table, width := t.rows[number], bits.Len64(cells)
+	if width == 0 {
+		return false, false
+	}
 	var decided, missing uint64
+	known := ^uint64(0) // in the first cell of every row, which is often the only one
 	for _, r := range rows {
 		if int(r.rank) >= len(table) || len(table[r.rank]) < width {
 			return false, true
 		}
 		row := table[r.rank]
-		for rest := cells; rest != 0; rest &= rest - 1 {
+		decided, known = decided|row[0].deciding&t.columns[0], known&row[0].known
+		for rest := cells &^ 1; rest != 0; rest &= rest - 1 {
 			at := bits.TrailingZeros64(rest)
 			decided |= t.columns[at] & row[at].deciding
 			missing |= t.columns[at] &^ row[at].known
 		}
 	}
-	return decided != 0, missing != 0
+	return decided != 0, missing|t.columns[0]&^known != 0
 }
 
 // fill evaluates the present pairs that are not known. It reports whether all now are.

@@ -47,10 +47,11 @@ type standings struct {
 	firstNew, entered Standing
 }
 
-func newStandings(sights int) standings {
-	return standings{
+// reset leaves just the standing 0. It keeps the memory of the lists.
+func (t *standings) reset(sights int) {
+	*t = standings{
 		records: intern.Pen[value.Value]{Table: new(intern.Table[value.Value])},
-		list:    []standing{{sight: several}}, atomsAt: []uint64{0}, ranks: make([]uint32, sights),
+		list:    append(t.list[:0], standing{sight: several}), atomsAt: append(t.atomsAt[:0], 0), ranks: make([]uint32, sights),
 	}
 }
 
