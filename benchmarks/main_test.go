@@ -53,7 +53,7 @@ func TestRun(t *testing.T) {
 
 func TestMissingPeersAreNamed(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	absent := map[string]string{"spin": "spin, gcc", "tlc": "tlc", "reduce": "ltsconvert", "formulas": "lts2pbes, pbessolve"}
+	absent := map[string]string{"spin": "spin, gcc", "fairness": "spin, gcc", "tlc": "tlc", "reduce": "ltsconvert", "formulas": "lts2pbes, pbessolve"}
 	for _, s := range quickPlan().sections() {
 		if programs, ok := absent[s.name]; ok {
 			if got := s.measure(t.Context(), nil); got.skipped != "not on the PATH: "+programs || got.rows != nil {

@@ -26,6 +26,7 @@ type plan struct {
 	proofs                 []model
 	keyed                  []keyedJob
 	spinBakeries, bakeries []bakery
+	filters                []filterLock
 }
 
 // A section makes one table.
@@ -51,6 +52,7 @@ func (p plan) sections() []section {
 		sectionOf("compositional", compositionalTable, p.compositional),
 		sectionOf("bakery-spin", bakerySpinTable, p.spinBakeries),
 		sectionOf("bakery", bakeryTable, p.bakeries),
+		sectionOf("fairness", fairnessTable, p.filters),
 		sectionOf("prove", proveTable, p.proofs),
 		sectionOf("linda-monitor", monitorTable, p.workloads),
 		sectionOf("linda-keyed", keyedTable, p.keyed),
@@ -94,6 +96,7 @@ func quickPlan() plan {
 		compositional: []claim{{scheduler.at(12), equivalence}},
 		spinBakeries:  []bakery{{3, 4, "A", false, false, 0}},
 		bakeries:      []bakery{{3, 4, "B", false, false, 0}, {3, 4, "D", true, false, 37}},
+		filters:       []filterLock{3},
 		proofs:        proofs(5, 20),
 		workloads:     lindaWorkloads(20_000),
 		keyed:         []keyedJob{{1000, 100_000, 1000, 20_000}, {1000, 100_000, 0, 20_000}},
@@ -134,6 +137,7 @@ func fullPlan() plan {
 		compositional: []claim{{scheduler.at(100), equivalence}},
 		spinBakeries:  []bakery{{3, 4, "A", false, false, 0}, {3, 16, "A", false, false, 0}, {3, 4, "A", false, true, 0}},
 		bakeries:      fourThreads(),
+		filters:       []filterLock{3, 4},
 		proofs:        append([]model{philosophers.at(400)}, proofs(25, 50, 100)...),
 		workloads:     lindaWorkloads(400_000),
 		keyed:         []keyedJob{{1000, 1_000_000, 1000, 1_000_000}, {1000, 1_000_000, 0, 1_000_000}},

@@ -71,7 +71,7 @@ func hashBits(states int64) int {
 }
 
 var (
-	spinCounts = regexp.MustCompile(`(?s)errors: (\d+)\s+(\S+) states, stored.*?(\S+) transitions \(= stored\+matched\)`)
+	spinCounts = regexp.MustCompile(`(?s)errors: (\d+)\s+(\S+) states, stored.*?(\S+) transitions \(= (?:stored|visited)\+matched\)`)
 	spinGaveUp = regexp.MustCompile(`Search not completed|max search depth too small`)
 )
 

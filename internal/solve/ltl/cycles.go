@@ -10,12 +10,10 @@ package ltl
 
 import (
 	"cmp"
-	"math"
 	"runtime"
 	"slices"
 	"sync/atomic"
 
-	"ccscheck/internal/base/graph"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/base/parallel"
 )
@@ -39,6 +37,11 @@ func (p *product) fairComponents(workers int, all bool) ([][]vertex, error) {
 		return nil, err
 	}
 	defer limit.Free(place)
+	sieve, err := newSieve(p.poll, p.system)
+	if err != nil {
+		return nil, err
+	}
+	defer limit.Free(sieve.enabled)
 	splitters := make([]*splitter, min(parts, cmp.Or(max(workers, 0), runtime.GOMAXPROCS(0))))
 	found, failures := make([][][]vertex, parts), make([]error, parts)
 	var over atomic.Bool
@@ -47,7 +50,7 @@ func (p *product) fairComponents(workers int, all bool) ([][]vertex, error) {
 			return
 		}
 		if splitters[worker] == nil {
-			splitters[worker] = &splitter{product: p, poll: limit.NewPoller(p.ctx), place: place, tally: newTally(p.system)}
+			splitters[worker] = &splitter{product: p, poll: limit.NewPoller(p.ctx), sieve: sieve, place: place, tally: newTally(p.system)}
 		}
 		found[part], failures[part] = splitters[worker].search(pagesOf[part], all)
 		if failures[part] != nil || !all && len(found[part]) > 0 {
@@ -60,7 +63,8 @@ func (p *product) fairComponents(workers int, all bool) ([][]vertex, error) {
 // A splitter searches parts, one at a time.
 type splitter struct {
 	*product
-	poll *limit.Poller
+	poll  *limit.Poller
+	sieve *sieve
 	// place holds, for each vertex that is being split, one more than its index among them, and otherwise 0.
 	// Splitters share it, and each reads only its own part.
 	place []uint32
@@ -98,7 +102,7 @@ func (s *splitter) round(members []vertex) (fair, doubtful [][]vertex, err error
 	for i, v := range members {
 		s.place[v] = uint32(i + 1)
 	}
-	component, components, err := s.cyclicComponents(members)
+	component, components, err := s.candidates(members)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -124,68 +128,6 @@ func (s *splitter) round(members []vertex) (fair, doubtful [][]vertex, err error
 		s.place[v] = 0
 	}
 	return fair, doubtful, nil
-}
-
-// cyclicComponents gives the component of each member, and the members of each component, by their indices.
-// The last component is not a real one: it has all the members that lie on no loop.
-func (s *splitter) cyclicComponents(members []vertex) (component []uint32, components graph.Graph, err error) {
-	g, err := s.subgraph(members)
-	defer g.Free()
-	if err != nil {
-		return nil, components, err
-	}
-	component, count, err := g.Components(s.ctx)
-	if err != nil {
-		return nil, components, err
-	}
-	number, err := limit.Make[uint32](s.ctx, count) // from 1, or 0 without a loop
-	if err != nil {
-		return nil, components, err
-	}
-	defer limit.Free(number)
-	var cyclic uint32
-	for i, c := range component {
-		if number[c] == 0 && slices.ContainsFunc(g.Out(uint32(i)), func(to uint32) bool { return component[to] == c }) {
-			cyclic++
-			number[c] = cyclic
-		}
-	}
-	for i, c := range component {
-		component[i] = cyclic
-		if number[c] != 0 {
-			component[i] = number[c] - 1
-		}
-	}
-	components, err = graph.Group(s.ctx, component, int(cyclic)+1)
-	return component, components, err
-}
-
-// subgraph gives the arcs among the members, by their indices.
-func (s *splitter) subgraph(members []vertex) (g graph.Graph, err error) {
-	if g.First, err = limit.Make[uint32](s.ctx, len(members)+1); err != nil {
-		return g, err
-	}
-	for i, v := range members {
-		if s.arcs, err = s.appendArcs(s.arcs[:0], v, true); err != nil {
-			return g, err
-		}
-		if g.Targets, err = limit.Grow(s.ctx, g.Targets, len(s.arcs)); err != nil {
-			return g, err
-		}
-		for _, a := range s.arcs {
-			if place := s.place[a.to]; place != 0 {
-				g.Targets = append(g.Targets, place-1)
-			}
-		}
-		if len(g.Targets) > math.MaxInt32-1 {
-			return g, limit.ErrCapacity
-		}
-		g.First[i+1] = uint32(len(g.Targets))
-		if err := s.poll.Spend(1 + len(s.arcs)/4); err != nil {
-			return g, err
-		}
-	}
-	return g, nil
 }
 
 // survey tallies a loop through all of a component, and reports whether that is accepting.

@@ -183,16 +183,20 @@ func (p *product) reach() (vertex, error) {
 		if arcs, err = p.appendArcs(arcs[:0], v, false); err != nil {
 			return 0, err
 		}
-		if p.reached, err = limit.Grow(p.ctx, p.reached, len(arcs)); err != nil {
-			return 0, err
+		if len(p.reached)+len(arcs) > cap(p.reached) {
+			if p.reached, err = limit.Grow(p.ctx, p.reached, max(len(arcs), p.rows.States)); err != nil {
+				return 0, err
+			}
 		}
 		for _, a := range arcs {
 			if p.parent[a.to] == 0 {
 				p.reached, p.parent[a.to] = append(p.reached, a.to), v
 			}
 		}
-		if err := p.poll.Spend(1 + len(arcs)/4); err != nil {
-			return 0, err
+		if p.poll.Due(1 + len(arcs)/4) {
+			if err := p.poll.Spend(0); err != nil {
+				return 0, err
+			}
 		}
 	}
 	return 0, nil
