@@ -36,6 +36,8 @@ type Party struct {
 	Component int
 	// Action is the prefix taken, with the values passed, and Position is its file:line:column.
 	Action, Position string
+	// Name is only for [Walker.Follow]. If set, it is the component's name in the story, and picks among equal steps.
+	Name string
 }
 
 // Running is a component, as an index of [Story.Components], and the process that it has become.

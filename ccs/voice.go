@@ -38,11 +38,11 @@ func (v speaker) cast(s *Step, from term.Term, parties []term.Party, lane func(i
 		var party *Party
 		switch {
 		case deed == nil:
-			party = &Party{lane(p.Component), v.store.Label(p.Action), known.text(p.Pos)}
+			party = &Party{Component: lane(p.Component), Action: v.store.Label(p.Action), Position: known.text(p.Pos)}
 		case len(parties) == 1:
-			party = &Party{lane(deed.Doer), deed.Text, known.text(deed.Pos)}
+			party = &Party{Component: lane(deed.Doer), Action: deed.Text, Position: known.text(deed.Pos)}
 		default:
-			party = &Party{lane(p.Component), deed.Text, known.text(deed.Pos)}
+			party = &Party{Component: lane(p.Component), Action: deed.Text, Position: known.text(deed.Pos)}
 		}
 		if p.Action.Direction == program.Input {
 			s.Receiver = party

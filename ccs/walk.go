@@ -3,6 +3,7 @@ package ccs
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
@@ -107,14 +108,22 @@ func (w *Walker) complete(m *Move, choices choices) error {
 // gives the moves before it, and an error.
 func (w *Walker) Follow(ctx context.Context, steps []Step) (path []Move, err error) {
 	var at lts.State
+	teller := newNarrator(w.speaker, w.states[0], w.positions)
 	for i, step := range steps {
 		moves, err := w.Moves(ctx, at)
 		if err != nil {
 			return path, err
 		}
+		moves = slices.DeleteFunc(moves, func(m Move) bool { return m.Fault != nil || !isSame(m.Step, step) })
+		// The teller knows the names of the components. It catches up only when there is a choice.
+		for len(moves) > 1 && len(teller.Steps) < len(path) {
+			if err := w.repeat(teller, path[len(teller.Steps)]); err != nil {
+				return path, err
+			}
+		}
 		var best *Move
 		for j, m := range moves {
-			if m.Fault == nil && isSame(m.Step, step) && (best == nil || likeness(m.Step, step) > likeness(best.Step, step)) {
+			if best == nil || teller.likeness(m.Step, step) > teller.likeness(best.Step, step) {
 				best = &moves[j]
 			}
 		}
@@ -139,16 +148,22 @@ func isSame(a, b Step) bool {
 	return a.Label == b.Label && a.Choice == b.Choice
 }
 
-// likeness ranks the ways to take one step: by the choice, by the hidden action, and then by the prefixes.
-func likeness(a, b Step) (rank int) {
+// likeness ranks a move of the present state as a way to take a step: by the choice, the hidden action, the components, and then the prefixes.
+func (n *narrator) likeness(a, b Step) (rank int) {
 	if a.Choice == b.Choice {
-		rank += 6
+		rank += 18
 	}
 	if a.Hidden == b.Hidden {
-		rank += 3
+		rank += 9
 	}
 	for _, pair := range [][2]*Party{{a.Sender, b.Sender}, {a.Receiver, b.Receiver}} {
-		if pair[0] != nil && pair[1] != nil && pair[0].Position == pair[1].Position {
+		if pair[0] == nil || pair[1] == nil {
+			continue
+		}
+		if n.Components[n.lanes[pair[0].Component]] == pair[1].Name {
+			rank += 3
+		}
+		if pair[0].Position == pair[1].Position {
 			rank++
 		}
 	}

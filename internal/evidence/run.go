@@ -131,7 +131,7 @@ func (s Step) ToFollow() ccs.Step {
 		if p == nil {
 			return nil
 		}
-		return &ccs.Party{Action: p.Action, Position: p.Position}
+		return &ccs.Party{Action: p.Action, Position: p.Position, Name: p.Component}
 	}
 	return ccs.Step{Label: s.Label, Choice: s.Choice, Hidden: s.Hidden, Sender: party(s.Sender), Receiver: party(s.Receiver), Deed: (*ccs.Deed)(s.Deed)}
 }
