@@ -32,8 +32,10 @@ type Result struct {
 	// Certified says that the separate checker agreed. If it was asked to and did not run, Uncertified says why.
 	Certified   bool
 	Uncertified string
-	// Method says how the claim was decided, if a method was asked for.
+	// Method says how the claim was decided, unless only the direct method was asked for or needed.
 	Method string
+	// Advice lists what to try next, if the claim is undecided.
+	Advice []string
 
 	lacksEvidence bool
 }
@@ -70,6 +72,7 @@ func resultOf(c runner.Claim, o runner.Outcome, opts Options) Result {
 	r := Result{
 		Title: c.Title, Expected: c.Expected, Verdict: o.Verdict, Stop: o.Stop, Fault: o.Fault, Evidence: o.Evidence,
 		Left: o.Sizes[0], Right: o.Sizes[1], Time: o.Time, Warnings: o.Warnings, Caveats: o.Caveats, Certified: o.Certified, Method: o.Method,
+		Advice: o.Advice,
 	}
 	canExplain := c.Formula != nil && !o.Runs || o.Verdict == lts.False // two related systems have no evidence
 	r.lacksEvidence = r.Status() == Failed && o.Evidence == nil && canExplain && opts.Explain != ExplainNone
@@ -105,6 +108,9 @@ func (r Result) Size() lts.Size {
 func (r Result) Details() (lines []string) {
 	if r.Method != "" {
 		lines = append(lines, r.Method)
+	}
+	if r.Advice != nil {
+		lines = append(lines, "next, try "+strings.Join(r.Advice, "; or "))
 	}
 	lines = append(lines, r.Caveats...)
 	if r.Evidence != nil {
@@ -145,6 +151,7 @@ type Record struct {
 	Limit       string           `json:"limit,omitempty"`
 	Error       string           `json:"error,omitempty"`
 	Method      string           `json:"method,omitempty"`
+	Advice      []string         `json:"advice,omitempty"`
 	Certified   bool             `json:"certified,omitempty"`
 	Warnings    []string         `json:"warnings,omitempty"`
 	Caveats     []string         `json:"caveats,omitempty"`
@@ -155,7 +162,7 @@ type Record struct {
 func (r Result) Record() Record {
 	record := Record{
 		States: r.Size().States, Transitions: r.Size().Transitions, Seconds: r.Time.Seconds(), Limit: limit.Name(r.Stop),
-		Error: diag.Line(r.Fault), Method: r.Method, Certified: r.Certified, Caveats: r.Caveats, Evidence: r.Evidence.Record(),
+		Error: diag.Line(r.Fault), Method: r.Method, Advice: r.Advice, Certified: r.Certified, Caveats: r.Caveats, Evidence: r.Evidence.Record(),
 	}
 	if r.Verdict != lts.Undecided {
 		record.Holds = new(r.Verdict == lts.True)

@@ -21,6 +21,7 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"time"
 
 	"ccscheck/ccs"
 	runner "ccscheck/internal/analysis/verify"
@@ -39,9 +40,28 @@ type Options struct {
 	Explain Explain
 	// Certify has a separate checker check each verdict again.
 	Certify bool
-	// Compositional minimises the parts of a network before composing them.
+	// Compositional is short for the Method of that name.
 	Compositional bool
+	// Method is Auto unless it is set. Seed starts random search.
+	Method Method
+	Seed   uint64
+	// ClaimTimeout, unless 0, bounds the time of each claim.
+	ClaimTimeout time.Duration
 }
+
+// A Method is a way to decide claims. docs/methods.md describes them. Its method Validate refuses an unknown one.
+type Method = runner.Method
+
+// The methods. One that would not keep a claim's answer gives way to Direct.
+const (
+	Auto           = runner.Auto
+	Direct         = runner.Direct
+	Symmetry       = runner.Symmetry
+	PartialOrder   = runner.PartialOrder
+	BothReductions = runner.BothReductions
+	Compositional  = runner.Compositional
+	Random         = runner.Random
+)
 
 // Explain says which claims get evidence.
 type Explain int
@@ -87,8 +107,11 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq[Result] {
 		inner[i].Title, inner[i].Expected = c.Title, c.Expected
 	}
 	settings := runner.Options{
-		Explore: opts.Explore, Certify: opts.Certify, Compositional: opts.Compositional,
+		Explore: opts.Explore, Certify: opts.Certify, Method: opts.Method, Seed: opts.Seed, ClaimTimeout: opts.ClaimTimeout,
 		ExplainFailed: opts.Explain != ExplainNone, ExplainPassed: opts.Explain == ExplainAll,
+	}
+	if opts.Compositional && opts.Method == "" {
+		settings.Method = Compositional
 	}
 	return func(yield func(Result) bool) {
 		for claim, outcome := range runner.Run(ctx, inner, settings) {

@@ -44,6 +44,7 @@ failures-divergences. Without --refines, a preorder must hold in both directions
 	command.Flags().BoolVar(&flags.certify, "certify", false, certifyHelp)
 	command.MarkFlagsMutuallyExclusive("all", "by")
 	command.MarkFlagsMutuallyExclusive("all", "refines")
+	a.flags.registerMethod(command, true)
 	return command
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +43,7 @@ func (a *app) exploreCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&flags.reduce, "reduce", "", "reduce by a `RELATION`: strong, branching, div-branching or weak")
 	command.Flags().StringVarP(&flags.output, "output", "o", "", "write the LTS to a `FILE`: .aut, .dot or .svg")
+	a.flags.registerMethod(command, false)
 	return command
 }
 
@@ -110,19 +110,15 @@ func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags,
 		a.ShowWarnings(subject.Agent.Warnings())
 		defer func() { a.ShowWarnings(subject.Agent.DataWarnings()) }()
 	}
-	var l *lts.LTS
-	if a.flags.compositional && flags.reduce == "" {
-		*method = "explored directly: minimising parts would change the counts; add --reduce"
-	} else if a.flags.compositional {
-		opts := ccs.MinimiseOptions{ExploreOptions: a.exploreOptions(), By: verify.Preserving(bisim.Relation(flags.reduce))}
-		if l, *method, err = verify.ByParts(ctx, verify.Subject(subject), opts); err != nil {
-			return size, err
-		}
+	shrunk, how, err := verify.Shrink(ctx, verify.Subject(subject), verify.Method(a.flags.method), bisim.Relation(flags.reduce), a.exploreOptions())
+	if *method = how; err != nil {
+		return size, err
 	}
-	if l = cmp.Or(l, subject.Stored); l == nil && flags == (exploreFlags{}) {
-		return subject.Agent.Count(ctx, a.exploreOptions())
+	l := shrunk.Stored
+	if l == nil && flags == (exploreFlags{}) {
+		return shrunk.Agent.Count(ctx, a.exploreOptions())
 	} else if l == nil {
-		if l, err = subject.Agent.Explore(ctx, a.exploreOptions()); err != nil {
+		if l, err = shrunk.Agent.Explore(ctx, a.exploreOptions()); err != nil {
 			return size, err
 		}
 	}

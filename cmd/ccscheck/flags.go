@@ -16,6 +16,7 @@ import (
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/ui/console"
 	"ccscheck/lts"
+	"ccscheck/verify"
 )
 
 // sharedFlags are those that every command takes.
@@ -28,6 +29,9 @@ type sharedFlags struct {
 	timeout       time.Duration
 	silent        []string
 	compositional bool
+	method        string
+	seed          uint64
+	claimTimeout  time.Duration
 
 	constants map[string]string
 	memory    uint64
@@ -41,8 +45,18 @@ func (f *sharedFlags) register(root *cobra.Command) {
 	flags.IntVar(&f.maxStates, "max-states", 0, "stop exploring an agent that has more than `N` states")
 	flags.StringVar(&f.maxMemory, "max-memory", "", "stop before using more than `SIZE`, such as 8GB (default: half the machine's)")
 	flags.DurationVar(&f.timeout, "timeout", 0, "stop the whole command after `DURATION`, such as 90s or 5m")
-	flags.BoolVar(&f.compositional, "compositional", false, "minimise the parts of a network before composing them")
+	flags.BoolVar(&f.compositional, "compositional", false, "short for --method compositional")
 	flags.StringSliceVar(&f.silent, "tau", nil, "the silent labels of .aut files, as a `LIST` (default: tau,i)")
+}
+
+// registerMethod adds the flags of the commands that have a choice of method. Only those that decide claims have all.
+func (f *sharedFlags) registerMethod(command *cobra.Command, decidesClaims bool) {
+	flags := command.Flags()
+	flags.StringVar(&f.method, "method", "", "the `METHOD`: auto (the default), direct, symmetry, partial-order, compositional or random")
+	if decidesClaims {
+		flags.Uint64Var(&f.seed, "seed", 0, "start random search from the number `N`")
+		flags.DurationVar(&f.claimTimeout, "claim-timeout", 0, "stop each claim after `DURATION`")
+	}
 }
 
 // command makes a command's body, which runs within the bounds of the shared flags.
@@ -80,6 +94,17 @@ func (f *sharedFlags) parse() (err error) {
 	if f.workers < 0 || f.maxStates < 0 || f.timeout < 0 {
 		return errors.New("--workers, --max-states and --timeout cannot be negative")
 	}
+	if f.claimTimeout < 0 {
+		return errors.New("--claim-timeout cannot be negative")
+	}
+	if f.compositional && f.method == "" {
+		f.method = string(verify.Compositional)
+	} else if f.compositional && f.method != string(verify.Compositional) {
+		return errors.New("--compositional is a --method; give one of the two")
+	}
+	if err := verify.Method(f.method).Validate(); err != nil {
+		return err
+	}
 	if f.maxMemory != "" {
 		if f.memory, err = humanize.ParseBytes(f.maxMemory); err != nil {
 			return fmt.Errorf("--max-memory %s: wanted a size such as 500MB or 8GiB", f.maxMemory)
@@ -116,6 +141,10 @@ func (f *sharedFlags) explain(err error) string {
 		return fmt.Sprintf("out of memory%s; raise --max-memory (now %s)", reached, humanize.Bytes(f.memory))
 	case "timeout":
 		return fmt.Sprintf("out of time%s; raise --timeout (now %s)", reached, f.timeout)
+	case "claim-timeout":
+		return fmt.Sprintf("out of time%s; raise --claim-timeout (now %s)", reached, f.claimTimeout)
+	case "walks":
+		return fmt.Sprintf("%v; it goes on for longer under --timeout, and takes other runs with --seed", limit.ErrWalks)
 	case "interrupt":
 		return "interrupted" + reached
 	default:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -57,6 +58,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	command.Flags().BoolVar(&flags.chart, "chart", false, "show each trace as a message sequence chart too")
 	command.Flags().BoolVar(&flags.coverage, "coverage", false, "list the prefixes that never fire and the agents that are never entered")
 	command.Flags().StringVar(&flags.draw, "draw", "", "draw the first run of any evidence in a `FILE`: a chart as .svg, or a graph as .dot")
+	a.flags.registerMethod(command, true)
 	return command
 }
 
@@ -188,9 +190,16 @@ func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlag
 		opts.Explain = verify.ExplainAll
 	}
 	var shown error // claims about one agent meet the same fault
+	var all []verify.Claim // in one run, so that a hard claim does not starve later files
+	for _, s := range sources {
+		all = append(all, s.claims...)
+	}
+	next, stop := iter.Pull(verify.Run(ctx, all, opts))
+	defer stop()
 	for _, s := range sources {
 		t.startFile(s)
-		for result := range verify.Run(ctx, s.claims, opts) {
+		for range s.claims {
+			result, _ := next()
 			a.note(statuses[result.Status()])
 			if a.flags.json {
 				report.Checks = append(report.Checks, checkReport{result.Title, s.file, result.Expected, result.Record()})
@@ -219,7 +228,7 @@ func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlag
 }
 
 func (a *app) verifyOptions(certify bool) verify.Options {
-	return verify.Options{Explore: a.exploreOptions(), Certify: certify, Compositional: a.flags.compositional}
+	return verify.Options{Explore: a.exploreOptions(), Certify: certify, Method: verify.Method(a.flags.method), Seed: a.flags.seed, ClaimTimeout: a.flags.claimTimeout}
 }
 
 var statuses = map[verify.Status]status{verify.Passed: passed, verify.Failed: failed, verify.Undecided: undecided, verify.Faulty: badInput}

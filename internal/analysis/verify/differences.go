@@ -17,20 +17,20 @@ const searchedStates, walkedStates = 1 << 20, 20_000
 
 // difference adds a run to what tells two sides apart, if that is a trace and a run is found within the bounds.
 // The sides are as they were compared, but still have their marks.
-func (r *runner) difference(ctx context.Context, c Claim, found *bisim.Evidence, sides []*lts.LTS) *evidence.Evidence {
+func (r *runner) difference(ctx context.Context, c Claim, found *bisim.Evidence, compared []Subject, sides []*lts.LTS) *evidence.Evidence {
 	e := &evidence.Evidence{Verdict: lts.False, Difference: &evidence.Difference{Evidence: *found}}
 	if found.Trace == nil {
 		return e
 	}
-	subject, l := c.Left, sides[0]
+	subject, explored, l := c.Left, compared[0], sides[0]
 	if found.Reversed {
-		subject, l = c.Right, sides[1]
+		subject, explored, l = c.Right, compared[1], sides[1]
 	}
 	if !subject.hasOwnLabels() {
 		e.Difference.Phrases = phrases(subject.Agent, l, found.Trace)
 	}
 	trace := evidence.Ending(found.Trace, found.Refusal, found.Diverges)
-	if subject.Agent != nil && r.opts.Compositional { // a path of a quotient is not one of the agent
+	if subject.Agent != nil && explored.Agent == nil { // a path of a quotient is not one of the agent
 		e.Run = walk(ctx, subject.Agent, trace)
 		return e
 	}
@@ -42,7 +42,7 @@ func (r *runner) difference(ctx context.Context, c Claim, found *bisim.Evidence,
 	}
 	path, loop, err := trace.Search(ctx, l, labels, searchedStates)
 	if err == nil {
-		e.Run = evidence.OfEdges(l, path, loop, teller(ctx, r.spaces[subject.Agent]))
+		e.Run = evidence.OfEdges(l, path, loop, teller(ctx, r.spaces[explored.Agent]))
 	}
 	return e
 }

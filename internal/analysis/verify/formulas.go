@@ -17,7 +17,9 @@ func (r *runner) formula(ctx context.Context, i int) (*mucalc.Formula, error) {
 	e, ok := r.formulas[i]
 	if !ok {
 		e.formula, e.err = r.claims[i].Formula(ctx)
-		r.formulas[i] = e
+		if ctx.Err() == nil { // that may be the time of another claim
+			r.formulas[i] = e
+		}
 	}
 	return e.formula, e.err
 }
@@ -33,11 +35,6 @@ func (r *runner) check(ctx context.Context, i int, o *Outcome) error {
 	}
 	if c.Left.Agent != nil && f.Observer() != nil {
 		return r.checkStates(ctx, i, f, o)
-	}
-	if r.opts.Compositional {
-		if done, err := r.checkByParts(ctx, c, f, o); done {
-			return err
-		}
 	}
 	return r.checkWhole(ctx, i, f, o)
 }
@@ -70,7 +67,7 @@ func (r *runner) checkStored(ctx context.Context, c Claim, f *mucalc.Formula, o 
 	})
 	if last != nil {
 		o.addCaveats(c.Left, last)
-		r.warn(o, ccs.AlphabetWarnings(f, last.Alphabet(), last.Complete(), c.Left.Agent))
+		r.warn(o, ccs.AlphabetWarnings(f, last.Alphabet(), last.Complete() && !r.reduced, c.Left.Agent))
 	}
 	return err
 }
@@ -92,7 +89,7 @@ const storedForEvidence = 100_000
 func (r *runner) useFinding(ctx context.Context, c Claim, f *mucalc.Formula, found ccs.Finding, o *Outcome) (err error) {
 	if found.Alphabet != nil {
 		o.addCaveatsOf(c.Left, found.Alphabet)
-		r.warn(o, ccs.AlphabetWarnings(f, found.Alphabet, found.Complete, c.Left.Agent))
+		r.warn(o, ccs.AlphabetWarnings(f, found.Alphabet, found.Complete && !r.reduced, c.Left.Agent))
 	}
 	if slices.Contains(r.explained(c), found.Verdict) {
 		if found.Witness != nil && found.Seen.States > storedForEvidence {

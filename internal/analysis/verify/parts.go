@@ -26,28 +26,23 @@ func Preserving(r bisim.Relation) bisim.Relation {
 	}
 }
 
-// ByParts minimises an agent part by part. If the agent does not fit, it gives
-// no LTS and no error. Either way it says how the agent is explored.
-func ByParts(ctx context.Context, s Subject, opts ccs.MinimiseOptions) (l *lts.LTS, method string, err error) {
+// byParts minimises an agent part by part, and says so. The error may be a [ccs.UnfitError].
+func byParts(ctx context.Context, s Subject, opts ccs.MinimiseOptions) (l *lts.LTS, method string, err error) {
 	if s.Agent == nil {
-		return nil, "read directly: a stored LTS has no parts", nil
+		return nil, "", unfit("a stored LTS has no parts")
 	}
 	l, err = s.Agent.Minimise(ctx, opts)
-	if unfit, ok := errors.AsType[*ccs.UnfitError](err); ok {
-		return nil, "explored directly: " + unfit.Reason, nil
-	}
 	if errors.Is(err, lts.ErrMaxStates) || errors.Is(err, lts.ErrMaxMemory) {
-		return nil, "explored directly: minimising part by part reached a bound", nil
+		return nil, "", unfit("minimising part by part reached a bound")
 	} else if err != nil {
 		return nil, "", err
 	}
 	return l, fmt.Sprintf("minimised part by part, by %s bisimilarity", opts.By), nil
 }
 
-func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o *Outcome) (done bool, err error) {
+func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o *Outcome) (err error) {
 	if f.Observer() != nil {
-		o.Method = "explored directly: the claim speaks of states, which minimising would merge"
-		return false, nil
+		return unfit("the claim speaks of states, which minimising would merge")
 	}
 	// Only the whole of a formula shows what it cannot see. One that is too large is taken to see everything.
 	const mostOperators = 200_000
@@ -58,16 +53,17 @@ func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o
 	hide := func(label string, action lts.Action) bool {
 		return f.IgnoresAction(label, action) && c.Left.Agent.CaveatOf(action) == ""
 	}
-	l, o.Method, err = ByParts(ctx, c.Left, ccs.MinimiseOptions{ExploreOptions: r.opts.Explore, By: bisim.Relation(f.PreservedBy()), HideAction: hide})
+	l, o.Method, err = byParts(ctx, c.Left, ccs.MinimiseOptions{ExploreOptions: r.opts.Explore, By: bisim.Relation(f.PreservedBy()), HideAction: hide})
 	if l == nil {
-		return err != nil, err
+		o.failedAlone = true
+		return err
 	}
 	o.Sizes[0] = sizeOf(l)
 	o.addCaveats(c.Left, l)
 	r.warn(o, ccs.AlphabetWarnings(f, l.Alphabet(), false, c.Left.Agent))
 	result, err := mucalc.Check(ctx, l, f, mucalc.Options{Certify: r.opts.Certify})
 	if o.Verdict, o.Certified = result.Verdict, result.Certified; err != nil || !slices.Contains(r.explained(c), o.Verdict) {
-		return true, err
+		return err
 	}
 	// A path of the quotient is not one of the agent, so look for one directly, for a while.
 	const evidenceStates = 200_000
@@ -80,22 +76,16 @@ func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o
 		o.Evidence = found.Evidence
 	}
 	direct.close(c.Left.Agent)
-	return true, nil
+	return nil
 }
 
-func (r *runner) compareByParts(ctx context.Context, c Claim, o *Outcome, try func([]*lts.LTS) (bool, error)) (err error) {
-	sides, methods := []Subject{c.Left, c.Right}, make([]string, 2)
-	for i, s := range sides {
-		var l *lts.LTS
-		l, methods[i], err = ByParts(ctx, s, ccs.MinimiseOptions{ExploreOptions: r.opts.Explore, By: Preserving(c.Comparison.By)})
-		if err != nil {
-			return err
-		} else if l != nil {
-			sides[i] = Subject{Stored: l}
-		}
+func (r *runner) compareByParts(ctx context.Context, c Claim, o *Outcome) error {
+	sides, err := eachSide(c, o, func(s Subject) (Subject, string, error) {
+		l, method, err := byParts(ctx, s, ccs.MinimiseOptions{ExploreOptions: r.opts.Explore, By: Preserving(c.Comparison.By)})
+		return Subject{Stored: l}, method, err
+	})
+	if err != nil {
+		return err
 	}
-	if o.Method = methods[0]; methods[0] != methods[1] {
-		o.Method = "left side " + methods[0] + "; right side " + methods[1]
-	}
-	return r.inStages(ctx, sides, o, try)
+	return r.compareSides(ctx, c, sides, o)
 }

@@ -11,7 +11,8 @@ import (
 	"ccscheck/mucalc"
 )
 
-func (r *runner) compare(ctx context.Context, c Claim, o *Outcome) error {
+// compareSides compares the sides of a claim, or what a method has made of them.
+func (r *runner) compareSides(ctx context.Context, c Claim, subjects []Subject, o *Outcome) error {
 	opts, explain := c.Comparison, slices.Contains(r.explained(c), lts.False)
 	opts.Explain, opts.Certify = explain || r.opts.Certify, r.opts.Certify
 	try := func(marked []*lts.LTS) (bool, error) {
@@ -29,14 +30,11 @@ func (r *runner) compare(ctx context.Context, c Claim, o *Outcome) error {
 			o.Certified, err = certifyFormula(ctx, result.Evidence.Formula, sides)
 		}
 		if explain && result.Evidence != nil {
-			o.Evidence = r.difference(ctx, c, result.Evidence, marked)
+			o.Evidence = r.difference(ctx, c, result.Evidence, subjects, marked)
 		}
 		return o.Verdict != lts.Undecided, err
 	}
-	if r.opts.Compositional {
-		return r.compareByParts(ctx, c, o, try)
-	}
-	return r.inStages(ctx, []Subject{c.Left, c.Right}, o, try)
+	return r.inStages(ctx, subjects, o, try)
 }
 
 // certifyFormula reads a distinguishing formula back, and certifies that it holds on the left and not on the right.

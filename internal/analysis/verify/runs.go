@@ -28,9 +28,6 @@ type runsCheck struct {
 func (r *runner) checkRuns(ctx context.Context, i int, written *ground.RunsError, o *Outcome) error {
 	c := r.claims[i]
 	o.Runs = true
-	if r.opts.Compositional {
-		o.Method = "explored whole, since the formula speaks of runs"
-	}
 	agent := r.forRuns[i]
 	delete(r.forRuns, i)
 	runs, err := written.Expand(ctx)
@@ -81,7 +78,7 @@ func (c runsCheck) decide(ctx context.Context, claim Claim, o *Outcome) error {
 		return err
 	}
 	o.addCaveats(claim.Left, last.LTS)
-	c.warn(o, ccs.RunsWarnings(slices.Concat(last.sets()...), last.names, last.Complete(), claim.Left.Agent))
+	c.warn(o, ccs.RunsWarnings(slices.Concat(last.sets()...), last.names, last.Complete() && !c.reduced, claim.Left.Agent))
 	if c.Processes.Assumed && len(last.processes) == 1 && !c.Generated {
 		const problem = "%s, so fair processes rules out no run; name the actions that must get their turn, as in assuming fair {a}"
 		c.warn(o, []*ccs.Error{diag.Errorf(c.Processes.Pos, problem, oneProcess(claim.Left))})

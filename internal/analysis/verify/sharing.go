@@ -15,12 +15,18 @@ import (
 
 // turn decides a claim, and then frees what no later claim needs.
 func (r *runner) turn(ctx context.Context, i int) Outcome {
-	o := r.run(ctx, i)
+	var o Outcome
+	if early, isDecided := r.early[i]; isDecided {
+		r.adopt(&o, early)
+		delete(r.early, i)
+	} else {
+		o = r.bounded(ctx, i)
+	}
 	if errors.Is(o.Stop, lts.ErrMaxMemory) && r.keepsMoreThanNeeded(i) {
 		r.closeAll()
 		debug.FreeOSMemory()
 		first := o
-		o = r.run(ctx, i)
+		o = r.bounded(ctx, i)
 		o.Time += first.Time
 		o.Warnings = append(first.Warnings, o.Warnings...)
 	}
@@ -53,6 +59,12 @@ func (r *runner) keepsMoreThanNeeded(i int) bool {
 		}
 	}
 	return false
+}
+
+func (r *runner) closeClaim(i int) {
+	for _, agent := range r.claims[i].agents() {
+		r.close(agent)
+	}
 }
 
 func (r *runner) close(agent *ccs.Agent) {

@@ -40,9 +40,6 @@ func (s Subject) probesIn(l *lts.LTS) (count int) {
 
 // checkStates decides claim i, whose formula speaks of states.
 func (r *runner) checkStates(ctx context.Context, i int, f *mucalc.Formula, o *Outcome) error {
-	if r.opts.Compositional {
-		o.Method = "explored whole, since the formula speaks of states"
-	}
 	if c := r.claims[i]; c.Left.observing(f) != c.Left {
 		r.regroup(ctx, i)
 	}

@@ -2,6 +2,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -66,10 +67,15 @@ type Outcome struct {
 	Caveats   []string
 	Evidence  *evidence.Evidence
 	Certified bool
-	// Method says how a claim was decided, when minimising part by part was asked for.
+	// Method says how a claim was decided, unless only the direct method was asked for or needed.
 	Method string
+	// Advice lists what to try next for an undecided claim.
+	Advice []string
 	// Runs says that the claim is about runs, so that only the verdict false has evidence.
 	Runs bool
+
+	// cutShort says that a bound on time or work came before the end, and failedAlone that the agent cannot be minimised part by part.
+	cutShort, failedAlone bool
 }
 
 // Passed reports whether the verdict is the expected one.
@@ -88,12 +94,17 @@ type Options struct {
 	// ExplainFailed asks for evidence when a claim fails, and ExplainPassed when it passes.
 	ExplainFailed, ExplainPassed bool
 	Certify                      bool
-	Compositional                bool
+	Method                       Method
+	// Seed starts random search.
+	Seed uint64
+	// ClaimTimeout, unless 0, bounds the time of each claim.
+	ClaimTimeout time.Duration
 }
 
 type runner struct {
-	opts   Options
-	claims []Claim
+	opts Options
+	// In claims, an agent may have given way to one that observes it.
+	written, claims []Claim
 	// about lists the claims about each agent.
 	about    map[*ccs.Agent][]int
 	spaces   map[*ccs.Agent]*ccs.Space
@@ -104,6 +115,11 @@ type runner struct {
 	forRuns map[int]*ccs.Agent
 	// moved holds, by claim, the time spent on it in other turns, less that spent on others in its own.
 	moved map[int]time.Duration
+	// memories is by the agents of a claim. early holds the outcomes of short tries, and is nil until those are made.
+	memories map[[2]*ccs.Agent]*memory
+	early    map[int]Outcome
+	// reduced says that the runner is an attempt's, so that its systems are not the agents' own.
+	reduced, isShortTry bool
 }
 
 type expansion struct {
@@ -125,7 +141,9 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Out
 }
 
 func newRunner(claims []Claim, opts Options) *runner {
+	opts.Method = cmp.Or(opts.Method, Auto)
 	r := &runner{
+		memories: map[[2]*ccs.Agent]*memory{}, written: claims,
 		opts: opts, claims: slices.Clone(claims), about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
 		formulas: map[int]expansion{}, scans: map[*ccs.Agent]*scan{}, warned: map[string]bool{}, moved: map[int]time.Duration{},
 		forRuns: map[int]*ccs.Agent{},
@@ -154,15 +172,17 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 			r.warn(&o, agent.Warnings())
 		}
 	}
-	err := ctx.Err()
+	err := cmp.Or(ctx.Err(), r.opts.Method.Validate())
 	switch {
 	case err != nil:
 	case c.Decide != nil:
 		err = r.decide(ctx, c, &o)
-	case c.Formula != nil:
-		err = r.check(ctx, i, &o)
+	case r.opts.Method == Direct:
+		err = r.directly(ctx, i, &o)
+	case r.opts.Method == Auto:
+		err = r.byAnyMethod(ctx, i, &o)
 	default:
-		err = r.compare(ctx, c, &o)
+		err = r.byNamedMethod(ctx, i, r.opts.Method, &o)
 	}
 	for _, agent := range c.agents() {
 		r.warn(&o, agent.DataWarnings())
@@ -176,10 +196,19 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 			fault.Trace = nil
 		}
 	case o.Verdict == lts.Undecided:
-		o.Stop = err
+		if o.Stop = err; o.Advice == nil && o.Size().States > 0 {
+			o.Advice = r.generalAdvice(c)
+		}
 	}
 	o.Time = time.Since(started)
 	return o
+}
+
+func (r *runner) directly(ctx context.Context, i int, o *Outcome) error {
+	if c := r.claims[i]; c.Formula == nil {
+		return r.compareSides(ctx, c, []Subject{c.Left, c.Right}, o)
+	}
+	return r.check(ctx, i, o)
 }
 
 func (r *runner) decide(ctx context.Context, c Claim, o *Outcome) error {

@@ -34,7 +34,7 @@ func summary(all []Outcome) string {
 	return strings.Join(words, " ")
 }
 
-var optionSets = []Options{{ExplainFailed: true}, {ExplainFailed: true, ExplainPassed: true}, {Certify: true}, {Compositional: true}}
+var optionSets = []Options{{ExplainFailed: true}, {ExplainFailed: true, ExplainPassed: true}, {Certify: true}, {Method: Compositional}}
 
 func TestOneClaimsTroubleDoesNotStopTheOthers(t *testing.T) {
 	const counter = "C(n) = up.C(n + 1) + (if n == 1000 then boom.0) + if n == Bad then 'e(1 / 0).0;"

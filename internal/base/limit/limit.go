@@ -21,14 +21,18 @@ var (
 	ErrStates   = errors.New("the bound on states was reached")
 	ErrMemory   = errors.New("the bound on memory was reached")
 	ErrCapacity = errors.New("the problem outgrew 32-bit indices")
+	ErrWalks    = errors.New("random search found no run that settles the claim")
 )
+
+// ErrClaimTime is a deadline that is one claim's own.
+var ErrClaimTime = fmt.Errorf("the time for one claim ran out: %w", context.DeadlineExceeded)
 
 // ErrAddresses is ErrMemory when the cause is the system's limit on the process, and not the bound.
 var ErrAddresses = fmt.Errorf("%w: the process may map no more", ErrMemory)
 
 // Reached reports whether err means "stopped early" and not "the input is wrong".
 func Reached(err error) bool {
-	for _, stop := range []error{ErrStates, ErrMemory, ErrCapacity, context.Canceled, context.DeadlineExceeded} {
+	for _, stop := range []error{ErrStates, ErrMemory, ErrCapacity, ErrWalks, context.Canceled, context.DeadlineExceeded} {
 		if errors.Is(err, stop) {
 			return true
 		}

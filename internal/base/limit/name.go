@@ -14,6 +14,10 @@ func Name(err error) string {
 		return "max-states"
 	case errors.Is(err, ErrMemory):
 		return "max-memory"
+	case errors.Is(err, ErrWalks):
+		return "walks"
+	case errors.Is(err, ErrClaimTime):
+		return "claim-timeout"
 	case errors.Is(err, context.DeadlineExceeded):
 		return "timeout"
 	case errors.Is(err, context.Canceled):

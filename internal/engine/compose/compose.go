@@ -38,6 +38,7 @@ import (
 	"slices"
 
 	"ccscheck/bisim"
+	"ccscheck/internal/base/limit"
 	"ccscheck/internal/engine/explore"
 	engine "ccscheck/internal/engine/network"
 	"ccscheck/internal/engine/term"
@@ -204,6 +205,10 @@ func (n *network) compose(ctx context.Context, parts []int, budget int) (*lts.LT
 	}
 	product, err := search.LTS(ctx)
 	if err != nil {
+		return nil, err
+	}
+	const reducingWork = 8 // for each transition
+	if err := limit.Report(ctx, limit.Stride{Work: reducingWork * product.Transitions()}); err != nil {
 		return nil, err
 	}
 	return bisim.Reduce(ctx, product, bisim.Options{By: n.opts.By})

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/lang/program"
 	"ccscheck/lts"
@@ -87,6 +88,9 @@ func newSplitter(store *term.Store, most int) *splitter {
 	return &splitter{store: store, most: min(maxStates, cmp.Or(most, maxStates)), ports: map[portKey]*[2][]waiting{}}
 }
 
+// aloneWork is the work of a state or a transition of a component, in the units of a [limit.Stride].
+const aloneWork = 50
+
 // explore finds the components of t, with their states and transitions.
 func (s *splitter) explore(t term.Term) (err error) {
 	s.collect(t, nil)
@@ -94,7 +98,10 @@ func (s *splitter) explore(t term.Term) (err error) {
 		s.state(i, c.start)
 	}
 	for ; len(s.queue) > 0 && err == nil; s.queue = s.queue[1:] {
-		err = s.queue[0]()
+		before := s.size
+		if err = s.queue[0](); err == nil {
+			err = limit.Report(s.store.Context(), limit.Stride{Work: aloneWork * (1 + s.size - before)})
+		}
 	}
 	if err == nil && s.size > maxAlone {
 		return errTooMany

@@ -65,6 +65,10 @@ type Search struct {
 	origins                          []origin
 	first                            []uint32
 	edges                            []lts.Edge
+
+	// The present level ends with the states below levelEnd, or less than a round sooner.
+	work, levelEnd int
+	levels         []int
 }
 
 // An origin says that the states from firstNew on were discovered by the block that starts at source.
@@ -96,6 +100,9 @@ func (s *Search) RunTo(ctx context.Context, states int) error {
 		if err == nil {
 			err = s.step(ctx)
 		}
+		if err == nil && !s.Complete() {
+			err = limit.Report(ctx, s.stride())
+		}
 		if err != nil {
 			s.stopped = s.explain(ctx, err)
 		} else if s.opts.Progress != nil {
@@ -103,6 +110,18 @@ func (s *Search) RunTo(ctx context.Context, states int) error {
 		}
 	}
 	return s.stopped
+}
+
+// stride gives the work since the last one.
+func (s *Search) stride() limit.Stride {
+	const stateWork, systemWork = 3, 4 // as against a transition
+	before := s.work
+	s.work = s.transitions + stateWork*s.explored + systemWork*s.system.Work()
+	const mostLevels = 1 << 16
+	if s.explored >= s.levelEnd && len(s.levels) < mostLevels {
+		s.levels, s.levelEnd = append(s.levels, s.work), s.table.count
+	}
+	return limit.Stride{Work: s.work - before, Total: s.work, Levels: s.levels}
 }
 
 func (s *Search) explain(ctx context.Context, err error) error {

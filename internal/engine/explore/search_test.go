@@ -23,8 +23,10 @@ func newScramble(states, degree uint64) *scramble {
 	return &scramble{states: states, degree: degree, faulty: states, words: 1 + states%MaxWidth}
 }
 
-func (s *scramble) Initial() Key                              { return Key{} }
-func (s *scramble) Alphabet() *lts.Alphabet                   { return lts.NewAlphabet([]string{"tau", "a"}, nil) }
+func (s *scramble) Initial() Key            { return Key{} }
+func (s *scramble) Alphabet() *lts.Alphabet { return lts.NewAlphabet([]string{"tau", "a"}, nil) }
+func (s *scramble) Work() int               { return 0 }
+
 func (s *scramble) Place(context.Context, []Key, *diag.Error) {}
 
 func (s *scramble) key(state uint64) (key Key) {

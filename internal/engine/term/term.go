@@ -124,6 +124,9 @@ func (s *Store) Heap() *value.Heap { return s.heap }
 // Within makes later work respect the bounds of ctx.
 func (s *Store) Within(ctx context.Context) { s.machine.Within(ctx) }
 
+// Context gives the context whose bounds s respects.
+func (s *Store) Context() context.Context { return s.machine.Context() }
+
 // Spend records work, and gives an error if a bound has been reached.
 func (s *Store) Spend(work int) error { return s.machine.Spend(work) }
 
