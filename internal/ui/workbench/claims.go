@@ -15,6 +15,7 @@ type verifyRequest struct {
 	document
 	// Claim, if set, picks one claim, and asks for its evidence even if it passes.
 	Claim *int `json:"claim"`
+	Method verify.Method `json:"method"`
 }
 
 type outcome struct {
@@ -27,6 +28,9 @@ type outcome struct {
 	Stop     string   `json:"stop,omitempty"`
 	Fault    string   `json:"fault,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Method says how the claim was decided, and Advice what to try if it was not.
+	Method string `json:"method,omitempty"`
+	Advice []string `json:"advice,omitempty"`
 	// Difference is a formula that holds of the left side and not of the right.
 	Difference string `json:"difference,omitempty"`
 	Trace      *trace `json:"trace,omitempty"`
@@ -90,7 +94,10 @@ func (s *Server) verify(ctx context.Context, r verifyRequest, a *answer[outcome]
 		}
 		claims = claims[index : index+1]
 	}
-	opts := verify.Options{Explore: a.exploring(s.opts.Explore)}
+	if err := r.Method.Validate(); err != nil {
+		return err
+	}
+	opts := verify.Options{Explore: a.exploring(s.opts.Explore), Method: r.Method}
 	if r.Claim != nil {
 		opts.Explain = verify.ExplainAll
 	}
@@ -109,7 +116,7 @@ func (s *Server) outcomeOf(index int, r verify.Result) outcome {
 	if r.Fault != nil {
 		o.Fault = r.Fault.Error()
 	}
-	o.Warnings = r.Caveats
+	o.Warnings, o.Method, o.Advice = r.Caveats, r.Method, r.Advice
 	for _, w := range r.Warnings {
 		o.Warnings = append(o.Warnings, w.Summary())
 	}

@@ -76,6 +76,8 @@ export interface Outcome {
   claim: number;
   verdict: "true" | "false" | "undecided";
   passed: boolean;
+  method?: string;
+  advice?: string[];
   states: number;
   seconds: number;
   stop?: string;
@@ -199,7 +201,7 @@ interface Calls {
   open: [{ name: string } | { content: string }, Revision];
   save: [Revision, Revision & { conflict: boolean }];
   outline: [Model, Outline];
-  verify: [Model & { claim?: number }, Outcome];
+  verify: [Model & { claim?: number; method?: string }, Outcome];
   coverage: [Model, Coverage];
   graph: [Model & { agent?: string; claim?: number; right?: boolean; quotient?: string; replaces?: string }, Graph];
   states: [{ view: string; states: number[] }, State[]];

@@ -22,10 +22,21 @@ interface Props {
   onPlay: (subject: Subject) => void;
 }
 
+const methods = {
+  auto: "Any method",
+  direct: "Every state",
+  symmetry: "Symmetry",
+  "partial-order": "Partial order",
+  "symmetry+partial-order": "Both of those",
+  compositional: "Part by part",
+  random: "Random search",
+};
+
 export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
   const [found, setFound] = useState<{ reading: Reading; outcomes: Map<number, Outcome> }>();
   const [running, setRunning] = useState<{ reading: Reading; index: number }>();
   const [wanted, setWanted] = useState(false);
+  const [method, setMethod] = useState("auto");
   const job = useJob();
   const outcomes = current && found && same(found.reading, reading) ? found.outcomes : new Map<number, Outcome>();
 
@@ -37,7 +48,7 @@ export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
       const known = new Map(claim !== undefined && same(fresh, reading) ? outcomes : []);
       setFound({ reading: fresh, outcomes: known });
       setRunning({ reading: fresh, index: claim ?? 0 });
-      for await (const outcome of results("verify", { ...fresh.model, claim }, watch)) {
+      for await (const outcome of results("verify", { ...fresh.model, claim, method }, watch)) {
         setFound({ reading: fresh, outcomes: known.set(outcome.claim, outcome) });
         setRunning({ reading: fresh, index: outcome.claim + 1 });
       }
@@ -62,6 +73,13 @@ export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
         <button type="button" class="primary" title="Ctrl+Enter" disabled={reading.claims.length === 0} onClick={() => setWanted(true)}>
           Verify all
         </button>
+        <select aria-label="Method" value={method} onChange={(e) => setMethod(e.currentTarget.value)}>
+          {Object.entries(methods).map(([name, text]) => (
+            <option key={name} value={name}>
+              {text}
+            </option>
+          ))}
+        </select>
         <Working job={job} />
         <span role="status" id="tally">
           {!job.busy && tally([...outcomes.values()], reading.claims.length)}
@@ -145,6 +163,8 @@ function Details({ claim, outcome }: { claim: Claim; outcome?: Outcome }) {
       <p class="faint">
         {verdict} · {count(outcome.states, "state")} · {time}
       </p>
+      {outcome.method && <p class="faint method">{outcome.method}</p>}
+      {outcome.advice && <p>Next, try {outcome.advice.join("; or ")}</p>}
       {outcome.difference && (
         <p>
           Only the left side satisfies <code>{outcome.difference}</code>
