@@ -222,6 +222,8 @@ type gatherer struct {
 	noted  bool
 	parts  []mucalc.Node
 	states []*predicate
+	// unordered says that the operands are in the order of symmetric values.
+	unordered bool
 }
 
 // add expands one more operand, and reports whether the connective is still open.
@@ -248,11 +250,14 @@ func (c *gatherer) add(g *grounder, part program.Part, s scope) (bool, error) {
 // end gives the whole. A fault that comes after a predicate waits for a state in which that leaves the connective open.
 func (c *gatherer) end(g *grounder, s scope, err error) (meaning, error) {
 	if c.states != nil && isFaultOfText(err) {
-		c.states, err = append(c.states, &predicate{kind: isFault, fault: err}), nil
+		c.states, err = append(c.states, &predicate{kind: isFault, fault: err, mayFail: true}), nil
 	}
 	if c.states != nil {
 		g.observation.size++
 		whole := meaning{state: connect(c.and, c.states...)}
+		if c.unordered && len(c.states) > 1 && whole.state.mayFail {
+			whole.state.needsAll = true
+		}
 		if c.parts == nil {
 			return whole, err
 		}
@@ -280,6 +285,7 @@ func (g *grounder) junction(f *program.Junction, s scope) (_ meaning, err error)
 func (g *grounder) quantifier(f *program.Quantifier, s scope) (meaning, error) {
 	c := gatherer{and: f.All != s.negated, noted: true}
 	_, err := g.machine.Each(f.Binders, s.env, func() (bool, error) {
+		c.unordered = c.unordered || slices.ContainsFunc(f.Binders, func(b program.Binder) bool { return g.machine.Heap.HoldsSymmetric(s.env[b.Slot]) })
 		return c.add(g, f.Body, s.within(f.Binders))
 	})
 	return c.end(g, s, err)

@@ -225,6 +225,13 @@ func (j *Judge) holds(p *predicate) bool {
 }
 
 func (j *Judge) junctionHolds(p *predicate) bool {
+	if p.needsAll {
+		decided := false
+		for _, part := range p.parts {
+			decided = j.holds(part.plain()) != p.and || decided
+		}
+		return decided != p.and
+	}
 	if j.early&p.ones|p.zeros&^j.early != 0 {
 		return !p.and
 	}

@@ -28,8 +28,13 @@ type predicate struct {
 	negated bool
 	fault   error
 
-	and   bool
-	parts []*predicate
+	// mayFail says that it has a reading or a fault.
+	mayFail bool
+
+	and bool
+	// needsAll says that all its parts are evaluated, so that their order hides no fault.
+	needsAll bool
+	parts    []*predicate
 	// The first parts of a junction may be early atoms. One of those decides it if it has a bit in ones and holds,
 	// or one in zeros and does not. Rest has the other parts, without their notes.
 	ones, zeros uint64
@@ -59,6 +64,7 @@ func connect(and bool, parts ...*predicate) *predicate {
 	}
 	p := &predicate{kind: isJunction, and: and, parts: parts}
 	for _, part := range parts {
+		p.mayFail = p.mayFail || part.plain().mayFail
 		switch part = part.plain(); {
 		case p.rest != nil || part.kind != isAtom || part.leaf >= earlyAtoms:
 			part.users++
@@ -138,5 +144,5 @@ func (g *grounder) reading(f *program.Reading, s scope) meaning {
 		o.leaves[key], o.readings, o.slots = number, append(o.readings, r), max(o.slots, f.Slots)
 	}
 	o.size++
-	return meaning{state: &predicate{kind: isReading, leaf: number, negated: s.negated, note: g.noteOf(f.Source, s)}}
+	return meaning{state: &predicate{kind: isReading, mayFail: true, leaf: number, negated: s.negated, note: g.noteOf(f.Source, s)}}
 }

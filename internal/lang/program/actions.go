@@ -190,6 +190,9 @@ func (w *walker) members(list []*syntax.Member) *ActionSet {
 			break
 		}
 		m := &member{pos: w.unit.Pos(written.Pos)}
+		if written.Text != nil {
+			w.checkUnnamed(written.Text)
+		}
 		switch action := written.Input; {
 		case written.Set != nil:
 			w.setName(m, written.Set)

@@ -147,7 +147,7 @@ func (p *Program) quantifierCode(n *node, inner surroundings) Condition {
 func (m *Machine) finds(binders []Binder, env Env, test Condition, wanted bool) (found bool) {
 	h, before := m.Heap, m.Heap.Loose()
 	var over value.Cursor
-	m.Over(&binders[0], env, &over)
+	collection := m.Over(&binders[0], env, &over)
 	for loose := h.Loose(); !found && over.Next(h); h.Release(loose, 0) {
 		m.Work(1)
 		switch {
@@ -157,6 +157,9 @@ func (m *Machine) finds(binders []Binder, env Env, test Condition, wanted bool) 
 		default:
 			found = test(m, env) == wanted
 		}
+	}
+	if found && h.HasNoOrder(collection) {
+		m.findsAmongAll(binders, env, test, wanted, &over)
 	}
 	h.Release(before, 0)
 	return found

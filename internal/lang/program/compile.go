@@ -248,13 +248,14 @@ type comprehension struct {
 	pos     diag.Pos
 	binders []Binder
 	test    Condition // nil if there is none
+	isList  bool
 	// parts is the element, or a key and its value.
 	parts []operand
 }
 
 func (p *Program) comprehensionCode(n *node, inner surroundings) code {
 	inner.depth += len(n.binders)
-	c := &comprehension{pos: n.at, binders: p.compileBinders(n.binders, inner), parts: p.operands(n.parts, inner)}
+	c := &comprehension{pos: n.at, isList: n.kind == value.KindList, binders: p.compileBinders(n.binders, inner), parts: p.operands(n.parts, inner)}
 	if n.test != nil {
 		c.test = p.test(n.test, inner)
 	}
@@ -271,7 +272,9 @@ func (p *Program) comprehensionCode(n *node, inner surroundings) code {
 func (c *comprehension) gather(m *Machine, binders []Binder, env Env, weight int) int {
 	h, before := m.Heap, m.Heap.Loose()
 	var over value.Cursor
-	m.Over(&binders[0], env, &over)
+	if collection := m.Over(&binders[0], env, &over); c.isList && h.HasNoOrder(collection) {
+		Fail(diag.Errorf(c.pos, "a list would put %s in an order, which symmetric values do not have; build a set, a bag or a map", h.Brief(collection)))
+	}
 	for loose := h.Loose(); over.Next(h); h.Release(loose, 0) {
 		m.Work(1)
 		if !binders[0].Bind(m, env, over.Value) {

@@ -271,6 +271,8 @@ func (w *walker) name(p *syntax.Primary) *node {
 	switch d := w.data[p.Name]; {
 	case d == nil && w.openSymbols:
 		return w.literal(pos, w.newSymbol(p.Name, pos))
+	case d == nil && w.sortPrinting(p.Name) != nil:
+		return w.errorf(p.Pos, "%s", namelessProblem(p.Name, w.sortPrinting(p.Name)))
 	case d == nil:
 		return w.errorf(p.Pos, "unknown name %s%s", p.Name, w.suggest(p.Name, keysOf(w.variables, w.data)))
 	case d.function != nil:

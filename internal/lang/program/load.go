@@ -43,6 +43,7 @@ type Program struct {
 	points       []*Point
 	ends         Sort
 	templates    map[string]bool
+	symmetrics   []*Symmetric
 
 	// heap holds the constants. Each machine imports those that it needs.
 	heap        *value.Heap
@@ -330,6 +331,8 @@ func (l *loader) declare(file File, u *unit, tree *syntax.File, depth int) error
 			}
 		case s.Enum != nil:
 			l.declareEnum(u, s.Enum)
+		case s.Symmetric != nil:
+			l.declareSymmetric(u, s.Symmetric)
 		case s.Fun != nil:
 			l.declareFun(u, s.Fun)
 		case s.Chan != nil:

@@ -200,8 +200,10 @@ func (m *Machine) needCollection(v value.Value, pos diag.Pos) {
 
 // Over starts a cursor on what a binder ranges over, or fails. The collection may be loose,
 // so the caller releases the heap when it is done.
-func (m *Machine) Over(b *Binder, env Env, cursor *value.Cursor) {
-	m.start(b, m.Value(&b.Over, env), cursor)
+func (m *Machine) Over(b *Binder, env Env, cursor *value.Cursor) (collection value.Value) {
+	collection = m.Value(&b.Over, env)
+	m.start(b, collection, cursor)
+	return collection
 }
 
 func (m *Machine) start(b *Binder, over value.Value, cursor *value.Cursor) {
@@ -263,6 +265,7 @@ func (m *Machine) Test(e Expr, env Env) (holds bool, err error) {
 }
 
 // Each calls visit for every assignment of the binders, until it returns false or an error.
+// Only an error ends a collection that has no order.
 func (m *Machine) Each(binders []Binder, env Env, visit func() (bool, error)) (finished bool, err error) {
 	defer m.Catch(m.Level(), &err)
 	return m.each(binders, env, visit), nil
@@ -276,10 +279,12 @@ func (m *Machine) each(binders []Binder, env Env, visit func() (bool, error)) bo
 	}
 	b, loose, more := &binders[0], m.Heap.Loose(), true
 	var over value.Cursor
-	m.Over(b, env, &over)
-	for more && over.Next(m.Heap) {
+	unordered := m.Heap.HasNoOrder(m.Over(b, env, &over))
+	for (more || unordered) && over.Next(m.Heap) {
 		m.Descend(b.Over.Pos, 1)
-		more = !b.Bind(m, env, over.Value) || m.each(binders[1:], env, visit)
+		if b.Bind(m, env, over.Value) && !m.each(binders[1:], env, visit) {
+			more = false
+		}
 		m.Ascend(1)
 	}
 	m.Heap.Release(loose, 0)

@@ -150,7 +150,9 @@ func (s *sweep) unitFor(variant *loader, fixed []fixing) *unit {
 	u.locals = map[string]*local{}
 	for _, f := range fixed {
 		if !f.isConstant {
-			u.locals[f.Name.Text] = &local{value: variant.heap.Import(s.heap, f.value)}
+			l := &local{value: variant.heap.Import(s.heap, f.value)}
+			s.heap.EachSymmetric(f.value, func(v value.Value) { l.symmetric = append(l.symmetric, v) })
+			u.locals[f.Name.Text] = l
 		}
 	}
 	return u
@@ -160,6 +162,8 @@ func (s *sweep) unitFor(variant *loader, fixed []fixing) *unit {
 type local struct {
 	value value.Value
 	used  bool
+	// symmetric lists the symmetric values in it.
+	symmetric []value.Value
 }
 
 // valuesOf evaluates a setting under those before it.
@@ -219,6 +223,9 @@ func (s *sweep) add(variant *loader, fixed []fixing) error {
 	claim.Constants = map[string]string{}
 	var shown []string
 	for _, f := range fixed {
+		if err := s.checkSymmetry(variant, f); err != nil {
+			return err
+		}
 		name := f.Name.Text
 		switch {
 		case f.isConstant:

@@ -105,6 +105,8 @@ func (w *walker) observedAgent(o *syntax.Observed) (*Agent, []*node) {
 		w.errorf(o.Pos, "%s is a prop, and @ takes an agent; leave the @ out", o.Agent)
 	case agent == nil:
 		w.errorf(o.Pos, "unknown agent %s%s", o.Agent, w.suggest(o.Agent, maps.Keys(w.agents)))
+	case agent.Params == 0 && w.sortPrinting(o.Agent) != nil:
+		w.errorf(o.Pos, "a call of %s would print like a value of the symmetric set %s; give the agent another name", o.Agent, w.sortPrinting(o.Agent).Name)
 	case len(args) > 0 && len(args) != agent.Params:
 		w.arity(o.Pos, "agent "+o.Agent, "argument", agent.Params, len(args), agent.pos)
 	default:

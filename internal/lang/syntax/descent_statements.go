@@ -21,6 +21,8 @@ func (p parser) maybeStatement() *Statement {
 		return &Statement{Consts: parsing.List(p.Stream, wantedName, p.maybeConst)}
 	case p.keyword("enum"):
 		return &Statement{Enum: p.enum()}
+	case p.keyword("symmetric"):
+		return &Statement{Symmetric: parsing.Need(p.Stream, wantedName, p.maybeConst)}
 	case p.keyword("fun"):
 		return &Statement{Fun: p.fun()}
 	case p.keyword("chan"):

@@ -17,16 +17,17 @@ type File struct {
 
 // A Statement has exactly one field set.
 type Statement struct {
-	Import   *Quoted   `parser:"  'import':Keyword @@"`
-	Consts   []*Const  `parser:"| 'const':Keyword @@ (',' @@)*"`
-	Enum     *Enum     `parser:"| 'enum':Keyword @@"`
-	Fun      *Fun      `parser:"| 'fun':Keyword @@"`
-	Chan     *Chan     `parser:"| 'chan':Keyword @@"`
-	Set      *Set      `parser:"| 'set':Keyword @@"`
-	Prop     *Prop     `parser:"| 'prop':Keyword @@"`
-	Equation *Equation `parser:"| @@"`
-	Claim    *Claim    `parser:"| @@"`
-	Agent    *Agent    `parser:"| 'agent':Keyword @@ | @@"`
+	Import    *Quoted   `parser:"  'import':Keyword @@"`
+	Consts    []*Const  `parser:"| 'const':Keyword @@ (',' @@)*"`
+	Enum      *Enum     `parser:"| 'enum':Keyword @@"`
+	Symmetric *Const    `parser:"| 'symmetric':Keyword @@"`
+	Fun       *Fun      `parser:"| 'fun':Keyword @@"`
+	Chan      *Chan     `parser:"| 'chan':Keyword @@"`
+	Set       *Set      `parser:"| 'set':Keyword @@"`
+	Prop      *Prop     `parser:"| 'prop':Keyword @@"`
+	Equation  *Equation `parser:"| @@"`
+	Claim     *Claim    `parser:"| @@"`
+	Agent     *Agent    `parser:"| 'agent':Keyword @@ | @@"`
 }
 
 // A Name starts in upper case: an agent, a set, a prop or a fixpoint variable.
@@ -53,7 +54,7 @@ type Quoted struct {
 	Raw string `parser:"@String"`
 }
 
-// Const is `N = e`: a constant, the parameter of a fixpoint, or a change to a field.
+// Const is `N = e`: a constant, a symmetric set, the parameter of a fixpoint, or a change to a field.
 type Const struct {
 	Name  *Ident `parser:"@@ '='"`
 	Value *Expr  `parser:"@@"`

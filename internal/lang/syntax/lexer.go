@@ -49,7 +49,7 @@ const (
 
 var (
 	statementModes = map[string]mode{
-		"import": inProcess, "const": inData, "enum": inData, "fun": inData, "chan": inActions,
+		"import": inProcess, "const": inData, "enum": inData, "symmetric": inData, "fun": inData, "chan": inActions,
 		"set": inActions, "prop": inFormula, "check": inProcess, "refute": inProcess, "agent": inProcess,
 	}
 	formulaKeywords = []string{"tt", "ff", "val", "not", "and", "or", "nu", "mu", "forall", "exists", "let"}

@@ -50,7 +50,7 @@ func (f *feed) Next() (lexer.Token, error) {
 	return lexer.Token{Type: lexer.TokenType(next.Kind), Value: next.Text, Pos: lexer.Position{Offset: next.Offset}}, nil
 }
 
-const rarities = `import "a.ccs"; enum E = {}; fun f() = bag{x for x in [1, -2][0] if not true}; chan a, b: 1..2, {"s", 't'};
+const rarities = `import "a.ccs"; enum E = {}; symmetric S = N + 1; fun f() = bag{x for x in [1, -2][0] if not true}; chan a, b: 1..2, {"s", 't'};
 	set S = {tau, "t", 'a[_](1), T}; prop Q[i](A) = nu X[n = 0, m = 1] . <<>>[[a+ | (b.c)*]]X[n, m] => exists i in {} . val(i) or Q({a}, ff);
 	X max= <-a, b>tt and not [-]X; agent P(x) = sum i in 1..2, j in [] . a(y: 1..2, z).nil[tau/a, b[1]/c] \ S / {a} | if x then 0;
 	refute "t": P(if 1 then 2 else 3) <= 0 by trace; check 0 ~~ tau.0;

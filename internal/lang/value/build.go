@@ -23,9 +23,21 @@ const rangeTag = uint32(kindWildcard) + 1
 
 // The bulk of a value is what the limits count: its stored elements or bytes, nested ones included, and its depth.
 // It is the note of its record.
-type bulk struct{ weight, depth uint32 }
+type bulk struct {
+	weight, depth uint32
+	// symmetric says that it is, or holds, an interchangeable value.
+	symmetric bool
+}
 
-func (b bulk) note() uint64 { return uint64(b.weight)<<32 | uint64(b.depth) }
+const symmetricBit = 1 << 31
+
+func (b bulk) note() uint64 {
+	note := uint64(b.weight)<<32 | uint64(b.depth)
+	if b.symmetric {
+		note |= symmetricBit
+	}
+	return note
+}
 
 func (h *Heap) bulkOf(v Value) bulk {
 	switch v.form() {
@@ -33,11 +45,11 @@ func (h *Heap) bulkOf(v Value) bulk {
 		return bulk{depth: 1}
 	case formRecord, formFields:
 		note := h.records.Note(v.ref())
-		return bulk{uint32(note >> 32), uint32(note)}
+		return bulk{uint32(note >> 32), uint32(note) &^ symmetricBit, note&symmetricBit != 0}
 	case formLoose:
 		return h.loose[v.place()].bulk
 	}
-	return bulk{}
+	return bulk{symmetric: v.IsSymmetric()}
 }
 
 // Weight gives what v counts towards [MaxItems] as an element, beside itself.
@@ -45,12 +57,12 @@ func (h *Heap) Weight(v Value) int { return int(h.bulkOf(v).weight) }
 
 // measure gives the bulk of a collection, or the limit that it passes.
 func (h *Heap) measure(items []Value) (bulk, error) {
-	weight, depth := len(items), uint32(0)
+	weight, depth, symmetric := len(items), uint32(0), false
 	for _, item := range items {
 		if !item.IsSmall() {
 			b := h.bulkOf(item)
 			weight += int(b.weight)
-			depth = max(depth, b.depth)
+			depth, symmetric = max(depth, b.depth), symmetric || b.symmetric
 		}
 	}
 	switch {
@@ -59,7 +71,7 @@ func (h *Heap) measure(items []Value) (bulk, error) {
 	case weight > MaxItems:
 		return bulk{}, ErrTooLarge
 	}
-	return bulk{uint32(weight), depth + 1}, nil
+	return bulk{uint32(weight), depth + 1, symmetric}, nil
 }
 
 // Pending counts the elements that have been pushed. A collection starts at that count.

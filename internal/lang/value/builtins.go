@@ -159,6 +159,9 @@ func abs(h *Heap, n, _, _ Value) (Value, error) {
 // extreme is min or max, of two values or of one collection.
 func extreme(name string, sign int) func(h *Heap, a, b, _ Value) (Value, error) {
 	return func(h *Heap, a, b, _ Value) (Value, error) {
+		if err := h.refuseOrder(name, a, b); err != nil {
+			return 0, err
+		}
 		if b == Absent {
 			if a.Kind() == KindMap {
 				return 0, h.needs(name, "a list, a set or a bag", a)

@@ -60,6 +60,9 @@ func ordering(name string, least, most int) Operator {
 		if alike(a, b) {
 			return 0, fmt.Errorf("%w; for inclusion write subset(a, b)", h.wrongOperands(name, a, b))
 		}
+		if err := h.refuseOrder(name, a, b); err != nil {
+			return 0, err
+		}
 		order := h.Compare(a, b)
 		return Bool(least <= order && order <= most), nil
 	}
@@ -71,7 +74,7 @@ func (h *Heap) Add(a, b Value) (Value, error) {
 		return a | b, nil
 	}
 	switch kind := a.Kind(); {
-	case kind != b.Kind() || kind == KindBool || kind == KindSymbol || kind == KindMap:
+	case kind != b.Kind() || kind == KindBool || kind == KindSymbol || kind == KindSymmetric || kind == KindMap:
 		return 0, h.wrongOperands("+", a, b)
 	case kind == KindInt:
 		return h.calculate("+", checked.Add, a, b)

@@ -176,6 +176,8 @@ func (h *Heap) Compare(a, b Value) int {
 		return h.compareItems(h.Fields(a), h.Fields(b))
 	case kind == KindSymbol || kind == KindBool:
 		return cmp.Compare(a.rank(), b.rank())
+	case kind == KindSymmetric:
+		return cmp.Or(cmp.Compare(a.length(), b.length()), cmp.Compare(a.place(), b.place()))
 	case kind == KindMap:
 		return h.compareMaps(a, b)
 	case kind == KindInt:

@@ -51,7 +51,7 @@ func (h *Heap) Tree(v Value) lts.Value {
 }
 
 var treeKinds = [...]lts.Kind{
-	KindInt: lts.KindInt, KindBool: lts.KindBool, KindString: lts.KindString, KindSymbol: lts.KindSymbol,
+	KindInt: lts.KindInt, KindBool: lts.KindBool, KindString: lts.KindString, KindSymbol: lts.KindSymbol, KindSymmetric: lts.KindSymbol,
 	KindList: lts.KindList, KindSet: lts.KindSet, KindBag: lts.KindBag, KindMap: lts.KindMap, kindWildcard: lts.KindAny,
 }
 
@@ -64,6 +64,8 @@ func (h *Heap) tree(v Value, room *int) lts.Value {
 		tree.Int = h.Number(v)
 	case KindBool:
 		tree.Text = fmt.Sprint(v == True)
+	case KindSymmetric:
+		tree.Text = h.symmetricText(v)
 	case KindString, KindSymbol:
 		tree.Text = h.Content(v)
 		if v.HasFields() {

@@ -38,6 +38,7 @@ const (
 	KindBool
 	KindString
 	KindSymbol
+	KindSymmetric
 	KindList
 	KindSet
 	KindBag
@@ -46,7 +47,7 @@ const (
 )
 
 func (k Kind) String() string {
-	return [...]string{"an integer", "a boolean", "a string", "a symbol", "a list", "a set", "a bag", "a map", "_"}[k]
+	return [...]string{"an integer", "a boolean", "a string", "a symbol", "a symmetric value", "a list", "a set", "a bag", "a map", "_"}[k]
 }
 
 // A Value is any datum. The zero Value is the integer 0. Two settled values of one heap are equal
@@ -57,7 +58,7 @@ func (k Kind) String() string {
 //	form     the other bits, from the lowest up
 //	   0     an integer of 63 bits
 //	0001     a set of integers below 60, a bit for each
-//	0011     kind (4 bits), nothing (24), a boolean or a symbol's rank (32)
+//	0011     kind (4 bits), a sort or nothing (24), a boolean, a symbol's rank or an index in that sort (32)
 //	0101     kind, length, the reference of a record
 //	0111     kind, nothing, the reference of a range: any other set of consecutive integers
 //	1001     kind, length, the place of a loose collection
