@@ -339,3 +339,10 @@ func TestPageMarksWhatNeverFires(t *testing.T) {
 	p.add("Q = 0;")
 	p.miss(".coverage")
 }
+
+func TestPageDecidesByTheChosenMethod(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `Sys = (a.'m.0 | m.b.0) \ {m}; check "same": Sys ~~ a.b.0;`)})
+	p.choose("Method", "compositional")
+	p.press("Verify all")
+	p.see(".method", "minimised part by part")
+}

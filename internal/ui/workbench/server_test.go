@@ -129,7 +129,7 @@ func TestBadRequests(t *testing.T) {
 	model := document{Name: "m.ccs", Text: "P = a.P; check P ~ P;"}
 	opened, _ := ask[openedGraph](t, s, "graph", graphRequest{document: model, Agent: "P"})
 	for want, failure := range map[string]string{
-		"no claim 2":    second(ask[outcome](t, s, "verify", verifyRequest{model, new(1)})),
+		"no claim 2":    second(ask[outcome](t, s, "verify", verifyRequest{document: model, Claim: new(1)})),
 		"no claim 0":    second(ask[string](t, s, "game", gameRequest{document: model, Claim: -1})),
 		"no state 7":    second(ask[[]state](t, s, "states", statesRequest{opened.View, []lts.State{7}})),
 		"is not a move": second(ask[[]lts.State](t, s, "follow", followRequest{opened.View, []step{{Label: "b"}}})),

@@ -1,0 +1,95 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ccscheck/ccs"
+	"ccscheck/internal/base/limit"
+	"ccscheck/lts"
+)
+
+func TestAutoSaysNothingOfASmallModel(t *testing.T) {
+	for _, o := range outcomes(t.Context(), t, "P = a.P; check P | P | P |= DeadlockFree; check P ~ P | P;", Options{}) {
+		if o.Verdict != lts.True || o.Method != "" || o.Advice != nil {
+			t.Errorf("got %+v", o)
+		}
+	}
+}
+
+// cells has 3^24 states, and its cells are all different.
+const cells = `C(i) = 'on[i].'off[i].'rest[i].C(i); Sys = par i in 1..24 . C(i);`
+
+func TestAutoFindsAMethodAndKeepsToIt(t *testing.T) {
+	const text = cells + `check Sys |= [-*.'on[1].(-'off[1])*.'on[1]]ff; check Sys |= [-*.'on[2].(-'off[2])*.'on[2]]ff;`
+	var first []Outcome
+	for _, workers := range []int{1, 3} {
+		most, turn := [2]int{}, 0
+		opts := Options{Explore: ccs.ExploreOptions{Workers: workers, Progress: func(s lts.Size) { most[turn] = max(most[turn], s.States) }}}
+		model, err := ccs.Parse(t.Context(), "test.ccs", text, ccs.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var all []Outcome
+		for _, o := range Run(t.Context(), Claims(model), opts) {
+			if o.Verdict != lts.True || o.Method == "" || o.Method == "explored directly" {
+				t.Fatalf("got %+v", o)
+			}
+			all, turn = append(all, o), turn+1
+		}
+		if most[1] > most[0]/4 {
+			t.Errorf("the second claim explored %d states, and the first %d", most[1], most[0])
+		}
+		if first == nil {
+			first = all
+		}
+		if !slices.EqualFunc(first, all, func(a, b Outcome) bool { return a.Method == b.Method && a.Sizes == b.Sizes }) {
+			t.Errorf("%d workers gave %+v, and one gave %+v", workers, all, first)
+		}
+	}
+}
+
+const endless = `C(i, n) = up[i].C(i, n + 1) + if n == 5 then boom.0; Sys = C(1, 0) | C(2, 0) | C(3, 0);
+	check Sys |= Always(<up>tt or [-]ff); check Sys |= Never({boom}); check a.0 ~ a.0; check Sys |= Always(Possibly(tt) and [crash]ff);`
+
+func TestAHardClaimDoesNotStarveTheRest(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+	defer cancel()
+	// Time runs out long after the short tries, each of which ends at far fewer states.
+	opts := Options{Method: Direct, ExplainFailed: true, Explore: ccs.ExploreOptions{Progress: func(s lts.Size) {
+		if s.Transitions > earlyWork {
+			cancel()
+		}
+	}}}
+	all := outcomes(ctx, t, endless, opts)
+	if got := summary(all); got != "undecided false true undecided" || all[1].Evidence == nil {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestEachClaimHasItsOwnTime(t *testing.T) {
+	all := outcomes(t.Context(), t, strings.Replace(endless, "check Sys |= Never({boom});", "", 1), Options{ClaimTimeout: time.Second / 2})
+	for _, o := range []Outcome{all[0], all[2]} {
+		if limit.Name(o.Stop) != "claim-timeout" || !errors.Is(o.Stop, context.DeadlineExceeded) || o.Advice == nil {
+			t.Errorf("got %+v", o)
+		}
+	}
+}
+
+func TestAMethodThatDoesNotFitGivesWay(t *testing.T) {
+	const text = "P = a.b.P; check P |= Always(Possibly(<a>tt)); check P |= ltl always eventually {b} fairly; check P ~ P by strong;"
+	for _, m := range []Method{Symmetry, PartialOrder, BothReductions, Compositional, Random} {
+		for i, o := range outcomes(t.Context(), t, text, Options{Method: m}) {
+			if o.Verdict != lts.True || !strings.HasPrefix(o.Method, "explored directly: ") {
+				t.Errorf("%s, claim %d: got %+v", m, i, o)
+			}
+		}
+	}
+	if o := outcomes(t.Context(), t, text, Options{Method: "quick"})[0]; o.Fault == nil {
+		t.Errorf("an unknown method gave %+v", o)
+	}
+}
