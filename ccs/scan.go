@@ -161,15 +161,31 @@ func (s *Scanner) witness(ctx context.Context, end lts.State) (*Space, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys, numbers := []explore.Key{s.search.Key(0)}, map[explore.Key]lts.State{s.search.Key(0): 0}
+	run := []explore.Key{s.search.Key(0)}
+	for _, e := range path {
+		run = append(run, s.search.Key(e.To))
+	}
+	space, _, err := s.agent.spaceAlong(ctx, s.network, run)
+	if err != nil {
+		return nil, err
+	}
+	space.err = &lts.StoppedError{Cause: lts.ErrMaxStates, Seen: s.search.Size()}
+	return space, nil
+}
+
+// spaceAlong gives a space in which just the states of a run are explored. If one of them
+// meets a fault, it gives that instead, with the place in the run where that state first comes.
+func (a *Agent) spaceAlong(ctx context.Context, n *network.Network, run []explore.Key) (space *Space, faultAt int, err error) {
+	var keys []explore.Key
+	numbers := map[explore.Key]lts.State{}
 	number := func(key explore.Key) lts.State {
 		if _, ok := numbers[key]; !ok {
 			numbers[key], keys = lts.State(len(keys)), append(keys, key)
 		}
 		return numbers[key]
 	}
-	for _, e := range path {
-		number(s.search.Key(e.To))
+	for _, key := range run {
+		number(key)
 	}
 	var states explore.Keys
 	for _, key := range keys {
@@ -177,18 +193,21 @@ func (s *Scanner) witness(ctx context.Context, end lts.State) (*Space, error) {
 	}
 	var batch explore.Batch
 	batch.Reset(states)
-	if err := s.network.Expand(ctx, []*explore.Batch{&batch}, 1); err != nil {
-		return nil, err
+	if err := n.Expand(ctx, []*explore.Batch{&batch}, 1); err != nil {
+		return nil, 0, err
+	}
+	if batch.Fault != nil {
+		return nil, slices.Index(run, keys[len(batch.Ends)]), batch.Fault
 	}
 	rows := lts.Rows{First: append([]uint32{0}, batch.Ends...)}
 	for at, label := range batch.Labels {
 		rows.Edges = append(rows.Edges, lts.Edge{Label: label, To: number(batch.Targets.At(at))})
 	}
 	rows.States = len(keys)
-	l, err := s.network.Alphabet().FromRows(rows)
+	l, err := n.Alphabet().FromRows(rows)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	stop := &lts.StoppedError{Cause: lts.ErrMaxStates, Seen: s.search.Size()}
-	return &Space{agent: s.agent, network: s.network, keyOf: func(s lts.State) explore.Key { return keys[s] }, latest: l, err: stop}, nil
+	stop := &lts.StoppedError{Cause: lts.ErrMaxStates, Seen: l.Size()}
+	return &Space{agent: a, network: n, keyOf: func(s lts.State) explore.Key { return keys[s] }, latest: l, err: stop}, 0, nil
 }

@@ -133,7 +133,8 @@ func runtimeMemory() uint64 {
 // A Poller spreads calls of Check over a loop. It belongs to one goroutine.
 type Poller struct {
 	ctx  context.Context
-	work int
+	work int // since the last check
+	past int // before it
 }
 
 // NewPoller returns a poller for ctx.
@@ -159,10 +160,13 @@ func (p *Poller) Due(work int) bool {
 	return p.work >= pollEvery
 }
 
+// Spent gives all the work that has been recorded.
+func (p *Poller) Spent() int { return p.past + p.work }
+
 func (p *Poller) check() error {
 	err := Check(p.ctx)
 	if err == nil {
-		p.work = 0
+		p.work, p.past = 0, p.past+p.work
 	}
 	return err
 }

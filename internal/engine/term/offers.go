@@ -112,6 +112,18 @@ func (s *Store) prefixOf(o *Offers, offer *Offer) prefix {
 	return prefix{s.prefixAt(offer.source), o.data[offer.at:]}
 }
 
+// Origin gives the prefix of an offer, and the values that its continuation captures. The term must not be a stored one.
+func (s *Store) Origin(o *Offers, at int) (written *program.Prefix, captured []value.Value) {
+	p := s.prefixOf(o, &o.List[at])
+	return p.written, p.captured[:len(p.written.Captures)]
+}
+
+// Admits is [Store.Accepts] for an offer.
+func (s *Store) Admits(o *Offers, at int, message Message) (accepted bool, err error) {
+	defer s.machine.Catch(s.begin(), &err)
+	return s.accepts(s.prefixOf(o, &o.List[at]), message), nil
+}
+
 // Take gives the canonical term after an offer. An input needs a message that it accepts.
 func (s *Store) Take(o *Offers, at int, received Message) (t Term, err error) {
 	defer s.machine.Catch(s.begin(), &err)

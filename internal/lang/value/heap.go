@@ -41,6 +41,9 @@ func (h *Heap) Fresh() *Heap { return heapWith(new(intern.Table[Value]), h.symbo
 // Full reports whether h can take few more records.
 func (h *Heap) Full() bool { return h.records.Full() }
 
+// Bytes gives the memory of the records. No fork may be at work.
+func (h *Heap) Bytes() int { return h.records.Bytes() }
+
 // NewSymbol makes a symbol that sorts after all the others.
 func (h *Heap) NewSymbol(name string) Value {
 	h.symbols.mutex.Lock()
