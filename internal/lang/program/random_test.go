@@ -18,7 +18,7 @@ type sampler struct {
 	*rand.Rand
 	// The kind of each variable, function and constant is in its name. A function takes an integer and a list.
 	variables []string
-	functions []sample
+	functions map[value.Kind]sample
 	text      string
 }
 
@@ -151,8 +151,10 @@ func (g *sampler) sample(kind value.Kind, depth int) sample {
 			}
 			return otherwise.meaning(s)
 		}}
-	case choice <= 2 && int(kind) < len(g.functions):
-		call := func(v []plain) plain { return g.functions[kind].meaning(bindings{"p0": v[0], nameFor("p", value.KindList): v[1]}) }
+	case choice <= 2 && g.functions[kind].meaning != nil:
+		call := func(v []plain) plain {
+			return g.functions[kind].meaning(bindings{"p0": v[0], nameFor("p", value.KindList): v[1]})
+		}
 		return combine(nameFor("f", kind)+"($, $)", call, g.sample(value.KindInt, depth), g.sample(value.KindList, depth))
 	case kind == value.KindInt:
 		return g.integer(depth)
@@ -258,10 +260,11 @@ func (g *sampler) built(kind value.Kind, depth int) sample {
 
 // declare makes a function of each kind, and then some constants.
 func (g *sampler) declare() bindings {
+	g.functions = map[value.Kind]sample{}
 	g.text, g.variables = plainEnum, []string{nameFor("p", value.KindInt), nameFor("p", value.KindList)}
 	for _, kind := range samplerKinds {
 		body := g.sample(kind, 2)
-		g.functions = append(g.functions, body)
+		g.functions[kind] = body
 		g.text += fmt.Sprintf("fun %s(%s) = %s;\n", nameFor("f", kind), strings.Join(g.variables, ", "), body.text)
 	}
 	constants := bindings{}
