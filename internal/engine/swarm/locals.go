@@ -85,7 +85,7 @@ type reply struct {
 
 // The costs of learning, in work and in bytes, beside those that the store counts.
 const (
-	localWork, offerWork, targetWork, labelWork = 20, 6, 15, 60
+	localWork, offerWork, targetWork, labelWork = 50, 16, 35, 100
 	entryBytes, hubBytes, labelBytes            = 64, 1024, 256
 )
 

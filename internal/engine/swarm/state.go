@@ -52,11 +52,8 @@ type lane uint64
 
 func (l lane) part(index int) lane { return lane(intern.Mix(0, uint64(l), uint64(index))) }
 
-// A port is a channel at one hub, with the inputs that the present state has on it and the sum of their weights.
-type port struct {
-	listeners []listener
-	weight    float64
-}
+// A port is a channel at one hub, with the inputs that the present state has on it.
+type port struct{ listeners []listener }
 
 type listener struct {
 	slot  int
@@ -92,7 +89,7 @@ func (w *walker) bytes() int {
 	return w.held + entryBytes*len(w.replies) + len(w.steps)*int(unsafe.Sizeof(step{})) + w.store.Bytes()
 }
 
-// leave takes the inputs of all slots from their ports. The weights may change only then.
+// leave takes the inputs of all slots from their ports.
 func (w *walker) leave() {
 	for i := range w.slots {
 		w.stopListening(i)
@@ -167,7 +164,6 @@ func (w *walker) listen() error {
 			input := &s.inputs[j]
 			for _, at := range input.route.stops {
 				at.port.listeners = append(at.port.listeners, listener{i, input, at.via})
-				at.port.weight += w.weights[input.prefix]
 			}
 			w.work += len(input.route.stops)
 		}
@@ -188,7 +184,7 @@ func (w *walker) stopListening(i int) {
 			p, last := at.port, len(at.port.listeners)-1
 			place := slices.IndexFunc(p.listeners, func(l listener) bool { return l.slot == i && l.input == input })
 			p.listeners[place] = p.listeners[last]
-			p.listeners, p.weight = p.listeners[:last], p.weight-w.weights[input.prefix]
+			p.listeners = p.listeners[:last]
 			w.work += place / 16
 		}
 	}

@@ -1,7 +1,7 @@
 package swarm
 
-// One random walk. The weight of a step is that of its prefix, or for a handshake the product of the two.
-// Weights are powers of two, and not far apart, so the sums at the ports stay exact.
+// One random walk. A step is drawn by the weight of its prefix. For a handshake that is the output, and a partner
+// is then drawn by the weights of the inputs. Multiplying the two would make handshakes rare beside a plain tau.
 
 import (
 	"math"
@@ -12,7 +12,8 @@ import (
 	"ccscheck/lts"
 )
 
-const levels = 4
+// A weight is one of some levels. Each is below the last by a factor that is drawn for each walk: 2, 4, 16 or 256.
+const levels, spreads = 4, 4
 
 type chooser struct {
 	random *rand.Rand
@@ -46,8 +47,7 @@ func (c *chooser) prefixNumber(p *program.Prefix) int32 {
 func (c *chooser) drawWeight() float64 { return math.Ldexp(1, -c.spread*c.random.IntN(levels)) }
 
 func (w *walker) drawWeights() {
-	w.leave()
-	w.spread = 1 << w.random.IntN(4)
+	w.spread = 1 << w.random.IntN(spreads)
 	for i := range w.weights {
 		w.weights[i] = w.drawWeight()
 	}
@@ -123,17 +123,22 @@ func (w *walker) findCandidates() {
 			}
 		}
 		for j := 0; mayBeSilent && j < len(l.outputs); j++ {
-			m, heard := &l.outputs[j], 0.0
-			for _, at := range m.route.stops {
-				heard += at.port.weight
-			}
-			if heard > 0 {
-				found = append(found, candidate{m, heard * w.weights[m.prefix], int32(i), false})
+			if m := &l.outputs[j]; m.route.hasListeners() {
+				found = append(found, candidate{m, w.weights[m.prefix], int32(i), false})
 			}
 		}
 	}
 	w.candidates = found
 	w.work += (len(w.slots) + moves) / 4
+}
+
+func (r *route) hasListeners() bool {
+	for _, at := range r.stops {
+		if len(at.port.listeners) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // findPartners gives the listeners that an output can meet, whether or not they accept its message.
