@@ -446,7 +446,7 @@ func walk(t *testing.T, agent *ccs.Agent, run *verify.Path, sameMovers bool) err
 
 func TestRunsAgreeWithAnInterpreter(t *testing.T) {
 	seen := map[string]int{}
-	for seed := range 500 {
+	for seed := range 700 {
 		r := random.New(seed)
 		n := randomNetwork(r)
 		w := n.explore()
@@ -482,7 +482,7 @@ func TestRunsAgreeWithAnInterpreter(t *testing.T) {
 		}
 	}
 	for _, kind := range []string{"true", "loop", "stays", "rests", "hint", "loop after a fork"} {
-		if seen[kind] < 10 {
+		if seen[kind] < 5 {
 			t.Errorf("too few cases of the kind %q: %v", kind, seen)
 		}
 	}

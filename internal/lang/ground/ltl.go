@@ -91,6 +91,7 @@ type runsGrounder struct {
 	// size counts the operators and the patterns.
 	size     int
 	stepOf   map[string]int32
+	groupOf  map[string]int
 	ofAState map[program.Formula]bool
 }
 
@@ -98,7 +99,10 @@ type runsGrounder struct {
 func (e *RunsError) Expand(ctx context.Context) (*Runs, error) {
 	p := e.property
 	r := &Runs{Pos: p.Pos, Generated: !e.noted, notes: map[*ltl.Formula]func() mucalc.Note{}, breaches: map[*ltl.Formula]int{}}
-	g := &runsGrounder{grounder: newGrounder(ctx, p, e.noted), runs: r, stepOf: map[string]int32{}, ofAState: map[program.Formula]bool{}}
+	g := &runsGrounder{
+		grounder: newGrounder(ctx, p, e.noted), runs: r,
+		stepOf: map[string]int32{}, groupOf: map[string]int{}, ofAState: map[program.Formula]bool{},
+	}
 	s := scope{env: make(program.Env, p.Slots)}
 	var err error
 	if r.Formula, err = g.linear(p.Body, s, false); err != nil {
@@ -134,7 +138,12 @@ func (g *runsGrounder) assume(a program.Assumption, s scope) error {
 	}
 	_, err := g.machine.Each(a.Binders, s.env, func() (bool, error) {
 		set, text, err := g.set(a.Set, s)
-		g.runs.Groups = append(g.runs.Groups, Group{text, set, fairness})
+		group, known := g.groupOf[text]
+		if !known {
+			group = len(g.runs.Groups)
+			g.groupOf[text], g.runs.Groups = group, append(g.runs.Groups, Group{Text: text, Set: set})
+		}
+		g.runs.Groups[group].Fairness = max(fairness, g.runs.Groups[group].Fairness)
 		return true, err
 	})
 	return err

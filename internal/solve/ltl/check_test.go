@@ -120,7 +120,7 @@ func TestLimits(t *testing.T) {
 	s, _ := star(1, Weak)
 	var choices []*Formula
 	for i := range int32(40) {
-		choices = append(choices, Apply(And, Apply(Next, &Formula{Op: Step, Atom: i}), Apply(Next, &Formula{Op: State, Atom: i})))
+		choices = append(choices, Apply(And, Apply(Next, &Formula{Op: Step, Atom: i}), Apply(Eventually, &Formula{Op: State, Atom: i})))
 	}
 	if _, err := Check(t.Context(), s, Apply(Or, choices...), Options{}); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("got %v, want a refusal", err)

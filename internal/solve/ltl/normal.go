@@ -5,6 +5,7 @@ package ltl
 //
 // These laws, and their duals, keep the automaton of a quantified formula small:
 //
+//	next a or next b                             = next (a or b)
 //	eventually a or eventually b                 = eventually (a or b)
 //	always eventually a or always eventually b   = always eventually (a or b)
 //
@@ -80,16 +81,20 @@ func (t *terms) normal(f *Formula, negated bool) node {
 	case And, Or:
 		return t.junction((f.Op == And) != negated, parts)
 	case Next:
-		if parts[0] <= bottom {
-			return parts[0]
-		}
-		return t.intern(term{op: Next, parts: parts})
+		return t.next(parts[0])
 	case Always, Eventually:
 		return t.temporal((f.Op == Always) != negated, parts[0])
 	case Until:
 		return t.binary(negated, parts[0], parts[1])
 	}
 	return t.intern(term{op: f.Op, negated: negated, atom: f.Atom})
+}
+
+func (t *terms) next(body node) node {
+	if body <= bottom {
+		return body
+	}
+	return t.intern(term{op: Next, parts: []node{body}})
 }
 
 // binary gives "a release b" if greatest, and otherwise "a until b".
@@ -147,10 +152,14 @@ func (t *terms) junction(and bool, parts []node) node {
 	return t.intern(term{op: op, parts: flat})
 }
 
-// merge applies the two laws to the parts of a junction.
+// merge applies the laws to the parts of a junction.
 func (t *terms) merge(and bool, parts []node) (merged []node) {
-	var once, twice []node
+	var later, once, twice []node
 	for _, part := range parts {
+		if x := t.all[part]; x.op == Next {
+			later = append(later, x.parts[0])
+			continue
+		}
 		if body, ok := t.under(and, part); ok {
 			once = append(once, body)
 			continue
@@ -161,6 +170,9 @@ func (t *terms) merge(and bool, parts []node) (merged []node) {
 		} else {
 			merged = append(merged, part)
 		}
+	}
+	if len(later) > 0 {
+		merged = append(merged, t.next(t.junction(and, later)))
 	}
 	if len(once) > 0 {
 		merged = append(merged, t.temporal(and, t.junction(and, once)))
