@@ -171,14 +171,14 @@ func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, on
 	if text == "" {
 		text, parse = flags.formulaFile, load
 	}
-	formula, err := parse(ctx, text)
-	if err != nil && !limit.Reached(err) && !errors.Is(err, ccs.ErrRuns) {
-		return s, nil, err
+	formula, formulaErr := parse(ctx, text)
+	if formulaErr != nil && !limit.Reached(formulaErr) && !errors.Is(formulaErr, ccs.ErrRuns) {
+		return s, nil, formulaErr
 	}
-	expand := func(context.Context) (*mucalc.Formula, error) { return formula, err }
-	left, subjectErr := a.subject(ctx, model, subject)
+	expand := func(context.Context) (*mucalc.Formula, error) { return formula, formulaErr }
+	left, err := a.subject(ctx, model, subject)
 	s.claims = []verify.Claim{verify.Satisfies(subject+" |= "+text, left, expand)}
-	return s, model, subjectErr
+	return s, model, err
 }
 
 func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlags, report *verifyReport) {

@@ -88,11 +88,11 @@ func (r *Runs) Breach(part *ltl.Formula) (probe int, ok bool) {
 type runsGrounder struct {
 	*grounder
 	runs *Runs
-	// size counts the operators and the patterns.
-	size     int
-	stepOf   map[string]int32
-	groupOf  map[string]int
-	ofAState map[program.Formula]bool
+	// size counts the operators and the patterns, and depth the operators of time around the present part.
+	size, depth int
+	stepOf      map[string]int32
+	groupOf     map[string]int
+	ofAState    map[program.Formula]bool
 }
 
 // Expand gives the formula.
@@ -256,7 +256,15 @@ func (g *runsGrounder) stepAtom(f *program.Taken, s scope) (*ltl.Formula, error)
 	return &ltl.Formula{Op: ltl.Step, Atom: atom}, nil
 }
 
+// maxDepth bounds the nesting of operators of time. The automaton of a chain of them can take cubic time.
+const maxDepth = 200
+
 func (g *runsGrounder) temporal(f *program.Temporal, s scope) (*ltl.Formula, error) {
+	if g.depth == maxDepth {
+		return nil, diag.Errorf(f.Parts[0].Pos(), "always, eventually, next and until are nested deeper than the limit of 200")
+	}
+	g.depth++
+	defer func() { g.depth-- }()
 	whole := ltl.Apply(temporalOps[f.Operator])
 	for _, part := range f.Parts {
 		expanded, err := g.linear(part.Formula, s, whole.Op == ltl.Always)

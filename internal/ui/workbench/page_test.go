@@ -339,3 +339,21 @@ func TestPageMarksWhatNeverFires(t *testing.T) {
 	p.add("Q = 0;")
 	p.miss(".coverage")
 }
+
+func TestPagePlaysAFairLasso(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `Lock = get.put.Lock;
+		Idle(i) = want[i].Waiting(i); Waiting(i) = 'get.'put.Idle(i);
+		Mutex = (Lock | Idle(1) | Idle(2)) \ {get, put};
+		refute "starves": Mutex |= ltl @Waiting(1) leads to @Idle(1) fairly;
+		check "served": Mutex |= ltl always eventually {get};`)})
+	p.press("Verify all")
+	p.see("#tally", "2 passed")
+	p.miss(`[aria-label="Trace: served"], [aria-label^="Play"]`)
+	p.press("Trace: starves")
+	p.see("#story", "after 1 step, 3 steps can repeat for ever")
+	p.see(".notes", "Idle(1) may rest")
+	p.press("Next")
+	p.press("Next")
+	p.see(".row[aria-selected=true]", "want[2]")
+	p.see(".marked", "want[i]")
+}
