@@ -25,6 +25,7 @@ func TestRun(t *testing.T) {
 		out:     t.TempDir(),
 		timeout: time.Minute,
 	}
+	o.plan.invariants = invariants(1)
 	var printed strings.Builder
 	err := run(t.Context(), o, &printed)
 	if err == nil || strings.Count(err.Error(), "\n") != 1 || !strings.Contains(err.Error(), "late: absent N=1") {
@@ -40,6 +41,7 @@ func TestRun(t *testing.T) {
 		"late.csv":             "buffers N=3,27,",
 		"linda-monitor.csv":    `"workers 4, other tuples 1,000, Unix socket",,`,
 		"linda-keyed.csv":      `"10 to 100 tuples, any key",`,
+		"invariants.csv":       "all pairs of calls,11,",
 		"largest.csv":          "philosophers N=3,36,69,",
 	} {
 		if got := read(t, o.out, name); !strings.Contains(got, want) {

@@ -17,6 +17,7 @@ type plan struct {
 	tlc                    []twin
 	protocols              []protocol
 	reductions             []reduction
+	invariants             []invariant
 	claims                 []claim
 	late                   []model
 	scale                  []scaling
@@ -46,6 +47,7 @@ func (p plan) sections() []section {
 		sectionOf("protocols", protocolTable, p.protocols),
 		sectionOf("reduce", reduceTable, p.reductions),
 		sectionOf("formulas", formulaTable, p.claims),
+		sectionOf("invariants", invariantTable, p.invariants),
 		sectionOf("late", lateTable, p.late),
 		sectionOf("scale", scaleTable, p.scale),
 		sectionOf("largest", largestTable, p.largest),
@@ -89,7 +91,8 @@ func quickPlan() plan {
 			{philosophers.at(7), deadlock}, {philosophers.at(7), alternation},
 			{buffers.at(7), deadlock}, {buffers.at(7), alternation},
 		},
-		late: []model{scheduler.at(13), philosophers.at(10), buffers.at(11), lindaD("N=%d").at(3)},
+		invariants: invariants(2),
+		late:       []model{scheduler.at(13), philosophers.at(10), buffers.at(11), lindaD("N=%d").at(3)},
 		scale: []scaling{
 			{scheduler.at(12), 15}, {philosophers.at(9), 11}, {buffers.at(11), 13}, {lindaD("Cap=%d").at(4), 16},
 		},
@@ -129,7 +132,8 @@ func fullPlan() plan {
 			{philosophers.at(10), deadlock}, {philosophers.at(10), alternation},
 			{buffers.at(11), deadlock}, {buffers.at(11), alternation},
 		},
-		late: []model{scheduler.at(17), philosophers.at(13), buffers.at(14), lindaD("N=%d").at(4)},
+		invariants: invariants(4),
+		late:       []model{scheduler.at(17), philosophers.at(13), buffers.at(14), lindaD("N=%d").at(4)},
 		scale: []scaling{
 			{scheduler.at(16), 19}, {philosophers.at(12), 14}, {buffers.at(14), 16}, {lindaD("Cap=%d", "N=3").at(4), 16},
 		},

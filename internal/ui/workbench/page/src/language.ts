@@ -5,7 +5,7 @@ import { tags } from "@lezer/highlight";
 
 const keywords = {
   ccs: `import const enum fun chan set agent prop check refute by if then else sum par in for or and not nu mu forall exists val
-    tau nil tt ff true false bag proc`,
+    tau nil tt ff true false bag proc ltl always eventually next until leads to fairly assuming strongly fair processes`,
   svl: `const enum var bool dirty wraps macro thread owns overseer watches context program delay group check refute with in for skip if then else
     while do iter atomic sig assert local seq par true false and or not assertions exclusive never leads to any fairly finally terminates
     reduces refines equals reads writes`,
@@ -25,6 +25,7 @@ export function highlighting(file: string) {
     if (stream.match(/^"(\\.|[^"])*"?/) || stream.match(isSpec ? /^'(\\.|[^'])*'?/ : /^'[\w ]*'(?![\w.(])/)) return "string";
     if (stream.match(/^\d+/)) return "number";
     if (stream.match(/^'[a-z][\w']*/)) return "labelName";
+    if (stream.match(/^@[A-Z][\w']*/)) return "typeName";
     if (stream.match(/^[A-Za-z_][\w']*/)) {
       const word = stream.current();
       return words.has(word) && stream.peek() !== "." ? "keyword" : /^[A-Z]/.test(word) ? "typeName" : null;
