@@ -5,6 +5,7 @@ package ground
 import (
 	"slices"
 
+	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
 
@@ -20,6 +21,8 @@ type explainer struct {
 	*Judge
 	notes   []mucalc.Note
 	visited int
+	// met has the atoms that hold, among those that matter. They serve if no part has a note.
+	met []*predicate
 }
 
 // Explain takes a probe of the state that some processes are in. It names the parts that give
@@ -29,6 +32,11 @@ func (j *Judge) Explain(probe int, processes []Standing) []mucalc.Note {
 	j.enter(processes)
 	if probe < len(j.probes) && x.explainAll(j.probes[probe].predicate) != nil {
 		return nil
+	}
+	if x.notes == nil && j.noted {
+		for _, p := range x.met {
+			x.notes = append(x.notes, x.atomNote(p))
+		}
 	}
 	return x.notes
 }
@@ -54,7 +62,11 @@ func (x *explainer) explain(p *predicate) {
 		x.explainReading(p)
 	case isJunction:
 		x.explainJunction(p)
-	case isAtom, isFault:
+	case isAtom:
+		if x.holds(p) != p.negated && len(x.met) < mostNotes && !slices.Contains(x.met, p) {
+			x.met = append(x.met, p)
+		}
+	case isFault:
 	}
 }
 
@@ -68,6 +80,15 @@ func (x *explainer) explainJunction(p *predicate) {
 			x.explain(part.plain())
 		}
 	}
+}
+
+func (x *explainer) atomNote(p *predicate) mucalc.Note {
+	a := &x.atoms[p.leaf]
+	text := "@" + lts.Action{Direction: lts.Input, Channel: x.Sights[a.sight].Agent.Name, Values: x.heap.Trees(a.args)}.String()
+	if p.negated {
+		text = "not " + text
+	}
+	return mucalc.Note{Text: text, Position: a.pos.Place().String()}
 }
 
 // explainReading gives the values of the binders if those decide it, and otherwise its bags.

@@ -265,10 +265,11 @@ func TestSharedPartsAreEvaluatedOnce(t *testing.T) {
 func TestExplainNamesTheValues(t *testing.T) {
 	model, s := load(t, agents), each(callA(1, 5, 0), callA(2, 6, 0), callB(1), callB(3))
 	for text, want := range map[string]string{
-		"forall i in 1..3, j in 1..3 . val(i < j) => not (@B(i) and @B(j))":   "val(i < j) => not (@B(i) and @B(j)) [{i 1} {j 3}]",
-		"val(forall i in 1..3 . i > 1 => not @B(i))":                          "i > 1 => not @B(i) [{i 3}]",
-		"val(size(@A) > 0 and (forall a in @A, b in @A . a.x >= b.x))":        "(forall a in @A, b in @A . a.x >= b.x) [{a A(_,5,_)} {b A(_,6,_)}]",
-		"@A => val(size(@B) <= 1)":                                            "size(@B) <= 1 [{@B bag{B(_),B(_)}}]",
+		"forall i in 1..3, j in 1..3 . val(i < j) => not (@B(i) and @B(j))": "val(i < j) => not (@B(i) and @B(j)) [{i 1} {j 3}]",
+		"val(forall i in 1..3 . i > 1 => not @B(i))":                        "i > 1 => not @B(i) [{i 3}]",
+		"val(size(@A) > 0 and (forall a in @A, b in @A . a.x >= b.x))":      "(forall a in @A, b in @A . a.x >= b.x) [{a A(_,5,_)} {b A(_,6,_)}]",
+		"not @B(1 + 2) or @C":      "not @B(3) []",
+		"@A => val(size(@B) <= 1)": "size(@B) <= 1 [{@B bag{B(_),B(_)}}]",
 		"forall i in 5..6 . not val(exists a in @A . a.x == i and a.id == 2)": "not (exists a in @A . a.x == i and a.id == 2) [{i 6} {a A(2,6,_)}]",
 	} {
 		tr := mustTrial(t, model, text)

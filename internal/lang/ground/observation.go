@@ -19,6 +19,8 @@ type Observation struct {
 	Sights []program.Sight
 
 	id int64
+	// noted says that evidence may name its parts.
+	noted bool
 	// heap holds the values of the leaves.
 	heap     *value.Heap
 	probes   []probe
@@ -50,9 +52,9 @@ type group struct {
 // observations numbers them, so that none takes the probes of another for its own.
 var observations atomic.Int64
 
-func newObservation(heap *value.Heap) *Observation {
+func newObservation(heap *value.Heap, noted bool) *Observation {
 	return &Observation{
-		id: observations.Add(1), heap: heap,
+		id: observations.Add(1), noted: noted, heap: heap,
 		sightOf: map[*program.Agent]int{}, leaves: map[leafKey]int{}, probeOf: map[probe]int{}, groupOf: map[string]int{},
 	}
 }

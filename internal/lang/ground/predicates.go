@@ -6,6 +6,7 @@ package ground
 import (
 	"slices"
 
+	"ccscheck/internal/base/diag"
 	"ccscheck/internal/lang/program"
 	"ccscheck/internal/lang/value"
 	"ccscheck/mucalc"
@@ -74,6 +75,7 @@ func connect(and bool, parts ...*predicate) *predicate {
 
 // An atom says that some process is in a call whose arguments match.
 type atom struct {
+	pos   diag.Pos // where it is first written
 	sight int
 	args  []value.Value // nil for any
 	// Its predicates, as it is and negated.
@@ -109,7 +111,7 @@ func (g *grounder) atom(f *program.In, s scope) (meaning, error) {
 	if !known {
 		number = len(o.atoms)
 		o.leaves[key] = number
-		o.atoms = append(o.atoms, atom{sight, args, &predicate{leaf: number}, &predicate{leaf: number, negated: true}})
+		o.atoms = append(o.atoms, atom{f.Pos, sight, args, &predicate{leaf: number}, &predicate{leaf: number, negated: true}})
 		o.atomsOf[sight] = append(o.atomsOf[sight], number)
 	}
 	o.size++

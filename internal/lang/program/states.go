@@ -26,6 +26,7 @@ type Sight struct {
 
 // In says that some process is in a call of an agent.
 type In struct {
+	Pos diag.Pos
 	Sight
 	// Args may have wildcards. It is nil if any call will do.
 	Args []Expr
@@ -120,11 +121,11 @@ func (w *walker) observed(o *syntax.Observed) Formula {
 	if agent == nil {
 		return Constant(false)
 	}
-	return w.in(agent, args)
+	return w.in(w.unit.Pos(o.Pos), agent, args)
 }
 
-func (w *walker) in(agent *Agent, args []*node) *In {
-	in := &In{Sight: Sight{agent, make([]bool, agent.Params)}}
+func (w *walker) in(pos diag.Pos, agent *Agent, args []*node) *In {
+	in := &In{Pos: pos, Sight: Sight{agent, make([]bool, agent.Params)}}
 	for i, arg := range args {
 		in.Reads[i] = !arg.isWildcard()
 		in.Args = append(in.Args, w.compile(arg))
@@ -190,7 +191,7 @@ func (w *walker) lift(n *node) Part {
 		w.fault(diag.Errorf(n.at, "under val, @%s is a bag of calls, not a condition; write size(@%[1]s) > 0", n.agent.Name))
 		part.Formula = Constant(false)
 	case n.op == opIn && !slices.ContainsFunc(n.parts[1:], (*node).needsState):
-		part.Formula = w.in(n.parts[0].agent, n.parts[1:])
+		part.Formula = w.in(n.at, n.parts[0].agent, n.parts[1:])
 	case n.op == opNot:
 		part.Formula = &Not{w.lift(n.parts[0]).Formula}
 	case (n.op == opAnd || n.op == opOr || n.op == opImplies) && n.parts[0].bound == nil:
