@@ -12,6 +12,7 @@ import (
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/lang/ground"
 )
 
 func fuzzContext(t *testing.T) context.Context {
@@ -63,9 +64,15 @@ func fuzzModels(f *testing.F, name, prefix string, seeds ...string) {
 		named, _ := model.Agent(ctx, "P") // the text need not define it
 		agents := []*ccs.Agent{named}
 		for _, claim := range model.Claims() {
-			_, err := claim.Formula(ctx)
+			f, err := claim.Formula(ctx)
+			if runs, ok := errors.AsType[*ground.RunsError](err); ok {
+				_, err = runs.Expand(ctx)
+			}
 			wantPlaced(t, err, name, text)
 			agents = append(agents, claim.Left, claim.Right)
+			if f != nil && f.Observer() != nil {
+				agents = append(agents, claim.Left.For(f))
+			}
 		}
 		for _, agent := range agents {
 			if agent != nil {
