@@ -24,10 +24,12 @@ type RunsError struct {
 	noted    bool
 }
 
-func (e *RunsError) Error() string { return diag.Errorf(e.property.Pos, "%v", ErrRuns).Summary() }
+func (e *RunsError) placed() *diag.Error { return diag.Errorf(e.property.Pos, "%v", ErrRuns) }
 
-// Unwrap gives [ErrRuns].
-func (e *RunsError) Unwrap() error { return ErrRuns }
+func (e *RunsError) Error() string { return e.placed().Error() }
+
+// Unwrap gives [ErrRuns], and the same with its position.
+func (e *RunsError) Unwrap() []error { return []error{ErrRuns, e.placed()} }
 
 // Observed gives a text that two formulas of one file share only if their observations are alike. It is "" if there is none.
 func (e *RunsError) Observed() string {

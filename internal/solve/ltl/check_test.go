@@ -160,3 +160,14 @@ func TestCertifierRejectsWrongRuns(t *testing.T) {
 		t.Errorf("got %v for a loop that is only weakly fair", err)
 	}
 }
+
+// The sieve has bits only for the first weak groups.
+func TestEachOfManyWeakGroupsCounts(t *testing.T) {
+	for before := range 70 {
+		s := system("0-idle-0 0-go-1", Weak, append(slices.Repeat([]string{"absent"}, before), "go")...)
+		got, err := Check(t.Context(), s, Apply(Eventually, s.atom("go")), Options{})
+		if err != nil || got.Verdict != lts.True {
+			t.Errorf("after %d other groups: got %v, %v", before, got.Verdict, err)
+		}
+	}
+}
