@@ -91,7 +91,7 @@ func quickPlan() plan {
 			{philosophers.at(7), deadlock}, {philosophers.at(7), alternation},
 			{buffers.at(7), deadlock}, {buffers.at(7), alternation},
 		},
-		invariants: invariants(2),
+		invariants: invariants(3),
 		late:       []model{scheduler.at(13), philosophers.at(10), buffers.at(11), lindaD("N=%d").at(3)},
 		scale: []scaling{
 			{scheduler.at(12), 15}, {philosophers.at(9), 11}, {buffers.at(11), 13}, {lindaD("Cap=%d").at(4), 16},
