@@ -2,6 +2,7 @@ package ccs
 
 import (
 	"context"
+	"errors"
 	"maps"
 
 	"ccscheck/bisim"
@@ -23,7 +24,7 @@ type Claim struct {
 	// Right is nil if Left must satisfy [Claim.Formula]. Otherwise the two must be related as Comparison says.
 	Right      *Agent
 	Comparison bisim.Options
-	// Runs says that the formula follows `ltl`. [Claim.Formula] then gives [ErrRuns].
+	// Runs says that the formula follows `ltl`. [Claim.Formula] then gives [ErrRuns], unless the claim is about threads.
 	Runs bool
 	// Decide is not nil for a claim that is about no agent, such as `reduces`, and gives its verdict. Left is then the agent 0.
 	Decide func(context.Context, ExploreOptions) (Decision, error)
@@ -59,11 +60,23 @@ func (m *Model) Claims() []Claim {
 }
 
 // Formula expands the formula of the claim. It gives nil for a claim that compares two agents.
-// For one that has Decide, it decides the claim without a bound on states, and gives tt or ff.
+// For one that has Decide, or a claim of a program of threads that has Runs, it decides the claim
+// without a bound on states, and gives tt or ff.
 //
 // A property of a CAAL project that cannot be read does not spoil the rest. It is
 // a claim about the agent 0, and this method gives its error.
 func (c Claim) Formula(ctx context.Context) (*mucalc.Formula, error) {
+	f, err := c.Expand(ctx)
+	if runs, ok := errors.AsType[*ground.RunsError](err); ok && c.written.Generated {
+		return c.verdictOfRuns(ctx, runs)
+	}
+	return f, err
+}
+
+// Expand is [Claim.Formula], but gives [ErrRuns] for every claim that has Runs.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func (c Claim) Expand(ctx context.Context) (*mucalc.Formula, error) {
 	switch {
 	case c.Decide != nil:
 		decision, err := c.Decide(ctx, ExploreOptions{})

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/engine/meaning"
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/lang/ground"
 	"ccscheck/lts"
@@ -47,15 +48,7 @@ func (a *Agent) ForRuns(o *ground.Observation) *Agent {
 // A Detail is what one label stands for, in the space of an agent from [Agent.ForRuns].
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
-type Detail struct {
-	// Probe is the number of the predicate that a loop with this label says holds, or -1 for a step.
-	Probe int
-	// Action is as the outside sees it. Behind is, for a tau, the hidden action or the input of a handshake.
-	Action, Behind lts.Action
-	Handshake      bool
-	// Processes indexes [Space.Processes] for those that take part. The rest is -1.
-	Processes [2]int
-}
+type Detail = meaning.Detail
 
 // Details gives the detail of each label of the latest LTS.
 //
@@ -65,14 +58,18 @@ func (s *Space) Details() []Detail { return slices.Clip(s.details) }
 // noteDetails keeps what Details and Processes give, since a bound may release the network and leave the LTS.
 func (s *Space) noteDetails() {
 	if s.details == nil {
-		s.processes = newNarrator(speaker{s.agent.voice, s.network.Store(limit.Unbounded())}, s.network.Start(), positions{}).Components
+		v := speaker{s.agent.voice, s.network.Store(limit.Unbounded())}
+		s.processes = newNarrator(v, s.network.Start(), positions{}).Components
+		for _, component := range v.store.Components(s.network.Start()) {
+			s.passive = append(s.passive, v.component(component).Passive)
+		}
 	}
 	heap := s.network.Heap()
 	for label := len(s.details); label < len(s.network.Alphabet().Texts()); label++ {
 		d, isStep := s.network.Detail(lts.Label(label))
 		detail := Detail{Probe: label - 1, Processes: [2]int{-1, -1}}
 		if isStep {
-			detail = Detail{-1, d.Action.Structure(heap), d.Behind.Structure(heap), d.Handshake, d.Owners}
+			detail = Detail{Probe: -1, Action: d.Action.Structure(heap), Behind: d.Behind.Structure(heap), Handshake: d.Handshake, Processes: d.Owners}
 		}
 		if detail.Processes[0] == detail.Processes[1] {
 			detail.Processes[1] = -1
@@ -85,6 +82,11 @@ func (s *Space) noteDetails() {
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (s *Space) Processes() []string { return s.processes }
+
+// IsPassive reports whether one of [Space.Processes] only serves the others, as a shared variable serves threads.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func (s *Space) IsPassive(process int) bool { return s.passive[process] }
 
 // Probes gives how many labels, after tau, only say what holds in a state.
 //

@@ -27,6 +27,7 @@ type Space struct {
 	told      []lts.Edge
 	details   []Detail
 	processes []string
+	passive   []bool // by process
 }
 
 // Space gives a space in which nothing is explored yet. Close it to free its memory promptly.

@@ -138,6 +138,7 @@ func ReadTraces(ctx context.Context, name, shownName string) ([]Named, error) {
 	var traces []Named
 	for _, t := range append(file.Checks, Named{Evidence: file.Evidence}, Named{Evidence: &file.Record}) {
 		if e := t.Evidence; e != nil && (e.Trace != nil || e.Loop != nil || e.Steps != nil || e.Refusal != nil || e.Diverges) {
+			e.dropTurns()
 			traces = append(traces, t)
 		}
 	}

@@ -77,6 +77,8 @@ type Claim struct {
 	Generated bool
 	// Labels, if not nil, gives all the labels that the formula may name.
 	Labels func() []string
+	// Fairer, if not nil, is the formula that the claim would have with `fairly`.
+	Fairer *diag.Source
 
 	// Decide, if not nil, decides the claim without the translation, which then lacks it. A maxStates of 0 is no bound.
 	Decide   func(ctx context.Context, maxStates int) (Decision, error)
@@ -121,6 +123,8 @@ type Component struct {
 	Name string
 	// State is what it has become, in clauses that commas join.
 	State []string
+	// Passive says that it only serves the others, as a variable does.
+	Passive bool
 }
 
 // A Description is a state as its author knows it.

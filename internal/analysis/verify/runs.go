@@ -10,6 +10,7 @@ import (
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/engine/meaning"
 	"ccscheck/internal/evidence"
 	"ccscheck/internal/lang/ground"
 	"ccscheck/internal/solve/ltl"
@@ -66,11 +67,11 @@ func (r *runner) observesAlike(ctx context.Context, turn, later int, written *gr
 
 func (c runsCheck) decide(ctx context.Context, claim Claim, o *Outcome) error {
 	opts := ltl.Options{Explain: slices.Contains(c.explained(claim), lts.False), Certify: c.opts.Certify, Workers: c.opts.Explore.Workers}
-	var last *labelled
+	var last *meaning.Labelled
 	var result ltl.Result
 	err := c.inStages(ctx, []Subject{c.subject}, o, func(parts []*lts.LTS) (done bool, err error) {
 		last = c.label(parts[0])
-		result, err = ltl.Check(ctx, last.system(c.Processes), c.Formula, opts)
+		result, err = ltl.Check(ctx, last.System(c.Processes), c.Formula, opts)
 		o.Verdict, o.Certified = result.Verdict, result.Certified
 		return o.Verdict != lts.Undecided, err
 	})
@@ -81,18 +82,26 @@ func (c runsCheck) decide(ctx context.Context, claim Claim, o *Outcome) error {
 		return err
 	}
 	o.addCaveats(claim.Left, last.LTS)
-	c.warn(o, ccs.RunsWarnings(slices.Concat(last.sets()...), last.names, last.Complete(), claim.Left.Agent))
-	if c.Processes.Assumed && len(last.processes) == 1 && !c.Generated {
+	c.warn(o, ccs.RunsWarnings(slices.Concat(last.Sets()...), last.Names, last.Complete(), claim.Left.Agent))
+	if c.Processes.Assumed && len(last.Processes) == 1 && !c.Generated {
 		const problem = "%s, so fair processes rules out no run; name the actions that must get their turn, as in assuming fair {a}"
 		c.warn(o, []*ccs.Error{diag.Errorf(c.Processes.Pos, problem, oneProcess(claim.Left))})
 	}
 	if result.Run != nil {
 		o.Evidence = c.evidence(ctx, last, result)
-		if claim.Expected {
+		if claim.Expected && !c.Generated {
 			o.Evidence.Hint = c.hint(ctx, last, result.Run)
 		}
 	}
 	return err
+}
+
+func (c runsCheck) label(l *lts.LTS) *meaning.Labelled {
+	if c.subject.Agent == nil {
+		return meaning.OfStored(l, c.Runs)
+	}
+	space := c.spaces[c.subject.Agent]
+	return meaning.Of(l, c.Runs, space.Details(), space.Processes())
 }
 
 func oneProcess(s Subject) string {
@@ -114,7 +123,7 @@ func (c runsCheck) notes(ctx context.Context, result ltl.Result) []mucalc.Note {
 	return notes
 }
 
-func (c runsCheck) evidence(ctx context.Context, l *labelled, result ltl.Result) *evidence.Evidence {
+func (c runsCheck) evidence(ctx context.Context, l *meaning.Labelled, result ltl.Result) *evidence.Evidence {
 	run, e := result.Run, &evidence.Evidence{Verdict: lts.False}
 	e.Run = evidence.OfEdges(l.LTS, slices.Concat(run.Stem, run.Loop), len(run.Loop), teller(ctx, c.spaces[c.subject.Agent]))
 	e.Run.Stays = run.Stays
@@ -124,12 +133,15 @@ func (c runsCheck) evidence(ctx context.Context, l *labelled, result ltl.Result)
 	if len(run.Loop) == 0 || !c.Processes.Assumed && len(c.Groups) == 0 {
 		return e
 	}
-	for _, rest := range l.system(ground.Processes{Assumed: true}).Rests(run.Loop) {
+	for _, rest := range l.System(ground.Processes{Assumed: true}).Rests(run.Loop) {
+		if c.Generated && (rest.Group < len(c.Groups) || c.spaces[c.subject.Agent].IsPassive(rest.Group-len(c.Groups))) {
+			continue // its author knows only threads
+		}
 		shown := evidence.Rest{Enabled: evidence.Never}
 		if rest.Group < len(c.Groups) {
 			shown.Actions = c.Groups[rest.Group].Text
 		} else {
-			shown.Process = l.processes[rest.Group-len(c.Groups)]
+			shown.Process = l.Processes[rest.Group-len(c.Groups)]
 		}
 		if rest.Enabled == len(run.Loop) {
 			shown.Enabled = evidence.Always

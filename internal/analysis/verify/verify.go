@@ -34,6 +34,8 @@ type Claim struct {
 	Formula     func(context.Context) (*mucalc.Formula, error)
 	Comparison  bisim.Options
 	Decide      func(context.Context, ccs.ExploreOptions) (ccs.Decision, error)
+	// Fairer, if not nil, gives the formula that the claim would have with `fairly`.
+	Fairer func(context.Context) (*mucalc.Formula, error)
 }
 
 // Claims gives the claims of a model.
@@ -46,7 +48,7 @@ func Claims(model *ccs.Model) []Claim {
 		}
 		claim := Claim{Title: c.Title, Expected: c.Expected, Left: Subject{Agent: c.Left}, Right: Subject{Agent: c.Right}, Comparison: c.Comparison}
 		if c.Right == nil {
-			claim.Formula = c.Formula
+			claim.Formula, claim.Fairer = c.Expand, c.Fairer()
 		}
 		claims = append(claims, claim)
 	}
@@ -161,6 +163,7 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 		err = r.decide(ctx, c, &o)
 	case c.Formula != nil:
 		err = r.check(ctx, i, &o)
+		r.hintFairly(ctx, c, o.Evidence)
 	default:
 		err = r.compare(ctx, c, &o)
 	}

@@ -87,15 +87,21 @@ func (r *resolver) claim(c *claim, fixed []Constant) *Claim {
 		r.fail(c.Pos, "this claim is about a program, and the file has none")
 	case r.Main == nil && len(r.Instances()) == 0:
 		r.fail(c.Pos, "this claim is about threads, and the file has none")
-	case r.Main != nil && (c.Kind == Exclusive || c.Kind == LeadsTo):
+	case r.Main != nil && (c.Kind == Exclusive || c.Kind == LeadsTo && (!r.isTest(c.signals[0]) || !r.isTest(c.signals[1]))):
 		r.fail(c.Pos, "this claim is about threads, and the file has a program instead")
 	case c.Kind == Finally:
 		resolved.Test = r.expr(c.test, at)
+	case c.test != nil:
+		resolved.Test = r.stateTest(c.test, at)
 	}
 	for _, e := range c.signals {
+		if c.Kind == LeadsTo && r.isTest(e) {
+			resolved.Signals, resolved.Anyone = append(resolved.Signals, Sighting{Test: r.stateTest(e, at)}), true
+			continue
+		}
 		resolved.Signals = append(resolved.Signals, r.sighting(e, at, c.Kind == Never))
 	}
-	if c.Kind == LeadsTo && !c.Anyone && r.err == nil {
+	if c.Kind == LeadsTo && !resolved.Anyone && r.err == nil {
 		for _, i := range resolved.Signals[0].From {
 			if from, to := resolved.Signals[0], resolved.Signals[1]; !slices.Contains(to.From, i) {
 				r.fail(c.signals[1].Pos, "%s signals %s but not %s; write `leads to any` if another thread may answer", i, from.Signal, to.Signal)
@@ -114,6 +120,36 @@ func (r *resolver) claim(c *claim, fixed []Constant) *Claim {
 		}
 	}
 	return &resolved
+}
+
+// isTest reports whether a side of `leads to` speaks of variables. The name of both a signal and a variable is the signal.
+func (r *resolver) isTest(e *expr) bool {
+	switch e.form {
+	case nameForm, indexForm:
+		gives := func(i *Instance) bool { return r.signalsOf(i.Thread.Body)[e.Text] }
+		return r.shared[e.Text] != nil && !slices.ContainsFunc(r.Instances(), gives)
+	case callForm:
+		return e.Text == "min" || e.Text == "max"
+	default:
+		return true
+	}
+}
+
+// stateTest resolves an expression that is to be evaluated in states, and so by no thread.
+func (r *resolver) stateTest(e *expr, at place) *Expr {
+	test := r.expr(e, at)
+	test.Walk(func(e *Expr) {
+		if e.Op != Ref || len(e.Args) == 0 {
+			return
+		}
+		v, index := e.Variable, e.Args[0]
+		if index.Op == Number && !v.Indices.Has(index.Value) {
+			r.fail(e.Pos, "the index %d is outside the range %s of %s", index.Value, v.Indices, v.Text)
+		} else if index.Op != Number && v.Dirty {
+			r.fail(e.Pos, "%s is dirty, so in this claim its index must be a constant", v.Text)
+		}
+	})
+	return test
 }
 
 // checkRivals refuses to exclude one thread from itself, where there are others. That would hold whatever the code.
@@ -139,7 +175,7 @@ func (r *resolver) allSightings(pos diag.Pos) (all []Sighting) {
 	for _, t := range threads {
 		for _, signal := range append(slices.Sorted(maps.Keys(r.signalsOf(t.Body))), Overflow, Error) {
 			if (r.Main != nil || t.Instances != nil) && r.spend(pos, 1) {
-				all = append(all, Sighting{signal, t.Instances})
+				all = append(all, Sighting{Signal: signal, From: t.Instances})
 			}
 		}
 	}
@@ -186,7 +222,7 @@ func (r *resolver) sighting(e *expr, at place, marks bool) Sighting {
 		among = r.instances(e.args[0].Name, e.args[1:], at)
 	}
 	if marks && (e.Text == Overflow || e.Text == Error) {
-		return Sighting{e.Text, among}
+		return Sighting{Signal: e.Text, From: among}
 	}
 	s.From = slices.DeleteFunc(among, func(i *Instance) bool { return !r.signalsOf(i.Thread.Body)[e.Text] })
 	if len(s.From) > 0 || r.Main != nil && r.signalsOf(r.Main)[e.Text] {

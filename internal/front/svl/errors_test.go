@@ -2,6 +2,7 @@ package svl_test
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -17,7 +18,7 @@ func load(ctx context.Context, text string, constants map[string]string) (*ccs.M
 		return nil, err
 	}
 	for _, claim := range model.Claims() {
-		if _, err := claim.Formula(ctx); err != nil {
+		if _, err := claim.Expand(ctx); err != nil && !errors.Is(err, ccs.ErrRuns) {
 			return nil, err
 		}
 	}

@@ -89,7 +89,7 @@ func TestExplosions(t *testing.T) {
 		{"instances", "thread P(i in 1..9999, j in 1..9999, k in 1..9999) skip", "1,000 threads"},
 		{"no instances", "thread P(i in 1..9999, j in 1..9999, k in 1..0) skip", "1,000,000 parts"},
 		{"settings", "const A = 0, B = 0; thread P skip check with A in 1..9999, B in 1..9999: assertions", "1,000 claims"},
-		{"fairness", "thread P(i in 1..1000) iter { sig(a); sig(b) } check a leads to b fairly", "2 MiB"},
+		{"answers", "thread P(i in 1..1000) iter { sig(a); sig(b) } check a leads to any b", "2 MiB"},
 		{"range", "var x: 0..4294967296", "32 bits"},
 	} {
 		t.Run(row.name, func(t *testing.T) { wantRefusal(t, row.text, row.refusal) })

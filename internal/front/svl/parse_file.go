@@ -252,12 +252,22 @@ func (p *parser) property(c *claim) {
 		case Exclusive, Never:
 			c.signals = list(p, p.sighting)
 			if p.Is("=", "==", "!=", "<", "<=", ">", ">=", "&&", "||") {
-				p.FailAt(p.Pos(), "found %s, but %s takes signals; to test variables, use assert in a thread", p.Token, word)
+				p.FailAt(p.Pos(), "found %s, but %s takes signals; to test variables, write always !(…), or use assert in a thread", p.Token, word)
 			}
 		case Finally:
 			c.test = p.expr()
+		case Terminates:
+			c.Fairly = p.Accept("fairly")
 		default:
 		}
+		return
+	}
+	if p.startsTemporal() {
+		p.temporal(c)
+		return
+	}
+	if p.comesToLeads() {
+		p.leadsTo(c, p.stateTest())
 		return
 	}
 	first, at := p.Token, p.Pos()
@@ -267,21 +277,18 @@ func (p *parser) property(c *claim) {
 		c.sides[0] = p.statement()
 	} else if first.Kind != parsing.Word {
 		p.Unexpected("a claim, such as exclusive cs or |= and a formula")
-	} else if e := p.reference(); p.Accept("leads") {
-		p.Expect("to")
-		c.Kind, c.Anyone = LeadsTo, p.Accept("any")
-		c.signals = []*expr{e, p.sighting()}
-		c.Fairly = p.Accept("fairly")
+	} else if e := p.reference(); p.Is("leads") {
+		p.leadsTo(c, e)
 		return
 	} else {
 		c.sides[0] = &stmt{pos: e.Pos, kind: useKind, expr: e}
 	}
 	if c.Kind = Refines; p.Accept("equals") {
 		c.Kind = Equals
-	} else if near := diag.Suggest(first.Text, maps.Keys(claimWords)); near != "" && !p.Is("refines") {
+	} else if near := diag.Suggest(first.Text, slices.Values(slices.AppendSeq([]string{"always", "eventually"}, maps.Keys(claimWords)))); near != "" && !p.Is("refines") {
 		p.FailAt(at, "found %s, wanted a claim%s", first, near)
 	} else if !p.Is("refines") && diag.Nearest(p.Token.Text, slices.Values([]string{"refines", "leads", "equals"})) == "" && p.Token.Kind != parsing.Bad {
-		p.FailAt(at, "found %s, wanted a claim: exclusive, never, assertions, terminates, a leads to b, X refines Y, or |= and a formula", first)
+		p.FailAt(at, "found %s, wanted a claim: exclusive, never, always, eventually, assertions, terminates, a leads to b, X refines Y, or |= and a formula", first)
 	} else {
 		p.Expect("refines", "leads", "equals")
 	}

@@ -192,10 +192,14 @@ const (
 	LeadsTo              // two Signals, Anyone, Fairly
 	Satisfies            // Formula, and in Signals all that it could name
 	Finally              // Test
-	Terminates
+	Terminates           // Fairly
 	Reduces
-	Refines // Sides, Context
-	Equals  // Sides, Context
+	Refines          // Sides, Context
+	Equals           // Sides, Context
+	Always           // Test
+	Eventually       // Test, Fairly
+	AlwaysEventually // Test, Fairly
+	EventuallyAlways // Test, Fairly
 )
 
 // A Claim is a check or a refute, under one of its settings.
@@ -224,9 +228,11 @@ const (
 )
 
 // A Sighting is a signal from any of some instances. In a Main there are none.
+// On either side of `leads to`, it may instead be a Test of the shared variables.
 type Sighting struct {
 	Signal string
 	From   []*Instance
+	Test   *Expr
 }
 
 // A Context is what other code may do to the variables of a fragment.

@@ -29,9 +29,10 @@ func wantPassed(t *testing.T, text string, constants map[string]string) (titles 
 
 // The words of CCS, of its formulas and of the translation are all free.
 func TestNamesOfOtherLanguages(t *testing.T) {
-	const claims = "check terminates; refute exclusive cs; check go leads to cs fairly; check |= <<go>>tt;"
+	const claims = "check terminates; refute exclusive cs; check go leads to cs fairly; check |= <<go>>tt; check terminates fairly;"
 	for name := range strings.FieldsSeq(`size count tau sum nil val T F Main Cell Dirty Memory Safety Threads Inner Never Always
-		tt ff mu nu min max update set prop forall let import by mod read write halt turn end ended q_2 _x k X Y Bool wait`) {
+		tt ff mu nu min max update set prop forall let import by mod read write halt turn end ended q_2 _x k X Y Bool wait
+		always eventually ltl until next assuming fair memory cells held place row`) {
 		programs := []string{
 			"const @ = 1; var q: 0..3; thread P(i in 1..2) { sig(go); q := @; assert q == 1; sig(cs) } check with @ = 0 + 1: assertions;",
 			"var @: 0..3 dirty; thread P(i in 1..2) { sig(go); @ := min(@, 1); sig(cs) }",
@@ -46,6 +47,16 @@ func TestNamesOfOtherLanguages(t *testing.T) {
 			wantPassed(t, strings.ReplaceAll(program, "@", name)+claims, nil)
 		}
 	}
+}
+
+func TestWordsOfTimeAreNotReserved(t *testing.T) {
+	wantPassed(t, `var x: bool; macro always(v) { x := v } macro eventually { x := 1 } context C { par reads x }
+		check always(1) equals eventually in C; check eventually refines always((1)) in C`, nil)
+	wantPassed(t, `var always, eventually, memory, cells, v, held: bool; thread P { always := 1; atomic eventually := 1 }
+		check always eventually <= always; check eventually always; check always eventually eventually; check eventually always always
+		check always leads to eventually; check always (always + memory + cells + v + held) <= 1`, nil)
+	// The name of both a signal and a variable is the signal.
+	wantPassed(t, `var go: bool; thread P { sig(go); sig(done) } refute go leads to go == 1; check go == 1 leads to false; check go leads to done`, nil)
 }
 
 func TestTitles(t *testing.T) {

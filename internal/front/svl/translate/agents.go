@@ -61,6 +61,9 @@ func (w *routineWriter) call(n *node, values bindings) {
 	if p == nil {
 		p = &place{n, w.routine, w.system, w.prefix + "-" + strconv.Itoa(len(w.pending)+1), n.kept(w.order)}
 		w.places[n], w.pending, w.result.places[p.agent] = p, append(w.pending, p), p
+		if n.channel == svl.Overflow {
+			w.overflows = append(w.overflows, p)
+		}
 	}
 	w.callees = append(w.callees, p.agent)
 	args := refs(slices.Concat(w.routine.params(), p.variables))

@@ -7,64 +7,127 @@ import (
 	"slices"
 	"strings"
 
+	"ccscheck/internal/base/diag"
 	"ccscheck/internal/front/svl"
 )
 
 // unmet is the signal of a program whose final state fails a test.
 const unmet = "unmet!"
 
-func (t *translator) claim(c *svl.Claim, declared *svl.Program) {
-	if c.Kind == svl.Reduces {
-		t.out.Put(c.Pos, "// ", strings.Join(strings.Fields(c.Title), " "), ": this claim is decided without a model.\n")
-		return
-	}
-	verb := "refute "
-	if c.Expected {
-		verb = "check "
-	}
-	t.out.Put(c.Pos, verb, quoted(c.Title), ": ")
+// subjectsOf gives the systems that a claim is about, and tells them what it needs to see.
+func (t *translator) subjectsOf(c *svl.Claim) (subjects []*system) {
 	switch c.Kind {
-	case svl.Assertions:
-		t.out.Add(t.systemOf(c.Program, safety).name, " |= Never({error})")
-	case svl.Never, svl.Exclusive:
-		s, signals := t.systemOf(c.Program, safety), actions(c.Signals...)
+	case svl.Assertions, svl.Always, svl.Never, svl.Exclusive:
+		s := t.systemOf(c.Program, safety)
 		for _, sighting := range c.Signals {
 			s.probed[sighting.Signal] = true
 		}
-		if c.Kind == svl.Never {
-			t.out.Add(s.name, " |= Never({", signals, "})")
-		} else {
-			t.out.Add(s.name, " |= Always([[", signals, "]]Never({", signals, "}))")
-		}
-	case svl.LeadsTo:
-		t.leadsTo(c)
-	case svl.Satisfies:
-		t.satisfies(c, declared)
+		return []*system{s}
 	case svl.Finally:
 		s, pos := t.newSystem(c.Program, outcome), c.Test.Pos
 		s.probed[unmet] = true
 		s.build = func() {
 			s.whole(&svl.Stmt{Pos: pos, Kind: svl.If, Expr: c.Test, Body: []*svl.Stmt{{Pos: pos}, {Pos: pos, Kind: svl.Signal, Signal: unmet}}})
 		}
-		t.out.Add(s.name, " |= Never({", unmet, "})")
+		return []*system{s}
 	case svl.Terminates:
-		parts := []string{"Inevitably({ended!, overflow})"}
-		for at, i := range c.Program.Instances() {
-			parts = append(parts[:at], "Inevitably({ended!["+identity(i)+"], overflow})")
-		}
-		t.out.Add(t.systemOf(c.Program, termination).name, " |= ", strings.Join(parts, " and "))
+		return []*system{t.systemOf(c.Program, termination)}
 	case svl.Refines, svl.Equals:
-		var sides []string
 		for _, code := range c.Sides {
 			s := t.newSystem(c.Program, refinement)
-			s.build, sides = func() { s.fragment(code, c.Context) }, append(sides, s.name)
+			s.build, subjects = func() { s.fragment(code, c.Context) }, append(subjects, s)
 		}
-		t.out.Add(strings.Join(sides, map[svl.ClaimKind]string{svl.Refines: " <= ", svl.Equals: " ~ "}[c.Kind]), " by weak-trace")
+		return subjects
 	case svl.Reduces:
+		return nil
+	default:
+		return []*system{t.systemOf(c.Program, behaviour)}
 	}
-	if t.out.Add(";\n"); t.out.Len() > maxText {
-		t.tooLarge(c.Pos)
+}
+
+func (t *translator) claim(c *svl.Claim, subjects []*system, declared *svl.Program) {
+	if c.Kind == svl.Reduces {
+		t.out.Put(c.Pos, "// ", strings.Join(strings.Fields(c.Title), " "), ": this claim is decided without a model.\n")
+		return
 	}
+	verb, s := "refute ", subjects[0]
+	if c.Expected {
+		verb = "check "
+	}
+	t.out.Put(c.Pos, verb, quoted(c.Title), ": ", s.name)
+	switch c.Kind {
+	case svl.Refines:
+		t.out.Add(" <= ", subjects[1].name, " by weak-trace")
+	case svl.Equals:
+		t.out.Add(" ~ ", subjects[1].name, " by weak-trace")
+	case svl.Satisfies:
+		t.satisfies(c, declared)
+	default:
+		t.out.Add(" |= ")
+		t.out.Put(testPos(c), s.formula(c))
+		s.noteFairer(c)
+	}
+	t.out.Add(";\n")
+}
+
+// formula gives that of a claim whose author wrote none.
+func (s *system) formula(c *svl.Claim) string {
+	switch {
+	case c.Kind == svl.Assertions:
+		return "Never({error})"
+	case c.Kind == svl.Never:
+		return "Never({" + actions(c.Signals...) + "})"
+	case c.Kind == svl.Exclusive:
+		return fmt.Sprintf("Always([[%s]]Never({%[1]s}))", actions(c.Signals...))
+	case c.Kind == svl.Finally:
+		return "Never({" + unmet + "})"
+	case c.Kind == svl.Always:
+		return "Always(" + s.neverSeenFalse(c.Test) + ")"
+	case c.Kind == svl.Terminates && !c.Fairly:
+		return s.eachEnding("Inevitably({%s, overflow})")
+	case c.Kind == svl.LeadsTo && !c.Fairly && isOfSignals(c):
+		return s.eachRequest(c, "[(-overflow)*.%s ]Inevitably({%s, overflow})")
+	}
+	return s.ofRuns(c)
+}
+
+// testPos gives where an error in a claim's formula is to be shown.
+func testPos(c *svl.Claim) diag.Pos {
+	if c.Test != nil {
+		return c.Test.Pos
+	}
+	return c.Pos
+}
+
+func isOfSignals(c *svl.Claim) bool { return c.Signals[0].Test == nil && c.Signals[1].Test == nil }
+
+// eachEnding gives the conjunction of a format, for the action that ends each thread or the program.
+func (s *system) eachEnding(format string) string {
+	if s.program.Main != nil {
+		return fmt.Sprintf(format, "ended!")
+	}
+	var parts []string
+	for _, i := range s.program.Instances() {
+		parts = append(parts, fmt.Sprintf(format, "ended!["+identity(i)+"]"))
+	}
+	return strings.Join(parts, " and ")
+}
+
+// eachRequest gives the conjunction of a format, for each thread's first signal of `leads to` and the signals that answer it.
+func (s *system) eachRequest(c *svl.Claim, format string) string {
+	var parts []string
+	for _, i := range c.Signals[0].From {
+		request, answer := svl.Sighting{Signal: c.Signals[0].Signal, From: []*svl.Instance{i}}, c.Signals[1]
+		if !c.Anyone {
+			answer.From = request.From
+		}
+		part := fmt.Sprintf(format, actions(request), actions(answer))
+		if !s.affords(part, c.Pos) {
+			break
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, "\n  and ")
 }
 
 // identity gives the indices of an instance's signals.
@@ -102,36 +165,8 @@ func labels(sightings []svl.Sighting) (all []string) {
 	return all
 }
 
-// leadsTo excuses the runs that have an overflow.
-//
-// A fair run gives each thread endlessly many turns, which X counts off in order, or else has one
-// thread stay inside an atomic section, which is what Z follows. Neither may avoid the goal.
-func (t *translator) leadsTo(c *svl.Claim) {
-	var threads, parts []string
-	for _, i := range c.Program.Instances() {
-		threads = append(threads, "["+identity(i)+"]")
-	}
-	for _, i := range c.Signals[0].From {
-		own, answer := []*svl.Instance{i}, c.Signals[1]
-		if !c.Anyone {
-			answer.From = own
-		}
-		goal, formula := actions(answer)+", overflow", ""
-		if formula = "Inevitably({" + goal + "})"; c.Fairly {
-			formula = fmt.Sprintf("(mu X[k = 0] . nu Y . [turn![ [%s][k] ] ]X[(k + 1) %% %d] and [-%s]Y and (mu Z . nu W . [stay!]Z and [-%[3]s, turn!]W))",
-				strings.Join(threads, ", "), len(threads), goal)
-		}
-		parts = append(parts, "[(-overflow)*."+actions(svl.Sighting{Signal: c.Signals[0].Signal, From: own})+" ]"+formula)
-		if t.nodes += len(formula) / 8; t.nodes > maxNodes {
-			t.tooLarge(c.Pos)
-			return
-		}
-	}
-	t.out.Add(t.systemOf(c.Program, map[bool]purpose{true: fairness, false: behaviour}[c.Fairly]).name, " |=\n  ", strings.Join(parts, "\n  and "))
-}
-
 func (t *translator) satisfies(c *svl.Claim, declared *svl.Program) {
-	t.out.Add(t.systemOf(c.Program, behaviour).name, " |= ")
+	t.out.Add(" |= ")
 	for _, setting := range slices.Concat(c.Program.Constants, c.Settings) {
 		if !slices.Contains(declared.Constants, setting) {
 			t.out.Add("forall ", setting.Text, " in {", t.expr(number(setting.Value)), "} . ")

@@ -43,8 +43,6 @@ var events = map[string]front.Deed{
 	"hold!":    {Kind: internal, Text: "excludes the others"},
 	"release!": {Kind: internal, Text: "lets the others go on"},
 	"sync!":    {Kind: internal, Text: "synchronises"},
-	"turn!":    {Kind: internal, Text: "has a turn"},
-	"stay!":    {Kind: internal, Text: "has a turn"},
 	"post!":    {Kind: internal, Text: "comes to a signal"},
 	"given!":   {Kind: internal, Text: "goes on from its signal"},
 }
@@ -88,23 +86,7 @@ func deedOf(a lts.Action) front.Deed {
 	return front.Deed{Kind: "signal", Text: "sig(" + a.Channel + ")"}
 }
 
-// Phrase also says whose a turn is, since only that tells two turns apart.
-func (m *model) Phrase(a lts.Action) string {
-	text := deedOf(a).Text
-	switch {
-	case a.Channel == "stay!":
-		return "an unwatched loop goes round"
-	case a.Channel != "turn!":
-		return text
-	case len(a.Indices) == 0 || len(a.Indices[0].Items) == 0:
-		return "a thread " + text
-	}
-	identity := a.Indices[0].Items
-	if len(identity) == 1 {
-		return identity[0].String() + " " + text
-	}
-	return identity[0].String() + "(" + joinValues(identity[1:]) + ") " + text
-}
+func (m *model) Phrase(a lts.Action) string { return deedOf(a).Text }
 
 func (m *model) Caveat(a lts.Action) string {
 	reason, isMark := stopReason(a)

@@ -42,6 +42,8 @@ type node struct {
 	next  []*node
 	// where says, of a halt, why the thread stays there.
 	where string
+	// inSection says, of the mark of a stop, that the thread excludes the others.
+	inSection bool
 	// posted is the signal that an action waits for the memory to give.
 	posted string
 
@@ -73,7 +75,7 @@ type routine struct {
 	name   string
 	thread *svl.Thread // nil unless it is one
 	start  *node
-	posts  bool // a signal to the memory
+	posts  []string // the signals that it leaves to the memory
 	// announces says that it names each of its accesses in a visible action, which is then the step that counts.
 	announces bool
 }

@@ -40,6 +40,8 @@ type model struct {
 	systems map[string]*system
 	// formulas holds the spans of the source that the user wrote.
 	formulas [][2]int
+	// fairer has the formula with `fairly`, for each claim that could have that word and does not.
+	fairer map[*svl.Claim]*diag.Source
 }
 
 func (m *model) Translation() front.Translation {
@@ -53,7 +55,7 @@ func (m *model) Claims(int) (claims []front.Claim) {
 			claims = append(claims, reduction(c))
 			continue
 		}
-		claim := front.Claim{Index: translated, Generated: c.Kind != svl.Satisfies}
+		claim := front.Claim{Index: translated, Generated: c.Kind != svl.Satisfies, Fairer: m.fairer[c]}
 		if c.Kind == svl.Satisfies {
 			claim.Labels = func() []string { return labels(c.Signals) }
 		}

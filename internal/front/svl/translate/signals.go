@@ -91,7 +91,10 @@ func (b *builder) post(name string) {
 	if b.routine.thread == nil {
 		who = list(number(int64(slices.Index(b.routines, b.routine))))
 	}
-	b.locks, b.routine.posts = true, true
+	if !slices.Contains(b.routine.posts, name) {
+		b.routine.posts = append(b.routine.posts, name)
+	}
+	b.locks = true
 	b.add(&node{kind: action, channel: "'post!", indices: []*svl.Expr{who}, value: number(int64(slices.Index(b.postings, p) + 1))})
 	b.add(&node{kind: action, channel: "given!", indices: []*svl.Expr{who}, posted: name})
 }
@@ -100,9 +103,9 @@ func (b *builder) post(name string) {
 func (s *system) posters() string {
 	var who []string
 	for at, r := range s.routines {
-		if r.posts && r.thread == nil {
+		if r.posts != nil && r.thread == nil {
 			who = append(who, fmt.Sprintf("[%d]", at))
-		} else if r.posts {
+		} else if r.posts != nil {
 			for _, i := range r.thread.Instances {
 				who = append(who, "["+identity(i)+"]")
 			}

@@ -79,28 +79,8 @@ func (b *builder) fork(test *svl.Expr, yes, no *node) {
 
 // stop stops the thread with a mark. It does not leave an atomic section.
 func (b *builder) stop(mark, reason string) {
-	b.act(mark, append(slices.Clip(b.identity), text(quoted(reason)))...)
-	b.rest("stopped")
-}
-
-// rest ends the thread. To be fair, a run must still give it turns.
-func (b *builder) rest(where string) {
-	if b.purpose != fairness {
-		b.halt(where)
-		return
-	}
-	again := b.at
-	b.turn()
-	b.jump(again)
-}
-
-// turn shows that the thread goes on. Each endless run of a thread has endlessly many.
-func (b *builder) turn() {
-	if b.held {
-		b.act("stay!")
-	} else {
-		b.act("turn!", list(b.identity...))
-	}
+	b.add(&node{kind: action, channel: mark, indices: append(slices.Clip(b.identity), text(quoted(reason))), inSection: b.held})
+	b.halt("stopped")
 }
 
 func (b *builder) stmt(s *svl.Stmt) {
@@ -158,10 +138,8 @@ func (b *builder) loop(s *svl.Stmt) {
 	b.evaluation().test(s.Expr, body, after)
 	b.at = body
 	b.stmt(s.Body[0])
-	switch b.pos = s.Pos; {
-	case b.purpose == fairness:
-		b.turn()
-	case !b.showsSignals() && b.signals > signals && reachesFreely(head, b.at):
+	b.pos = s.Pos
+	if !b.showsSignals() && b.signals > signals && reachesFreely(head, b.at) {
 		b.act("tau") // in place of the signals, which are all that a round may do
 	}
 	b.jump(head)

@@ -43,13 +43,13 @@ func (m *model) Component(p front.Process) front.Component {
 	case m.places[agent] != nil:
 		return m.places[agent].component(args)
 	case agent == "Cell":
-		return front.Component{Name: cellName(args[0]), State: []string{args[1].String()}}
+		return front.Component{Name: cellName(args[0]), State: []string{args[1].String()}, Passive: true}
 	case agent == "Dirty":
-		return front.Component{Name: cellName(args[0]), State: []string{valueText(args[4], args[3].Int != 0)}}
+		return front.Component{Name: cellName(args[0]), State: []string{valueText(args[4], args[3].Int != 0)}, Passive: true}
 	case agent == "Delay":
-		return front.Component{Name: "delay " + args[0].String()}
+		return front.Component{Name: "delay " + args[0].String(), Passive: true}
 	case agent == "Memory" && m.systems[args[0].Text] != nil:
-		return front.Component{Name: "memory", State: m.systems[args[0].Text].cells(args[4].Items, args[5].Items)}
+		return front.Component{Name: "memory", State: m.systems[args[0].Text].cells(args[4].Items, args[5].Items), Passive: true}
 	}
 	text := p.String()
 	return front.Component{Name: text, State: []string{text}}

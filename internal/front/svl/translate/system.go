@@ -19,8 +19,6 @@ const (
 	behaviour purpose = "Main"
 	// safety has only the signals that claims speak of, and a thread that gives one stays there.
 	safety purpose = "Safety"
-	// fairness is behaviour, with an action for each round of a loop.
-	fairness purpose = "Fairness"
 	// termination is behaviour, with an action for the end of each thread.
 	termination purpose = "Termination"
 	// outcome is the safety of a program that tests its final state.
@@ -46,6 +44,8 @@ type system struct {
 	overlaps int
 	// locks says that some code excludes other threads, and guardsSignals that some may, so that signals have to wait.
 	locks, guardsSignals bool
+	// overflows lists the places where a thread is stopped by one.
+	overflows []*place
 	// variables lists those that are shared, with the locals that the branches of a par share. keys names them.
 	variables []*svl.Variable
 	keys      map[*svl.Variable]string
@@ -64,10 +64,14 @@ type heldAccess struct {
 // toRow turns an access to a cell into one to the row of its variable, which is how Memory in memory.ccs has it.
 func (s *system) toRow(a heldAccess) {
 	a.indices = []*svl.Expr{text(quoted(s.keys[a.accessed])), text(strconv.FormatBool(a.held))}
-	a.array, a.place = a.accessed, number(0)
-	if a.accessed.Indices != nil {
-		a.place = offset(svl.Subtract, a.index, number(a.accessed.Indices.Low))
+	a.array, a.place = a.accessed, placeInRow(a.accessed, a.index)
+}
+
+func placeInRow(of *svl.Variable, index *svl.Expr) *svl.Expr {
+	if of.Indices == nil {
+		return number(0)
 	}
+	return offset(svl.Subtract, index, number(of.Indices.Low))
 }
 
 func itoa(n int64) string { return strconv.FormatInt(n, 10) }
@@ -77,7 +81,7 @@ var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 func quoted(text string) string { return `"` + escapes.Replace(text) + `"` }
 
 func (s *system) showsSignals() bool {
-	return s.purpose == behaviour || s.purpose == fairness || s.purpose == termination
+	return s.purpose == behaviour || s.purpose == termination
 }
 
 // newSync gives the first of two new channels.
@@ -161,7 +165,7 @@ func (s *system) whole(ending *svl.Stmt) {
 		if b.pos = t.Pos; s.purpose == termination {
 			b.act("ended!", b.identity...)
 		}
-		b.rest("ended")
+		b.halt("ended")
 	}
 }
 

@@ -41,6 +41,8 @@ type translator struct {
 	postings []posting
 	// row and rowPlace name, in any read of a whole row, that row and the place that is wanted.
 	row, rowPlace *svl.Variable
+	// memoryCall and allCells name, in any test of a state, a process that holds variables and the values of them all.
+	memoryCall, allCells *svl.Variable
 	// madeUp lists the names that a formula can see, and that the user did not write.
 	madeUp []string
 }
@@ -48,23 +50,29 @@ type translator struct {
 // translateFile translates a file. The agent Main is its program, with the constants as they are declared or given.
 func translateFile(ctx context.Context, f *svl.File) (*model, error) {
 	t := &translator{
-		result: &model{claims: f.Claims, places: map[string]*place{}, systems: map[string]*system{}},
+		result: &model{claims: f.Claims, places: map[string]*place{}, systems: map[string]*system{}, fairer: map[*svl.Claim]*diag.Source{}},
 		out:    new(diag.Translation), top: diag.Pos{Source: f.Source}, poll: limit.NewPoller(ctx),
 		counts: map[purpose]int{}, prefixes: map[string]bool{}, names: map[*svl.Variable]string{},
 		taken: map[string]int{"min": 1, "max": 1, "update": 1}, order: map[*svl.Variable]int{}, readFrom: map[*svl.Variable]string{},
 		madeUp: []string{"Inner#"},
 	}
 	t.row, t.rowPlace = &svl.Variable{Name: svl.Name{Text: "row"}}, &svl.Variable{Name: svl.Name{Text: "place"}}
+	t.memoryCall, t.allCells = &svl.Variable{Name: svl.Name{Text: "memory"}}, &svl.Variable{Name: svl.Name{Text: "cells"}}
 	t.declarations(f.Program)
 	t.systemOf(f.Program, behaviour)
-	for _, c := range f.Claims {
-		t.claim(c, f.Program)
+	subjects := make([][]*system, len(f.Claims))
+	for i, c := range f.Claims {
+		subjects[i] = t.subjectsOf(c)
 	}
-	for _, s := range t.systems {
-		if t.err == nil {
-			s.write()
+	// The claims stand first, but some depend on what their systems turn out to have.
+	agents := t.writeSystems()
+	for i := 0; i < len(f.Claims) && t.err == nil; i++ {
+		t.claim(f.Claims[i], subjects[i], f.Program)
+		if t.out.Len()+agents.Len() > maxText {
+			t.tooLarge(f.Claims[i].Pos)
 		}
 	}
+	t.out.Append(agents)
 	if t.err != nil {
 		return nil, t.err
 	}
@@ -77,6 +85,19 @@ func translateFile(ctx context.Context, f *svl.File) (*model, error) {
 	source.MadeUp = t.madeUp
 	t.result.source = source
 	return t.result, nil
+}
+
+// writeSystems gives the agents of all the systems, apart from the text so far.
+func (t *translator) writeSystems() *diag.Translation {
+	before, agents := t.out, new(diag.Translation)
+	t.out = agents
+	for _, s := range t.systems {
+		if t.err == nil {
+			s.write()
+		}
+	}
+	t.out = before
+	return agents
 }
 
 // declarations writes the names that a formula may use.
@@ -114,6 +135,15 @@ func (t *translator) spend(pos diag.Pos) {
 	} else if t.err == nil {
 		t.err = t.poll.Spend(16)
 	}
+}
+
+// affords counts a piece of a formula, and reports whether the translation is still within its limit.
+func (t *translator) affords(piece string, pos diag.Pos) bool {
+	t.nodes += len(piece) / 8
+	if t.nodes > maxNodes {
+		t.tooLarge(pos)
+	}
+	return t.err == nil
 }
 
 // fresh gives a name of data that nothing else has.

@@ -8,7 +8,7 @@ const keywords = {
     tau nil tt ff true false bag proc ltl always eventually next until leads to fairly assuming strongly fair processes`,
   svl: `const enum var bool dirty wraps macro thread owns overseer watches context program delay group check refute with in for skip if then else
     while do iter atomic sig assert local seq par true false and or not assertions exclusive never leads to any fairly finally terminates
-    reduces refines equals reads writes`,
+    always eventually reduces refines equals reads writes`,
   spec: "spec endspec var process NIL if then else choice random rep not int str DIV MOD AND OR NOT CNT",
 };
 
