@@ -20,9 +20,9 @@ type Agent struct {
 	body    *program.Body
 	program *program.Program
 	voice
-	// observations is nil unless its states get probes. Detailed says that its labels are details.
-	observations []*ground.Observation
-	detailed     bool
+	// observed is nil unless its states get probes; a pointer keeps agents comparable. Detailed says that its labels are details.
+	observed *[]*ground.Observation
+	detailed bool
 }
 
 // String gives the expression that the agent was written as.
@@ -75,7 +75,7 @@ func (a *Agent) compile(ctx context.Context) (*network.Network, error) {
 		return nil, err
 	}
 	n := network.New(store, t, network.DefaultBudgets())
-	for _, o := range a.observations {
+	for _, o := range a.observations() {
 		n.Observe(o)
 	}
 	return n, nil
@@ -83,8 +83,8 @@ func (a *Agent) compile(ctx context.Context) (*network.Network, error) {
 
 func (a *Agent) unfold(ctx context.Context) (*term.Store, term.Term, error) {
 	store := term.NewStore(ctx, a.program)
-	if a.observations != nil || a.detailed {
-		store.Observe(ground.AllSights(a.observations), a.detailed)
+	if a.observations() != nil || a.detailed {
+		store.Observe(ground.AllSights(a.observations()), a.detailed)
 	}
 	return a.unfoldIn(store)
 }

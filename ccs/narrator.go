@@ -71,23 +71,29 @@ func newNarrator(v speaker, initial term.Term, known positions) *narrator {
 }
 
 func (n *narrator) end() *Story {
-	// A component that has ended may still be there for its marks.
-	at, lanes := n.store.Plain(n.at), []int(nil)
-	for i, component := range n.store.Components(n.at) {
-		if n.store.Plain(component) != 0 {
-			lanes = append(lanes, n.lanes[i])
+	at, lanes := n.at, n.lanes
+	described := n.describe(n.store.Plain(at))
+	if described.Facts != nil {
+		// A component that has ended is there only for its marks, of which a translation knows nothing.
+		at, lanes = n.store.Plain(at), nil
+		for i, component := range n.store.Components(n.at) {
+			if n.store.Plain(component) != 0 {
+				lanes = append(lanes, n.lanes[i])
+			}
 		}
+	} else if at != n.store.Plain(at) {
+		described = n.describe(at)
 	}
-	described := n.describe(at)
 	n.End, n.Facts, n.Threads = described.Text, described.FactTexts(), described.Facts != nil
 	n.Running, n.Scene = nil, n.scene(at, described)
-	for i, component := range n.store.Components(at) {
+	components := n.store.Components(at)
+	for i, component := range components {
 		n.Running = append(n.Running, Running{lanes[i], front.Join(n.component(component).State)})
 	}
 	for i := range n.Scene.Components {
 		c := &n.Scene.Components[i]
 		c.Lane, c.Name = lanes[i], n.Components[lanes[i]]
-		if left := n.left[c.Lane]; c.Call == nil && len(left) > 0 {
+		if left := n.left[c.Lane]; c.Call == nil && len(left) > 0 && n.store.Plain(components[i]) != 0 {
 			c.Left = n.call(left[len(left)-1].call)
 		}
 	}

@@ -26,11 +26,18 @@ func (a *Agent) For(formulas ...*mucalc.Formula) *Agent {
 			observations = append(observations, o)
 		}
 	}
-	isNew := func(o *ground.Observation) bool { return !slices.Contains(a.observations, o) }
-	if (observations == nil) == (a.observations == nil) && !slices.ContainsFunc(observations, isNew) {
+	isNew := func(o *ground.Observation) bool { return !slices.Contains(a.observations(), o) }
+	if (observations == nil) == (a.observations() == nil) && !slices.ContainsFunc(observations, isNew) {
 		return a
 	}
-	return &Agent{body: a.body, program: a.program, voice: a.voice, observations: observations}
+	return &Agent{body: a.body, program: a.program, voice: a.voice, observed: &observations}
+}
+
+func (a *Agent) observations() []*ground.Observation {
+	if a.observed == nil {
+		return nil
+	}
+	return *a.observed
 }
 
 // ForRuns gives the agent to explore for a claim about runs. Each of its labels is a [Detail], so several
@@ -40,7 +47,7 @@ func (a *Agent) For(formulas ...*mucalc.Formula) *Agent {
 func (a *Agent) ForRuns(o *ground.Observation) *Agent {
 	detailed := &Agent{body: a.body, program: a.program, voice: a.voice, detailed: true}
 	if o != nil {
-		detailed.observations = []*ground.Observation{o}
+		detailed.observed = &[]*ground.Observation{o}
 	}
 	return detailed
 }
@@ -92,7 +99,7 @@ func (s *Space) IsPassive(process int) bool { return s.passive[process] }
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (a *Agent) Probes() (count int) {
-	for _, o := range a.observations {
+	for _, o := range a.observations() {
 		count += o.ProbeCount()
 	}
 	return count

@@ -3,6 +3,7 @@ package term
 // Terms in the user's own words.
 
 import (
+	"slices"
 	"strings"
 
 	"ccscheck/internal/base/diag"
@@ -112,14 +113,36 @@ func (w *writer) term(t Term, loosest int) {
 		w.term(part, filterLevel)
 		w.spelling(filter)
 	case Marked:
-		_, bare := w.bare(t)
-		w.term(bare, loosest)
+		if _, bare := w.bare(t); bare != 0 {
+			w.term(bare, loosest)
+		} else {
+			w.ended(t, loosest)
+		}
 	case Parallel:
 		parts := w.Parts(t)
 		w.joined(parallelLevel, loosest, " | ", len(parts), func(i int) { w.term(parts[i], parallelLevel) })
 	default:
 		w.text.WriteString("0")
 	}
+}
+
+// ended writes a process that has ended as the observed calls that it is in, with _ for what was not kept.
+func (w *writer) ended(t Term, loosest int) {
+	var calls []string
+	w.EachCall(t, func(number int, args []value.Value) {
+		sight, shown := w.observed.sights[number], w.heap.Trees(args)
+		for i, isRead := range sight.Reads {
+			if !isRead {
+				shown[i] = lts.Value{Kind: lts.KindAny}
+			}
+		}
+		calls = append(calls, lts.Action{Direction: lts.Input, Channel: sight.Agent.Name, Values: shown}.String())
+	})
+	slices.Sort(calls)
+	if len(calls) == 1 {
+		loosest = choiceLevel
+	}
+	w.joined(choiceLevel, loosest, " + ", len(calls), func(i int) { w.text.WriteString(calls[i]) })
 }
 
 func (w *writer) joined(own, loosest int, operator string, parts int, write func(part int)) {
