@@ -90,7 +90,7 @@ var errBadWalk = errors.New("ccs: a random walk has found a run that settles not
 // judge replays a run, and checks the formula on its states.
 func (w *Walks) judge(ctx context.Context, run *swarm.Run) (*Found, error) {
 	n := network.New(run.Store, run.Start, network.DefaultBudgets())
-	for _, o := range w.agent.observations {
+	for _, o := range w.agent.observations() {
 		n.Observe(o)
 	}
 	keys := make([]explore.Key, len(run.States))

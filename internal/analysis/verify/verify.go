@@ -35,6 +35,8 @@ type Claim struct {
 	Formula     func(context.Context) (*mucalc.Formula, error)
 	Comparison  bisim.Options
 	Decide      func(context.Context, ccs.ExploreOptions) (ccs.Decision, error)
+	// Fairer, if not nil, gives the formula that the claim would have with `fairly`.
+	Fairer func(context.Context) (*mucalc.Formula, error)
 }
 
 // Claims gives the claims of a model.
@@ -47,7 +49,7 @@ func Claims(model *ccs.Model) []Claim {
 		}
 		claim := Claim{Title: c.Title, Expected: c.Expected, Left: Subject{Agent: c.Left}, Right: Subject{Agent: c.Right}, Comparison: c.Comparison}
 		if c.Right == nil {
-			claim.Formula = c.Formula
+			claim.Formula, claim.Fairer = c.Expand, c.Fairer()
 		}
 		claims = append(claims, claim)
 	}
@@ -183,6 +185,9 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 		err = r.byAnyMethod(ctx, i, &o)
 	default:
 		err = r.byNamedMethod(ctx, i, r.opts.Method, &o)
+	}
+	if c.Formula != nil {
+		r.hintFairly(ctx, c, o.Evidence)
 	}
 	for _, agent := range c.agents() {
 		r.warn(&o, agent.DataWarnings())

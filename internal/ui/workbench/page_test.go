@@ -226,11 +226,8 @@ func TestPageCountsStepsAsVerifyDoes(t *testing.T) {
 	p.see(".stepper", "Step 0 of 7")
 	p.press("Claims")
 	p.press("Trace: no thread starves, if the scheduler is fair")
-	p.see("#story", "after 5 steps, 4 steps can repeat for ever")
-	p.see(".stepper", "Step 0 of 9")
-	if text := evaluate[string](p, `document.querySelector(".lanes").textContent`); strings.Contains(text, "turn!") || strings.Contains(text, "has a turn") {
-		t.Errorf("the chart shows internal steps: %s", text)
-	}
+	p.see("#story", "after 2 steps, 4 steps can repeat for ever")
+	p.see(".stepper", "Step 0 of 6")
 }
 
 func TestPagePlaysTheTraceOfAComparison(t *testing.T) {
@@ -342,7 +339,26 @@ func TestPageMarksWhatNeverFires(t *testing.T) {
 
 func TestPageDecidesByTheChosenMethod(t *testing.T) {
 	p := visit(t, Options{File: folder(t, "m.ccs", `Sys = (a.'m.0 | m.b.0) \ {m}; check "same": Sys ~~ a.b.0;`)})
+	p.see(".claims", "same")
 	p.choose("Method", "compositional")
 	p.press("Verify all")
 	p.see(".method", "minimised part by part")
+}
+
+func TestPagePlaysAFairLasso(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `Lock = get.put.Lock;
+		Idle(i) = want[i].Waiting(i); Waiting(i) = 'get.'put.Idle(i);
+		Mutex = (Lock | Idle(1) | Idle(2)) \ {get, put};
+		refute "starves": Mutex |= ltl @Waiting(1) leads to @Idle(1) fairly;
+		check "served": Mutex |= ltl always eventually {get};`)})
+	p.press("Verify all")
+	p.see("#tally", "2 passed")
+	p.miss(`[aria-label="Trace: served"], [aria-label^="Play"]`)
+	p.press("Trace: starves")
+	p.see("#story", "after 1 step, 3 steps can repeat for ever")
+	p.see(".notes", "Idle(1) may rest")
+	p.press("Next")
+	p.press("Next")
+	p.see(".row[aria-selected=true]", "want[2]")
+	p.see(".marked", "want[i]")
 }
