@@ -23,6 +23,8 @@ type Agent struct {
 	// observed is nil unless its states get probes; a pointer keeps agents comparable. Detailed says that its labels are details.
 	observed *[]*ground.Observation
 	detailed bool
+	// order is nil unless its states keep only some of their transitions.
+	order *partialOrder
 }
 
 // String gives the expression that the agent was written as.
@@ -77,6 +79,9 @@ func (a *Agent) compile(ctx context.Context) (*network.Network, error) {
 	n := network.New(store, t, network.DefaultBudgets())
 	for _, o := range a.observations() {
 		n.Observe(o)
+	}
+	if a.order != nil {
+		n.Prune(a.order.options(n.Heap()))
 	}
 	return n, nil
 }

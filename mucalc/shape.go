@@ -37,7 +37,7 @@ func (f *Formula) PreservedBy() string {
 	if f.preservedBy != "strong" || f.start != nil || f.observer != nil {
 		return f.preservedBy
 	}
-	return [...]string{"branching", "div-branching", "strong"}[f.sight()]
+	return [...]string{"branching", "div-branching", "strong"}[f.newShapeWalk().sight()]
 }
 
 // A shapeWalk visits the equations that must be stable.
@@ -46,21 +46,27 @@ type shapeWalk struct {
 	hasTau []bool // by action set
 	seen   []bool
 	stack  []int32
+	most   sight
+	// probesAreFacts says that only states with the same probes count as bisimilar.
+	probesAreFacts bool
 }
 
-func (f *Formula) sight() sight {
-	w := shapeWalk{Formula: f, seen: make([]bool, len(f.equations))}
+func (f *Formula) newShapeWalk() *shapeWalk {
+	w := &shapeWalk{Formula: f, seen: make([]bool, len(f.equations))}
 	for _, set := range f.actions {
 		w.hasTau = append(w.hasTau, set.HasTau())
 	}
 	w.require(f.root.equation)
-	most := seesActions
-	for len(w.stack) > 0 && most != seesSteps {
+	return w
+}
+
+func (w *shapeWalk) sight() sight {
+	for len(w.stack) > 0 && w.most != seesSteps {
 		index := w.stack[len(w.stack)-1]
 		w.stack = w.stack[:len(w.stack)-1]
-		most = max(most, w.judge(index))
+		w.most = max(w.most, w.judge(index))
 	}
-	return most
+	return w.most
 }
 
 func (w *shapeWalk) require(index int32) {
@@ -89,6 +95,7 @@ func (w *shapeWalk) judge(index int32) sight {
 	for _, o := range e.operands {
 		to := &w.equations[o.equation]
 		switch {
+		case w.isFact(o):
 		case o.actions != sameState && !closed:
 			return seesSteps
 		case w.maySkip(o) && o.equation != index && !here[o.equation] && !w.isPartOfLoop(o.equation, e, here):
@@ -144,7 +151,14 @@ func (f *Formula) Ignores(label string) bool { return f.IgnoresAction(label, lts
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (f *Formula) IgnoresAction(label string, action lts.Action) bool {
-	if f.start != nil || f.observer != nil {
+	return f.observer == nil && f.TakesForTau(label, action)
+}
+
+// TakesForTau is [Formula.IgnoresAction] for a system whose probes are kept as they are.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func (f *Formula) TakesForTau(label string, action lts.Action) bool {
+	if f.start != nil {
 		return false
 	}
 	h := f.hider

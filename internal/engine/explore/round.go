@@ -52,6 +52,7 @@ func (r *round) plan(keys Keys, first, end, size int) {
 		b := r.spare[n]
 		b.first = first
 		b.Reset(keys.Slice(first, min(first+size, end)))
+		b.Fresh = true
 		b.beaten.Store(0)
 		n++
 	}

@@ -26,6 +26,8 @@ type System interface {
 // A Batch holds the transitions of some states, a row for each.
 type Batch struct {
 	States Keys
+	// Fresh says that the search expands these states for the first time, and in its own order.
+	Fresh bool
 
 	// Row i is the transitions from Ends[i-1], or from 0, up to Ends[i].
 	Ends    []uint32
@@ -44,7 +46,7 @@ type Batch struct {
 // Reset empties b, for the transitions of some states.
 func (b *Batch) Reset(states Keys) {
 	b.States, b.Fault, b.Bulk, b.probes = states, nil, 0, b.probes[:0]
-	b.Targets.Width = states.Width
+	b.Fresh, b.Targets.Width = false, states.Width
 	b.Truncate(0)
 }
 

@@ -16,7 +16,8 @@ type cache struct {
 	lessons []lesson
 	inputs  []uint64 // a listener above an offer, sorted for each lesson
 	rules   []rule
-	bits    []uint8 // by rule: the bit of its listener
+	bits    []uint8  // by rule: the bit of its listener
+	origins []origin // by rule
 	steps   []step
 	links   []link
 	linkOf  table[linkKey]
@@ -73,6 +74,9 @@ type rule struct {
 	step          effect
 	label         lts.Label
 }
+
+// An origin is the offer that a rule comes from.
+type origin struct{ lesson, offer uint32 }
 
 // A step is an offer that rules are waiting to have the effect of. They stand together, from firstRule on.
 type step struct {
@@ -160,6 +164,7 @@ func (c *cache) reset() {
 	c.deltas = append(c.deltas[:0], make([]explore.Key, unchanged+1)...)
 	c.flips = append(c.flips[:0], flip{}, flip{}, flip{atHome: true})
 	c.rules, c.bits = append(c.rules[:0], rule{step: unchanged}), append(c.bits[:0], aloneBit)
+	c.origins = append(c.origins[:0], origin{})
 	c.inputs, c.steps, c.specials = c.inputs[:0], c.steps[:0], append(c.specials[:0], special{})
 	c.linkOf.clear()
 	c.deltaOf.clear()
@@ -172,7 +177,7 @@ func (c *cache) reset() {
 func (c *cache) bytes() int {
 	const entryBytes = 3 * 16 // a table is a third full
 	return c.offerBytes + sizeOf(c.lessons) + sizeOf(c.inputs) + sizeOf(c.rules) + sizeOf(c.bits) + sizeOf(c.steps) + sizeOf(c.links) +
-		sizeOf(c.deltas) + sizeOf(c.flips) + sizeOf(c.specials) + entryBytes*(c.linkOf.count+c.replies.count+c.deltaOf.count)
+		sizeOf(c.origins) + sizeOf(c.deltas) + sizeOf(c.flips) + sizeOf(c.specials) + entryBytes*(c.linkOf.count+c.replies.count+c.deltaOf.count)
 }
 
 func sizeOf[T any](s []T) int {

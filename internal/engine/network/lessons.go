@@ -203,6 +203,7 @@ func (c *cache) addRule(r rule, bit uint8, own step) {
 	r.step = unknown | effect(len(c.steps)-1)
 	c.rules = limit.Append(c.rules, r)
 	c.bits = limit.Append(c.bits, bit)
+	c.origins = limit.Append(c.origins, origin{own.lesson, own.offer})
 }
 
 func (c *cache) link(listener uint32, message term.Message) uint32 {

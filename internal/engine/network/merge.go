@@ -150,11 +150,11 @@ func (w *worker) target(j *job, from uint32, effects [2]effect) explore.Key {
 }
 
 // repeatsLeft reports whether a firing only ends or multiplies a component that has an equal one just
-// before it in the same composition. That one has then given the same transition.
+// before it in the same composition. That one has then given the same transition, unless that was pruned.
 func (w *worker) repeatsLeft(j *job, f firing) bool {
 	r := &w.cache.rules[f.rule]
 	change := w.cache.reshaping(r.step)
-	if change == nil || !change.onlyCopies || r.link != 0 || change.slot == 0 {
+	if change == nil || !change.onlyCopies || r.link != 0 || change.slot == 0 || w.pruner.prunes(j.Batch) {
 		return false
 	}
 	s := &j.states[f.state]

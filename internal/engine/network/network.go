@@ -84,6 +84,8 @@ type Network struct {
 
 	// observers is nil unless states get probes.
 	observers []*observer
+	// pruner is nil unless states keep only some of their transitions.
+	pruner *pruner
 
 	scheduler
 	work int

@@ -129,6 +129,13 @@ func (n *Network) hire(ctx context.Context, workers int) {
 
 // Expand implements [explore.System].
 func (n *Network) Expand(ctx context.Context, batches []*explore.Batch, workers int) error {
+	if n.pruner != nil {
+		return n.expandPruned(ctx, batches, workers)
+	}
+	return n.expand(ctx, batches, workers)
+}
+
+func (n *Network) expand(ctx context.Context, batches []*explore.Batch, workers int) error {
 	n.hire(ctx, workers)
 	n.trimCache()
 	states := 0
@@ -152,7 +159,7 @@ func (n *Network) Expand(ctx context.Context, batches []*explore.Batch, workers 
 	}
 	n.spread(len(jobs), states*n.effort, func(w *worker, i int) {
 		jobs[i] = w.newJob(batches[i])
-		if w.recall(batches[i]) {
+		if !n.pruner.prunes(batches[i]) && w.recall(batches[i]) {
 			jobs[i].stage = sealing
 		}
 		advance(w, i)
@@ -198,6 +205,9 @@ func (w *worker) advance(j *job) {
 		w.makeRoom()
 		if !w.choose(j) {
 			return
+		}
+		if w.pruner.prunes(j.Batch) {
+			w.prune(j)
 		}
 		w.fire(j)
 		j.stage = resolving

@@ -15,6 +15,8 @@ type Binder struct {
 	// Names lists the variables that it binds.
 	Names []Name
 	match matcher // nil for a variable
+	// pinned holds the expressions of the `=e` in its pattern.
+	pinned []*node
 }
 
 // A Name is a variable with its slot.
@@ -48,6 +50,7 @@ func (w *walker) binder(p *syntax.Pattern, over *syntax.Expr) (binderNode, []*va
 		n.Slot = w.scope.slots
 		w.scope.slots++
 		n.match = w.pattern(p, b)
+		n.pinned = b.pinned
 		w.distinct(b.names)
 		w.note("pattern")
 	}

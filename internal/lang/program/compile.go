@@ -15,6 +15,7 @@ import (
 type Expr struct {
 	Pos diag.Pos
 	operand
+	tree *node // nil for a [Literal]
 }
 
 // An operand is code or, without any, the variable in a slot.
@@ -37,7 +38,7 @@ func (e *Expr) Slot() (slot int, isVariable bool) { return e.slot, e.code == nil
 
 // Literal gives the expression whose value is v, which must be inline.
 func Literal(pos diag.Pos, v value.Value) Expr {
-	return Expr{pos, operand{code: func(*Machine, Env) value.Value { return v }}}
+	return Expr{Pos: pos, operand: operand{code: func(*Machine, Env) value.Value { return v }}}
 }
 
 // The surroundings say where a node stands in its expression.
@@ -65,7 +66,9 @@ func (p *Program) compile(n *node) Expr {
 }
 
 // part gives an expression whose value may be loose.
-func (p *Program) part(n *node, around surroundings) Expr { return Expr{n.pos, p.operand(n, around)} }
+func (p *Program) part(n *node, around surroundings) Expr {
+	return Expr{n.pos, p.operand(n, around), n}
+}
 
 func (p *Program) operand(n *node, around surroundings) operand {
 	switch n.op {

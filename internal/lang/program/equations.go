@@ -96,7 +96,7 @@ func (l *loader) defineBlock(block []equation) {
 		whole = &Property{Name: first.Name, Pos: pos}
 		w.scope.slots = blockSlots
 		fix.Params = []int{memberSlot}
-		fix.Initial = []Expr{{pos, operand{slot: entrySlot}}}
+		fix.Initial = []Expr{{Pos: pos, operand: operand{slot: entrySlot}}}
 	}
 	for i, e := range block {
 		if e.greatest() != fix.Greatest {

@@ -108,7 +108,11 @@ func (w *walker) let(p *syntax.Prefixed, at int) Proc {
 	}
 	body := w.within(variables, p, at+1)
 	w.note("end of let")
-	return &If{Test: test, Then: body, Else: Nil{}}
+	let := &If{Test: test, Then: body, Else: Nil{}, binds: variables, isLet: true}
+	for _, n := range nodes {
+		let.trees = append(append(let.trees, n.over), n.binding.pinned...)
+	}
+	return let
 }
 
 // within is [walker.prefixed] in the scope of some variables, which ends with it.
@@ -170,9 +174,9 @@ func (w *walker) receive(prefix *Prefix, received []*syntax.Variable) (all, inPa
 			w.show(whole)
 			b.variables, b.names = append(b.variables, whole), append(b.names, p.Name)
 		} else {
-			before := len(b.variables)
+			before, pinnedBefore := len(b.variables), len(b.pinned)
 			v.match, prefix.HasPatterns = w.pattern(p, b), true
-			inPatterns = append(inPatterns, b.variables[before:]...)
+			inPatterns, v.pinned = append(inPatterns, b.variables[before:]...), b.pinned[pinnedBefore:]
 			w.note("received pattern")
 		}
 		prefix.Variables = append(prefix.Variables, v)
@@ -193,7 +197,7 @@ func (w *walker) operand(o *syntax.Operand) Proc {
 	case o.If != nil:
 		test := w.tree(o.If)
 		w.reveal(test.bound)
-		choice := &If{Test: w.condition(test), Then: w.within(test.bound, o.Then, 0), Else: proc}
+		choice := &If{Test: w.condition(test), Then: w.within(test.bound, o.Then, 0), Else: proc, trees: []*node{test}, binds: test.bound}
 		if o.Else != nil {
 			choice.Else = w.prefixed(o.Else, 0)
 		} else {

@@ -148,6 +148,11 @@ type (
 	If struct {
 		Test       Condition
 		Then, Else Proc
+
+		// trees holds the test, or the values of a let. They give values to the variables in binds.
+		trees []*node
+		binds []*variable
+		isLet bool
 	}
 
 	// Call is the use of an agent.
@@ -198,6 +203,7 @@ type Variable struct {
 	Domain                  *Expr
 	patternText, domainText span
 	match                   matcher // nil for a name
+	pinned                  []*node // the expressions of the `=e` in its pattern
 }
 
 // Matches reports whether v takes a value, and binds the variables of its pattern.
