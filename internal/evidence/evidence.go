@@ -74,6 +74,9 @@ func OfFormula(verdict lts.Verdict, found *mucalc.Evidence, l *lts.LTS, tell Tel
 	return e
 }
 
+// DropStrategy keeps only the fact that there is one. That of a reduced system does not answer all that can be tried in the model.
+func (e *Evidence) DropStrategy() { e.Strategy, e.Truncated = nil, len(e.Strategy) > 0 }
+
 // OfDecision gives the evidence for a verdict that needed no state space.
 func OfDecision(d ccs.Decision) *Evidence {
 	return &Evidence{Verdict: d.Verdict, Reasons: []Reason{{Text: d.Reason, Position: d.Position}}}

@@ -43,6 +43,8 @@ func (e *Evidence) Lines() (lines []string) {
 		lines = append(lines, "no single run decides it from there on")
 	case len(e.Strategy) > 0:
 		lines = append(lines, strategyLines(e.Strategy)...)
+	case e.Truncated:
+		lines = append(lines, "no single path decides it from there on; --method direct lists the steps that do")
 	case e.Run.End == nil && len(e.Run.Steps) == 0 && !e.Run.Stays:
 		lines = append(lines, "the initial state decides it")
 	}

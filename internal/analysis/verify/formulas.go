@@ -79,6 +79,9 @@ func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.L
 	if result.Evidence != nil {
 		withoutProbes(ctx, result.Evidence, c.Left, l, space)
 		o.Evidence = evidence.OfFormula(o.Verdict, result.Evidence, l, teller(ctx, space))
+		if r.reduced {
+			o.Evidence.DropStrategy()
+		}
 	}
 	return err
 }

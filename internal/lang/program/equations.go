@@ -131,7 +131,7 @@ func choose(bodies []Part, first int) Part {
 	}
 	half, text := len(bodies)/2, bodies[0].text
 	middle := value.Small(int64(first + half))
-	inLower := &Val{Expr{bodies[0].Pos(), operand{code: func(m *Machine, env Env) value.Value {
+	inLower := &Val{Expr{Pos: bodies[0].Pos(), operand: operand{code: func(m *Machine, env Env) value.Value {
 		return value.Bool(m.Heap.Compare(env[memberSlot], middle) < 0)
 	}}}}
 	when := func(test Formula, then Part) Part {

@@ -139,7 +139,7 @@ func (o *outcome) addEvidence(e *evidence.Evidence) {
 		return
 	}
 	o.Trace = &trace{
-		Lanes: append([]string{}, e.Run.Components...), Steps: []step{}, Loop: e.Run.Loop, Branches: len(e.Strategy) > 0,
+		Lanes: append([]string{}, e.Run.Components...), Steps: []step{}, Loop: e.Run.Loop, Branches: len(e.Strategy) > 0 || e.Truncated,
 		Notes: notes, Right: e.Difference != nil && e.Difference.Reversed,
 	}
 	for _, s := range e.Run.Steps {
