@@ -107,7 +107,7 @@ func TestNoOptionChangesAVerdict(t *testing.T) {
 			want = append(want, directVerdict(t, c, whole))
 		}
 		for _, opts := range []verify.Options{
-			{}, {ExplainFailed: true}, {ExplainFailed: true, ExplainPassed: true, Certify: true}, {Compositional: true, ExplainFailed: true},
+			{}, {ExplainFailed: true}, {ExplainFailed: true, ExplainPassed: true, Certify: true}, {Method: verify.Compositional, ExplainFailed: true},
 			{Explore: ccs.ExploreOptions{MaxStates: 1 + whole.States()/2}, ExplainFailed: true},
 		} {
 			i := 0
