@@ -25,7 +25,7 @@ type WalkOptions struct {
 }
 
 // Walks is a random search for one run that settles a formula. Its memory does not grow with
-// its work, and it holds none between calls. It belongs to one goroutine at a time.
+// its work. It belongs to one goroutine at a time.
 type Walks struct {
 	agent   *Agent
 	formula *mucalc.Formula

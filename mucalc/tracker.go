@@ -30,9 +30,6 @@ func NewTracker(f *Formula) *Tracker {
 	return &Tracker{monitor: m}
 }
 
-// Verdict gives that of a formula which a run has settled.
-func (t *Tracker) Verdict() lts.Verdict { return verdictFor(t.monitor.seeker) }
-
 // Learn takes the labels known so far. Each alphabet must extend the one before.
 func (t *Tracker) Learn(alphabet *lts.Alphabet) { t.monitor.Learn(alphabet) }
 

@@ -84,7 +84,7 @@ func New(opts Options) *Search {
 const (
 	// The work of a batch doubles after each few, so the last one never takes the total far past what was asked.
 	firstBatchBits, lastBatchBits = 14, 26
-	batchesOfASize                = 4
+	batchesOfASize                = 8
 	// batchBytes bounds what a batch holds. Its arrays grow in jumps, and leave garbage, so it may take three times that.
 	batchBytes = 16 << 20
 )
@@ -118,9 +118,14 @@ func (s *Search) RunTo(ctx context.Context, work int) (*Run, error) {
 }
 
 // runBatches does the next batch, and as many later ones as are likely to be needed for some work.
+// Cores that would be idle do more, if those take no longer.
 func (s *Search) runBatches(ctx context.Context, work int) {
 	var numbers []int
-	for number, planned := s.next, 0; planned < work && len(numbers) < 64*s.opts.Workers; number++ {
+	for number, planned := s.next, 0; len(numbers) < 64*s.opts.Workers; number++ {
+		isFree := len(numbers) < s.opts.Workers && workOfBatch(number) == workOfBatch(s.next)
+		if planned >= work && !isFree {
+			break
+		}
 		if _, isDone := s.early[number]; !isDone {
 			numbers = append(numbers, number)
 		}
@@ -131,7 +136,7 @@ func (s *Search) runBatches(ctx context.Context, work int) {
 	last.Store(int64(len(numbers)))
 	parallel.Each(s.opts.Workers, len(numbers), func(_, task int) {
 		isNeeded := func() bool { return int64(task) <= last.Load() }
-		if task > 0 && (!isNeeded() || spent.Load() >= int64(work)) {
+		if !isNeeded() || task >= s.opts.Workers && spent.Load() >= int64(work) {
 			return
 		}
 		o := s.batch(ctx, numbers[task], isNeeded)

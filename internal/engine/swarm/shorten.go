@@ -39,9 +39,10 @@ func (w *walker) shortRun(ctx context.Context) (*Run, error) {
 		s.dropLanes()
 		s.dropStretches()
 	}
+	s.tidy()
 	run := &Run{Store: w.store, Start: w.start}
 	if s.err == nil {
-		s.err = w.retrace(s.best, func() { run.States = append(run.States, w.state()) })
+		_, s.err = w.replay(s.best, func() { run.States = append(run.States, w.state()) })
 	}
 	w.steps = s.best
 	if limit.Reached(s.err) {
@@ -58,7 +59,9 @@ func (s *shortener) mayGoOn() bool {
 }
 
 // try reports whether some steps give a shorter run that ends in the same way, which is then the best.
-func (s *shortener) try(steps []step) bool {
+func (s *shortener) try(steps []step) bool { return s.tryWithin(steps, len(s.best)-1) }
+
+func (s *shortener) tryWithin(steps []step, length int) bool {
 	settled, err := s.replay(steps, nil)
 	if limit.Reached(err) {
 		s.err = err
@@ -68,7 +71,7 @@ func (s *shortener) try(steps []step) bool {
 	if s.wantsFault {
 		isGood = err != nil
 	}
-	if !isGood || len(s.steps) >= len(s.best) {
+	if !isGood || len(s.steps) > length {
 		return false
 	}
 	s.best = append(s.best[:0], s.steps...)
@@ -79,7 +82,7 @@ func (s *shortener) try(steps []step) bool {
 func (s *shortener) cutLoops() {
 	var hashes []uint64
 	last := map[uint64]int{}
-	err := s.retrace(s.best, func() {
+	_, err := s.replay(s.best, func() {
 		hash := uint64(s.marks)
 		for _, slot := range s.slots {
 			hash = intern.Mix(hash, uint64(slot.term), uint64(slot.lane))
@@ -119,10 +122,34 @@ func (s *shortener) dropStretches() {
 	}
 }
 
-// retrace takes a run again that has been taken before, and visits its states.
-func (w *walker) retrace(steps []step, visit func()) error {
-	_, err := w.replay(steps, visit)
-	return err
+// tidy lets the components go from left to right, where they need not wait for each other. Such a run
+// is easier to read. It is also far cheaper to replay by the plain rules, which try moves in that order.
+func (s *shortener) tidy() {
+	if s.err != nil {
+		return
+	}
+	s.restart()
+	place := map[lane]int{}
+	for i, slot := range s.slots {
+		place[slot.lane] = i + 1
+	}
+	steps, budget := slices.Clone(s.best), shorteningWork
+	for i := range steps {
+		for at := i; at > 0 && budget > 0; at, budget = at-1, budget-1 {
+			before, after := steps[at-1], steps[at]
+			if place[after.by] == 0 || place[before.by] <= place[after.by] || after.mayFollowFrom(before) {
+				break
+			}
+			steps[at-1], steps[at] = after, before
+		}
+	}
+	s.tryWithin(steps, len(s.best))
+}
+
+// mayFollowFrom reports whether two steps share a component, or the formula may see their order.
+func (s step) mayFollowFrom(other step) bool {
+	involves := func(l lane) bool { return l != 0 && (l == other.by || l == other.with) }
+	return involves(s.by) || involves(s.with) || s.move.label != lts.Tau && other.move.label != lts.Tau
 }
 
 // replay takes those of some steps that can be taken, until the formula is settled. It visits each state, unless visit is nil.
