@@ -36,6 +36,8 @@ type decided struct {
 	size
 	measure.Cost
 	holds bool
+	// method is empty if no other than direct exploration was tried.
+	method string
 	// steps counts the reads and writes in the evidence about a program of threads.
 	steps int
 }
@@ -76,14 +78,24 @@ func (b *bench) sizeOf(ctx context.Context, args []string) (size, error) {
 	return parseExplore(result.Stdout)
 }
 
-// decide measures a verify command.
+// decide measures a verify command that explores directly, and so measures the engine.
 func (b *bench) decide(ctx context.Context, args []string) (decided, error) {
-	result, err := b.fastest(func() (measure.Result, error) { return b.runOwn(ctx, args) })
+	return b.decideBy(ctx, "direct", args)
+}
+
+func (b *bench) decideBy(ctx context.Context, method string, args []string) (decided, error) {
+	result, err := b.verifyBy(ctx, method, args)
 	if err != nil {
 		return decided{}, err
 	}
-	s, holds, err := parseVerify(result.Stdout)
-	return decided{s, result.Cost, holds, strings.Count(result.Stdout, `"variable":`)}, err
+	d, err := parseVerify(result.Stdout)
+	d.Cost, d.steps = result.Cost, strings.Count(result.Stdout, `"variable":`)
+	return d, err
+}
+
+func (b *bench) verifyBy(ctx context.Context, method string, args []string) (measure.Result, error) {
+	args = slices.Concat(args, []string{"--method", method})
+	return b.fastest(func() (measure.Result, error) { return b.runOwn(ctx, args) })
 }
 
 func parseExplore(output string) (size, error) {
@@ -100,18 +112,20 @@ func parseExplore(output string) (size, error) {
 	return answer.size, nil
 }
 
-func parseVerify(output string) (s size, holds bool, err error) {
+func parseVerify(output string) (decided, error) {
 	var answer struct {
 		Checks []struct {
 			size
-			Holds *bool `json:"holds"`
+			Holds  *bool  `json:"holds"`
+			Method string `json:"method"`
 		} `json:"checks"`
 	}
 	if err := json.Unmarshal([]byte(output), &answer); err != nil {
-		return s, false, fmt.Errorf("ccscheck's output: %w", err)
+		return decided{}, fmt.Errorf("ccscheck's output: %w", err)
 	}
 	if len(answer.Checks) != 1 || answer.Checks[0].Holds == nil {
-		return s, false, errors.New("ccscheck did not decide exactly one claim")
+		return decided{}, errors.New("ccscheck did not decide exactly one claim")
 	}
-	return answer.Checks[0].size, *answer.Checks[0].Holds, nil
+	check := answer.Checks[0]
+	return decided{size: check.size, holds: *check.Holds, method: check.Method}, nil
 }

@@ -12,15 +12,16 @@ import (
 func TestRun(t *testing.T) {
 	o := options{
 		plan: plan{
-			growth:    []growth{familyGrowth(scheduler, 3, 3, 4)},
-			late:      []model{buffers.at(3), {family{name: "absent", file: "example:absent", agent: "Sys", define: "N=%d"}, 1}},
-			scale:     []scaling{{lindaD("Cap=%d", "N=1").at(1), 2}},
-			largest:   []model{philosophers.at(3)},
-			protocols: []protocol{{"twophase", "N=2", "consistent"}},
-			proofs:    proofs(3),
-			bakeries:  []bakery{{2, 4, "D", true, false, 28}},
-			workloads: lindaWorkloads(400),
-			keyed:     []keyedJob{{10, 100, 0, 50}},
+			growth:     []growth{familyGrowth(scheduler, 3, 3, 4)},
+			late:       []model{buffers.at(3), {family{name: "absent", file: "example:absent", agent: "Sys", define: "N=%d"}, 1}},
+			scale:      []scaling{{lindaD("Cap=%d", "N=1").at(1), 2}},
+			largest:    []model{philosophers.at(3)},
+			protocols:  []protocol{{"twophase", "N=2", "consistent"}},
+			autoDirect: []protocol{{"twophase", "N=2", "consistent"}},
+			proofs:     proofs(3),
+			bakeries:   []bakery{{2, 4, "D", true, false, 28}},
+			workloads:  lindaWorkloads(400),
+			keyed:      []keyedJob{{10, 100, 0, 50}},
 		},
 		out:     t.TempDir(),
 		timeout: time.Minute,
@@ -36,6 +37,7 @@ func TestRun(t *testing.T) {
 		"growth-scheduler.svg": "scheduler: time to count",
 		"results.md":           "| scheduler N=4 | 96 | 240 | - | - | - |",
 		"protocols.csv":        `"twophase N=2, consistent",`,
+		"auto-direct.csv":      `"twophase N=2, consistent",explored directly,`,
 		"prove.csv":            "philosophers Fixed=false N=3,false,",
 		"bakery.csv":           "Simplified=true,false,28,",
 		"late.csv":             "buffers N=3,27,",
@@ -55,7 +57,10 @@ func TestRun(t *testing.T) {
 
 func TestMissingPeersAreNamed(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	absent := map[string]string{"spin": "spin, gcc", "fairness": "spin, gcc", "tlc": "tlc", "reduce": "ltsconvert", "formulas": "lts2pbes, pbessolve"}
+	absent := map[string]string{
+		"spin": "spin, gcc", "fairness": "spin, gcc", "tlc": "tlc", "auto-spin": "spin, gcc", "auto-tlc": "tlc",
+		"reduce": "ltsconvert", "formulas": "lts2pbes, pbessolve",
+	}
 	for _, s := range quickPlan().sections() {
 		if programs, ok := absent[s.name]; ok {
 			if got := s.measure(t.Context(), nil); got.skipped != "not on the PATH: "+programs || got.rows != nil {

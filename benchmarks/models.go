@@ -15,6 +15,8 @@ type family struct {
 	fixed []string
 	// promela writes the same state graph for Spin.
 	promela func(n int) promela
+	// module is the TLA+ module of the same protocol, which has a symmetry set.
+	module string
 	// recurring is the action that the "alternation" claim wants infinitely
 	// often, and everywhere says that the claim is under Always.
 	recurring  string
@@ -73,6 +75,6 @@ func (m model) explore(flags ...string) []string {
 	return append(m.args("explore", m.agent), flags...)
 }
 
-func (m model) verify(claim string, flags ...string) []string {
-	return append(m.args("verify", "--only", "^"+claim+"$"), flags...)
+func (m model) verify(claim string) []string {
+	return m.args("verify", "--only", "^"+claim+"$")
 }

@@ -113,7 +113,7 @@ func TestUnfinishedAnswersAreErrors(t *testing.T) {
 		if _, err := parseExplore(output); err == nil {
 			t.Errorf("parseExplore accepts %q", output)
 		}
-		if _, _, err := parseVerify(output); err == nil {
+		if _, err := parseVerify(output); err == nil {
 			t.Errorf("parseVerify accepts %q", output)
 		}
 	}

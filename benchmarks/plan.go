@@ -23,6 +23,8 @@ type plan struct {
 	scale                  []scaling
 	largest                []model
 	compositional          []claim
+	autoSpin, autoTLC      []model
+	autoDirect             []protocol
 	workloads              []workload
 	proofs                 []model
 	keyed                  []keyedJob
@@ -52,6 +54,9 @@ func (p plan) sections() []section {
 		sectionOf("scale", scaleTable, p.scale),
 		sectionOf("largest", largestTable, p.largest),
 		sectionOf("compositional", compositionalTable, p.compositional),
+		sectionOf("auto-spin", autoSpinTable, p.autoSpin),
+		sectionOf("auto-tlc", autoTLCTable, p.autoTLC),
+		sectionOf("auto-direct", autoDirectTable, p.autoDirect),
 		sectionOf("bakery-spin", bakerySpinTable, p.spinBakeries),
 		sectionOf("bakery", bakeryTable, p.bakeries),
 		sectionOf("fairness", fairnessTable, p.filters),
@@ -97,6 +102,9 @@ func quickPlan() plan {
 			{scheduler.at(12), 15}, {philosophers.at(9), 11}, {buffers.at(11), 13}, {lindaD("Cap=%d").at(4), 16},
 		},
 		compositional: []claim{{scheduler.at(12), equivalence}},
+		autoSpin:      []model{election.at(6), pipeline(6).at(4)},
+		autoTLC:       []model{commit.at(4), coherence.at(2)},
+		autoDirect:    []protocol{{"whole-lamport", "Clock=4", ""}},
 		spinBakeries:  []bakery{{3, 4, "A", false, false, 0}},
 		bakeries:      []bakery{{3, 4, "B", false, false, 0}, {3, 4, "D", true, false, 37}},
 		filters:       []filterLock{3},
@@ -139,6 +147,9 @@ func fullPlan() plan {
 		},
 		largest:       []model{scheduler.at(21)},
 		compositional: []claim{{scheduler.at(100), equivalence}},
+		autoSpin:      []model{election.at(16), election.at(160), pipeline(20).at(20), pipeline(200).at(100)},
+		autoTLC:       []model{commit.at(7), commit.at(8), coherence.at(4), coherence.at(5)},
+		autoDirect:    []protocol{{"whole-lamport", "Clock=7", ""}, {"filter", "N=4", "mutual"}},
 		spinBakeries:  []bakery{{3, 4, "A", false, false, 0}, {3, 16, "A", false, false, 0}, {3, 4, "A", false, true, 0}},
 		bakeries:      fourThreads(),
 		filters:       []filterLock{3, 4},

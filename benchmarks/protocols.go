@@ -77,7 +77,7 @@ func protocolTable(ctx context.Context, b *bench, jobs []protocol) table {
 
 // verifyAll measures a verify command whose claims must all pass, and gives the states of each.
 func (b *bench) verifyAll(ctx context.Context, args []string) (cost measure.Cost, states []int64, err error) {
-	result, err := b.fastest(func() (measure.Result, error) { return b.runOwn(ctx, args) })
+	result, err := b.verifyBy(ctx, "direct", args)
 	if err != nil {
 		return cost, nil, err
 	}

@@ -104,11 +104,11 @@ func compositionalTable(ctx context.Context, b *bench, claims []claim) table {
 	const limit = time.Minute
 	t := table{
 		title:   "Deciding compositionally",
-		note:    fmt.Sprintf("ccscheck verify --compositional. Target: within %g s.", limit.Seconds()),
+		note:    fmt.Sprintf("ccscheck verify --method compositional. Target: within %g s.", limit.Seconds()),
 		columns: []column{{"holds", ""}, {"time", "s"}, {"memory", "bytes"}, {"target", ""}},
 	}
 	return fill(t, claims, func(c claim) ([]cell, error) {
-		d, err := b.decide(ctx, c.model.verify(c.title, "--compositional"))
+		d, err := b.decideBy(ctx, "compositional", c.model.verify(c.title))
 		return []cell{truthCell(d.holds), timeCell(d.Cost), memoryCell(d.Cost), atMost(d.Wall.Seconds(), limit.Seconds()).cell()}, err
 	})
 }

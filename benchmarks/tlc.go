@@ -54,7 +54,7 @@ func tlcTable(ctx context.Context, b *bench, jobs []twin) table {
 		if err != nil {
 			return nil, err
 		}
-		peer, err := b.runTLC(ctx, job)
+		peer, err := b.runTLC(ctx, job.module, "CONSTANTS "+strings.ReplaceAll(job.constants, "=", " = ")+"\n")
 		if err == nil && !peer.TimedOut {
 			err = job.checkTLC(peer.Stdout, all.size)
 		}
@@ -63,14 +63,15 @@ func tlcTable(ctx context.Context, b *bench, jobs []twin) table {
 	})
 }
 
-func (b *bench) runTLC(ctx context.Context, job twin) (measure.Result, error) {
-	module, err := modules.ReadFile("tla/" + job.module + ".tla")
+// runTLC measures TLC on a module, with some more lines for its configuration.
+func (b *bench) runTLC(ctx context.Context, module, settings string) (measure.Result, error) {
+	text, err := modules.ReadFile("tla/" + module + ".tla")
 	if err != nil {
 		return measure.Result{}, err
 	}
 	err = errors.Join(
-		b.write(job.module+".tla", string(module)),
-		b.write(job.module+".cfg", "INIT Init\nNEXT Next\nCONSTANTS "+strings.ReplaceAll(job.constants, "=", " = ")+"\n"),
+		b.write(module+".tla", string(text)),
+		b.write(module+".cfg", "INIT Init\nNEXT Next\n"+settings),
 		// With this file in its home, TLC does not look for a server to send statistics to.
 		os.MkdirAll(b.path(".tlaplus"), 0o755),
 		b.write(".tlaplus/esc.txt", "NO_STATISTICS\n"),
@@ -80,7 +81,7 @@ func (b *bench) runTLC(ctx context.Context, job twin) (measure.Result, error) {
 	}
 	return b.peer(ctx, []string{
 		"env", "JAVA_TOOL_OPTIONS=-Duser.home=. " + tlcSettings,
-		"tlc", "-workers", "auto", "-deadlock", "-checkpoint", "0", "-cleanup", job.module,
+		"tlc", "-workers", "auto", "-deadlock", "-checkpoint", "0", "-cleanup", module,
 	})
 }
 

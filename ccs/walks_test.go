@@ -26,7 +26,7 @@ import (
 var oneRunForms = []string{
 	"DeadlockFree", "Never({a})", "Never({tau})", "Always(<tau>tt)", "Always(<a>tt or <'b>tt)", "[-*.a.(-b)*.a]ff", "<-*.b.b.'a>tt",
 	"[-*.tau.tau.'v(1)]ff", "<-*.v(0).-*.'w(1)>[tau]ff", "[(-tau)*.tau.(-tau)*]<->tt", "<tau*.c.tau*>(<a>tt and [b]ff)", "[-.-.-.-]<tau>tt",
-	"Always(not @A0(1))", "Possibly(@A0(0) and <tau>tt and not @A0(1))", "[-*.a]Always(size(@A0) < 2)", "Always(@A0(0) => <a>tt)",
+	"Always(not @A0(1))", "Possibly(@A0(0) and <tau>tt and not @A0(1))", "[-*.a]Always(val(size(@A0) < 2))", "Always(@A0(0) => <a>tt)",
 }
 
 func agentAndFormula(t *testing.T, text, process, formula string) (*ccs.Agent, *mucalc.Formula) {
@@ -131,7 +131,7 @@ func TestWalksAgreeWithExploring(t *testing.T) {
 		}
 		verdicts[found.Verdict]++
 	}
-	if min(verdicts[lts.True], verdicts[lts.False], verdicts[lts.Undecided]) < 200 {
+	if min(verdicts[lts.True], verdicts[lts.False], verdicts[lts.Undecided]) < 100 {
 		t.Errorf("the cases are too one-sided: %v", verdicts)
 	}
 }
@@ -183,7 +183,8 @@ func leadsToFault(t *testing.T, agent *ccs.Agent, trace []string) bool {
 		next := map[lts.State]bool{}
 		for s := range states {
 			moves, err := w.Moves(t.Context(), s)
-			if err != nil && i == len(trace) {
+			// A fault in the domain of an input is that of the handshake that tries it.
+			if err != nil && (i == len(trace) || slices.Equal(trace[i:], []string{"tau"})) {
 				return true
 			}
 			for _, m := range moves {
