@@ -1,14 +1,17 @@
 package ccs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
+	"slices"
 
 	"ccscheck/bisim"
 	"ccscheck/internal/front"
 	"ccscheck/internal/lang/ground"
 	"ccscheck/internal/lang/program"
+	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
 
@@ -97,6 +100,9 @@ func (c Claim) Expand(ctx context.Context) (*mucalc.Formula, error) {
 // formulaWithinLabels refuses an action that no thread has in its code. A misspelt signal would pass Never.
 func (c Claim) formulaWithinLabels(ctx context.Context) (*mucalc.Formula, error) {
 	f, err := ground.Formula(ctx, c.formula)
+	if runs, ok := errors.AsType[*ground.RunsError](err); ok {
+		return nil, cmp.Or(c.strangerToRuns(ctx, runs), err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -104,4 +110,20 @@ func (c Claim) formulaWithinLabels(ctx context.Context) (*mucalc.Formula, error)
 		return nil, strangers[0]
 	}
 	return f, nil
+}
+
+// strangerToRuns gives the error for such an action in an `ltl` formula or its assumptions, or nil.
+func (c Claim) strangerToRuns(ctx context.Context, written *ground.RunsError) error {
+	runs, err := written.Expand(ctx)
+	if err != nil {
+		return err
+	}
+	patterns := slices.Concat(runs.Steps...)
+	for _, g := range runs.Groups {
+		patterns = append(patterns, g.Set...)
+	}
+	if strangers := RunsWarnings(patterns, lts.NewAlphabet(append(c.written.Labels(), "tau"), nil), true, nil); len(strangers) > 0 {
+		return strangers[0]
+	}
+	return nil
 }

@@ -134,8 +134,8 @@ func (c runsCheck) evidence(ctx context.Context, l *meaning.Labelled, result ltl
 		return e
 	}
 	for _, rest := range l.System(ground.Processes{Assumed: true}).Rests(run.Loop) {
-		if c.Generated && (rest.Group < len(c.Groups) || c.spaces[c.subject.Agent].IsPassive(rest.Group-len(c.Groups))) {
-			continue // its author knows only threads
+		if !c.isAuthors(rest.Group) {
+			continue
 		}
 		shown := evidence.Rest{Enabled: evidence.Never}
 		if rest.Group < len(c.Groups) {
@@ -151,4 +151,12 @@ func (c runsCheck) evidence(ctx context.Context, l *meaning.Labelled, result ltl
 		e.Rests = append(e.Rests, shown)
 	}
 	return e
+}
+
+// isAuthors reports whether the claim's author knows a group. A front end may make up assumptions, and processes for variables.
+func (c runsCheck) isAuthors(group int) bool {
+	if group < len(c.Groups) {
+		return !c.Generated
+	}
+	return c.subject.Agent == nil || !c.spaces[c.subject.Agent].IsPassive(group-len(c.Groups))
 }

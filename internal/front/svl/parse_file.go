@@ -236,6 +236,9 @@ func (p *parser) formula(c *claim) {
 		}
 	}
 	c.Kind, c.Formula = Satisfies, Name{text[start:end], diag.Pos{Source: p.Source, Offset: start}}
+	if first := scan(text, start); first.Text == "ltl" {
+		c.Ltl = first.End() - start
+	}
 	if p.Token = scan(text, end); end == start {
 		p.Unexpected("a formula")
 	}

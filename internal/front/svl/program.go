@@ -216,6 +216,8 @@ type Claim struct {
 	Anyone, Fairly bool
 	// Formula is in the syntax of CCS.
 	Formula Name
+	// Ltl, if the formula starts with that word, is the length of its text up to the end of the word. Otherwise it is 0.
+	Ltl     int
 	Test    *Expr
 	Sides   [2]*Stmt
 	Context *Context

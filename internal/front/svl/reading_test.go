@@ -59,6 +59,15 @@ func TestWordsOfTimeAreNotReserved(t *testing.T) {
 	wantPassed(t, `var go: bool; thread P { sig(go); sig(done) } refute go leads to go == 1; check go == 1 leads to false; check go leads to done`, nil)
 }
 
+func TestSettingsReachLinearFormulas(t *testing.T) {
+	got := wantPassed(t, `const N = 1, Last = N; thread P(i in 1..N) iter sig(cs)
+		check "each" with N = 2, k in 1..2: |= /* first */ ltl always eventually {cs[P, k]} fairly
+		check "last" with N = 3: |= ltl always eventually {cs[P, 3]} assuming fair {cs[P, Last]}`, nil)
+	if want := []string{"each (k = 1)", "each (k = 2)", "last"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestTitles(t *testing.T) {
 	got := wantPassed(t, `const N = 1; thread P sig(a)
 		refute "C:\new\": never a

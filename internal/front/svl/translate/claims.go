@@ -54,16 +54,16 @@ func (t *translator) claim(c *svl.Claim, subjects []*system, declared *svl.Progr
 	if c.Expected {
 		verb = "check "
 	}
-	t.out.Put(c.Pos, verb, quoted(c.Title), ": ", s.name)
+	t.out.Put(c.Pos, verb, quoted(c.Title))
 	switch c.Kind {
 	case svl.Refines:
-		t.out.Add(" <= ", subjects[1].name, " by weak-trace")
+		t.out.Add(": ", s.name, " <= ", subjects[1].name, " by weak-trace")
 	case svl.Equals:
-		t.out.Add(" ~ ", subjects[1].name, " by weak-trace")
+		t.out.Add(": ", s.name, " ~ ", subjects[1].name, " by weak-trace")
 	case svl.Satisfies:
-		t.satisfies(c, declared)
+		t.satisfies(c, s, declared)
 	default:
-		t.out.Add(" |= ")
+		t.out.Add(": ", s.name, " |= ")
 		t.out.Put(testPos(c), s.formula(c))
 		s.noteFairer(c)
 	}
@@ -165,14 +165,32 @@ func labels(sightings []svl.Sighting) (all []string) {
 	return all
 }
 
-func (t *translator) satisfies(c *svl.Claim, declared *svl.Program) {
-	t.out.Add(" |= ")
-	for _, setting := range slices.Concat(c.Program.Constants, c.Settings) {
-		if !slices.Contains(declared.Constants, setting) {
-			t.out.Add("forall ", setting.Text, " in {", t.expr(number(setting.Value)), "} . ")
-		}
+// settingsOf gives the names that the formula of a claim must see with other values than the file declares.
+// An `ltl` formula gets its constants from a `with`, since no quantifier reaches its assumptions.
+func settingsOf(c *svl.Claim, declared *svl.Program) (with, quantified []svl.Constant) {
+	changed := slices.DeleteFunc(slices.Clone(c.Program.Constants), func(k svl.Constant) bool { return slices.Contains(declared.Constants, k) })
+	if c.Ltl > 0 {
+		return changed, c.Settings
 	}
-	start := t.out.Len()
-	t.out.Copy(c.Formula.Pos, len(c.Formula.Text))
+	return nil, slices.Concat(changed, c.Settings)
+}
+
+func (t *translator) satisfies(c *svl.Claim, s *system, declared *svl.Program) {
+	with, quantified := settingsOf(c, declared)
+	joint := " with "
+	for _, setting := range with {
+		t.out.Add(joint, setting.Text, " = ", t.expr(number(setting.Value)))
+		joint = ", "
+	}
+	t.out.Add(": ", s.name, " |= ")
+	if c.Ltl > 0 {
+		t.out.Add("ltl ")
+	}
+	for _, setting := range quantified {
+		t.out.Add("forall ", setting.Text, " in {", t.expr(number(setting.Value)), "} . ")
+	}
+	start, from := t.out.Len(), c.Formula.Pos
+	from.Offset += c.Ltl
+	t.out.Copy(from, len(c.Formula.Text)-c.Ltl)
 	t.result.formulas = append(t.result.formulas, [2]int{start, t.out.Len()})
 }
