@@ -61,7 +61,7 @@ func TestAHardClaimDoesNotStarveTheRest(t *testing.T) {
 	defer cancel()
 	// Time runs out long after the short tries, each of which ends at far fewer states.
 	opts := Options{Method: Direct, ExplainFailed: true, Explore: ccs.ExploreOptions{Progress: func(s lts.Size) {
-		if s.Transitions > earlyWork {
+		if s.States > earlyWork/4 {
 			cancel()
 		}
 	}}}

@@ -114,9 +114,9 @@ func (s *Search) RunTo(ctx context.Context, states int) error {
 
 // stride gives the work since the last one.
 func (s *Search) stride() limit.Stride {
-	const stateWork, systemWork = 3, 4 // as against a transition
+	const stateWork = 8 // as against a transition
 	before := s.work
-	s.work = s.transitions + stateWork*s.explored + systemWork*s.system.Work()
+	s.work = s.transitions + stateWork*s.explored + s.system.Effort()
 	const mostLevels = 1 << 16
 	if s.explored >= s.levelEnd && len(s.levels) < mostLevels {
 		s.levels, s.levelEnd = append(s.levels, s.work), s.table.count

@@ -17,8 +17,9 @@ type System interface {
 	// What it writes must not depend on that number, and the order within a row must depend
 	// on the state alone. An error is a bound, and leaves the batches unspecified.
 	Expand(ctx context.Context, batches []*Batch, workers int) error
-	// Work measures what the system has spent beside writing transitions. It must not depend on the number of goroutines.
-	Work() int
+	// Effort measures what the system has spent beside writing transitions, in the units of a [limit.Stride].
+	// It must not depend on the number of goroutines.
+	Effort() int
 	// Place may correct the position of a fault, given the states after the initial one that lead to it.
 	Place(ctx context.Context, path []Key, fault *diag.Error)
 }

@@ -74,6 +74,7 @@ func (n *Network) learnMoves() error {
 		}
 	}
 	n.work += len(moves)
+	n.evaluated += len(moves)
 	return n.store.Spend(len(moves))
 }
 

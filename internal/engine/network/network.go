@@ -88,7 +88,8 @@ type Network struct {
 	pruner *pruner
 
 	scheduler
-	work int
+	// evaluated counts the steps and replies whose targets were evaluated.
+	work, evaluated int
 }
 
 // New compiles the network that starts as t. The network takes the store over.
@@ -117,6 +118,12 @@ func (n *Network) Heap() *value.Heap { return n.store.Heap() }
 
 // Work measures what has been spent on terms and their moves. It does not depend on the number of workers.
 func (n *Network) Work() int { return n.work }
+
+// Effort implements [explore.System].
+func (n *Network) Effort() int {
+	const workCost, evaluationCost = 3, 40
+	return workCost*n.work + evaluationCost*n.evaluated
+}
 
 // Place implements [explore.System]. Equal pieces of text are one state, and the search may have used any of them.
 func (n *Network) Place(ctx context.Context, path []explore.Key, fault *diag.Error) {
