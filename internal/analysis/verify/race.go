@@ -23,15 +23,15 @@ const (
 	// smallWork is what a claim is given before any rival joins, unless a rival has decided an earlier claim about its agent.
 	smallWork = 16 << 20
 	turnWork  = smallWork / 64
-	// A reduction that shows no gain in trialWork rests. Minimising part by part shows none until it ends, and rests after partsWork.
-	trialWork, partsWork = smallWork / 4, 2 * smallWork
+	// A reduction that shows no gain in trialWork rests. Minimising part by part shows none until it ends, and slows down after partsWork.
+	trialWork, partsWork = smallWork / 4, smallWork / 2
 	// evidenceWork is how long the direct search may look for the evidence that a rival's verdict lacks.
 	evidenceWork = 16 * smallWork
 )
 
 const (
-	rivalsShare = 5 // one in
-	leadFactor  = 8
+	rivalsShare, partsShare = 5, 32 // one in
+	leadFactor              = 8
 	// A reduction leads from leadingGain on, and is worth going on with from someGain on.
 	leadingGain, someGain = 4, 1.5
 )
@@ -234,7 +234,7 @@ func (x *race) leader() (best *rival) {
 
 func (x *race) rests(v *rival) bool {
 	if v.method == Compositional {
-		return v.work >= partsWork && !x.directEnded
+		return v.work >= max(partsWork, x.direct.work/partsShare) && !x.directEnded
 	}
 	return v.method.isReduction() && v.work >= trialWork && x.gain(v) < someGain
 }
