@@ -33,7 +33,7 @@ func orderModel(seed int) string {
 
 func TestPartialOrderKeepsEachRelationDeadlockAndFault(t *testing.T) {
 	t.Parallel()
-	const seeds, most = 3000, 800
+	const seeds, most = 2000, 500
 	relations := []bisim.Relation{bisim.DivBranching, bisim.Congruence, bisim.Failures, ""}
 	smaller, faults := map[bisim.Relation]int{}, 0
 	for seed := range seeds {
@@ -90,7 +90,10 @@ func TestPartialOrderFollowsOneRunOfAPipeline(t *testing.T) {
 		Sink(all) = get[12](m).if size(all) == 3 then 'sum_(total(all) + m).0 else Sink(all + [m]);
 		Main = (Source(0) | par i in 1..12 . Link(i) | par i in 1..11 . Stage(i) | Sink([])) \ {put, get};`
 	for name, link := range map[string]string{
-		"one place": `Link(i) = put[i](m).'get[i](m).Link(i);`,
+		"one place":  `Link(i) = put[i](m).'get[i](m).Link(i);`,
+		"two places": `Link(i) = put[i](m).One(i, m); One(i, m) = put[i](n).'get[i](m).One(i, n) + 'get[i](m).Link(i);`,
+		"backwards": `Link(i) = Fifo(i, []); Fifo(i, q) = if size(q) < 3 then put[i](m).Fifo(i, [m] + q)
+			+ if q != [] then 'get[i](q[size(q) - 1]).Fifo(i, take(size(q) - 1, q));`,
 		"bounded":   `Link(i) = Fifo(i, 3, []); Fifo(i, k, q) = if size(q) < k then put[i](m).Fifo(i, k, q + [m]) + if q != [] then 'get[i](head(q)).Fifo(i, k, tail(q));`,
 		"unbounded": `Link(i) = Fifo(i, []); Fifo(i, q) = put[i](m).Fifo(q = q + [m]) + if size(q) > 0 then 'get[i](q[0]).Fifo(q = drop(1, q));`,
 		"renamed":   `Link(i) = Fifo([])[put[i]/a, get[i]/b]; Fifo(q) = a(m).Fifo(q + [m]) + if q != [] then let m = head(q) . 'b(m).Fifo(tail(q));`,

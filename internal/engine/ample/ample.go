@@ -88,7 +88,7 @@ func (c *Chooser) forget() {
 	c.frames, c.meetings, c.seen = map[term.Term]*frame{}, map[meetingKey]*meeting{}, map[term.Detail]bool{}
 }
 
-// Work measures what has been spent, in units of some tens of nanoseconds.
+// Work measures what has been spent. A unit is about as much as a transition costs a search.
 func (c *Chooser) Work() int { return c.work + forecastWork*c.forecaster.Steps }
 
 // fails reports whether there is an error, and keeps that of a bound. A fault of the model only stops a choice:

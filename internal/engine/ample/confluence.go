@@ -7,8 +7,9 @@ package ample
 //
 // Only the one or two parties to t matter. The test follows each through every move that could fire before t: one that
 // needs no partner, one that a stranger may meet, and one that the other party offers on its own way. It closes each
-// diamond there, and gives up at a fault, after a few dozen locals, or where a stranger could send any value. A queue
-// needs none of that, since its appends and takes are known to commute.
+// diamond there, and gives up at a fault, or after a few dozen locals. A stranger could send any value. If the party only
+// carries that, a token stands for all, and otherwise the test gives up. A queue needs none of this, since its appends and
+// takes are known to commute.
 
 import (
 	"slices"
@@ -26,6 +27,8 @@ type side struct {
 	reached []*local
 	// followed counts those whose moves have been tried.
 	followed int
+	// hasTokens says that some of them may hold tokens, which the other party must not be sent.
+	hasTokens bool
 }
 
 type confluenceTest struct {
@@ -72,11 +75,8 @@ func (t *confluenceTest) follow(s, other *side, l *local, m *move) bool {
 	if m.end == nil {
 		return true
 	}
-	if t.mayMeetUnfollowed(s, other, m) {
-		getsAnyValue := m.Direction == program.Input && m.Arity > 0
-		if getsAnyValue || !t.commutes(s, l, way{action: m.Action}) {
-			return false
-		}
+	if t.mayMeetUnfollowed(s, other, m) && !t.commutesWithAny(s, l, m) {
+		return false
 	}
 	if other == s {
 		return true
@@ -87,6 +87,27 @@ func (t *confluenceTest) follow(s, other *side, l *local, m *move) bool {
 		}
 	}
 	return true
+}
+
+// commutesWithAny is commutes for a handshake with any partner. An input is given tokens, which its local does not hold yet.
+func (t *confluenceTest) commutesWithAny(s *side, l *local, m *move) bool {
+	if m.Direction == program.Output || m.Arity == 0 {
+		return t.commutes(s, l, way{action: m.Action})
+	}
+	afterT, canT := t.after(l, s.way)
+	if !canT || !t.onlyCarries(l, m.Action) || !t.onlyCarries(t.local(s.slot, afterT), m.Action) {
+		return false
+	}
+	s.hasTokens = true
+	return t.commutes(s, l, way{action: m.Action, received: t.store.Tokens(m.Arity, s.followed)})
+}
+
+func (t *confluenceTest) onlyCarries(l *local, input term.Action) bool {
+	m := l.move(input)
+	return m != nil && !slices.ContainsFunc(m.offers, func(at int) bool {
+		carries, err := t.store.OnlyCarries(t.forecaster, &l.offers, at)
+		return t.fails(err) || !carries
+	})
 }
 
 // mayMeetUnfollowed reports whether a move may meet one that the test does not follow:
@@ -112,6 +133,8 @@ func (t *confluenceTest) followHandshake(s *side, l *local, m *move, other *side
 	output, input := way{action: m.Action}, way{action: partner.Action, received: m.Message}
 	if output == s.way && input == other.way {
 		return true
+	} else if s.hasTokens {
+		return false
 	}
 	taken, ok := t.outcomes(there, input)
 	return ok && (len(taken) == 0 || t.commutes(s, l, output) && t.commutes(other, there, input))

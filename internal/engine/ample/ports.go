@@ -35,6 +35,7 @@ type slot struct {
 	locals    map[term.Term]*local
 	ends      map[term.Action]*end
 	forecasts map[forecastKey]*forecast
+	variants  program.Variants
 }
 
 type portKey struct {
@@ -144,7 +145,7 @@ func (c *Chooser) newFrame(outline term.Term) *frame {
 		if c.store.Kind(t) == term.Hole {
 			f.slots = append(f.slots, slot{
 				frame: f, index: len(f.slots), path: above,
-				locals: map[term.Term]*local{}, ends: map[term.Action]*end{}, forecasts: map[forecastKey]*forecast{},
+				locals: map[term.Term]*local{}, ends: map[term.Action]*end{}, forecasts: map[forecastKey]*forecast{}, variants: program.Variants{},
 			})
 			return
 		}
@@ -220,7 +221,7 @@ func (c *Chooser) foresee(l *local) {
 		return
 	}
 	l.foreseen = true
-	outlook, err := c.store.Outlook(c.forecaster, l.term)
+	outlook, err := c.store.Outlook(c.forecaster, l.term, l.slot.variants)
 	if c.fails(err) || outlook.Unbounded || c.store.HasOwners() && l.slot.hidesRenamed(outlook.Filter) {
 		return
 	}

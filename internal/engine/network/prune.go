@@ -61,7 +61,8 @@ func (n *Network) expandPruned(ctx context.Context, batches []*explore.Batch, wo
 			return err
 		}
 	}
-	n.work += p.chooser.Work() - before
+	const perUnit = 4 // of the network's work
+	n.work += p.chooser.Work()/perUnit - before/perUnit
 	if err := n.expand(ctx, batches, workers); err != nil {
 		return err
 	}
@@ -142,7 +143,7 @@ func (w *worker) prune(j *job) {
 
 // admitAll stores the choices of an expanded batch. It gives false if it had to drop one, since that would close a cycle.
 func (n *Network) admitAll(b *explore.Batch) bool {
-	const admissionWork = 16
+	const admissionWork = 4
 	p, all, start := n.pruner, true, 0
 	choices := p.choices[b]
 	for row, end := range b.Ends {

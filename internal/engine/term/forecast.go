@@ -3,6 +3,7 @@ package term
 // What a component may do from now on, as far as its text shows.
 
 import (
+	"fmt"
 	"slices"
 
 	"ccscheck/internal/lang/program"
@@ -24,8 +25,8 @@ type Outlook struct {
 	IsQueue bool
 }
 
-// Outlook gives that of a component.
-func (s *Store) Outlook(f *program.Forecaster, t Term) (o Outlook, err error) {
+// Outlook gives that of a component. Earlier is as for [program.Forecaster.After].
+func (s *Store) Outlook(f *program.Forecaster, t Term, earlier program.Variants) (o Outlook, err error) {
 	defer s.machine.Catch(s.begin(), &err)
 	o.Filter, t = s.Unfilter(t)
 	if _, t = s.bare(t); s.Kind(t) != Sequential {
@@ -44,13 +45,29 @@ func (s *Store) Outlook(f *program.Forecaster, t Term) (o Outlook, err error) {
 			fate, _ := s.Apply(o.Filter, action.Name)
 			hidesInput = hidesInput || fate == Hidden
 		}
-		forecast := f.After(written, captured)
+		forecast := f.After(written, captured, earlier)
 		o.Forecasts, o.Unbounded = append(o.Forecasts, forecast), o.Unbounded || forecast.Unbounded
 	})
 	if agent := s.points[s.number(t)].Agent; agent != nil && !hidesInput {
 		o.IsQueue = f.IsQueue(agent, s.words(t))
 	}
 	return o, nil
+}
+
+// OnlyCarries is [program.Forecaster.OnlyCarries] for an offer.
+func (s *Store) OnlyCarries(f *program.Forecaster, o *Offers, at int) (carries bool, err error) {
+	defer s.machine.Catch(s.begin(), &err)
+	written := s.prefixOf(o, &o.List[at]).written
+	return written != nil && f.OnlyCarries(written), nil
+}
+
+// Tokens gives a message of strings that are not text, so that no model has them. They differ from each other, and from those of any other serial number.
+func (s *Store) Tokens(arity int32, serial int) Message {
+	tokens := make([]value.Value, arity)
+	for i := range tokens {
+		tokens[i] = s.heap.String(fmt.Sprintf("\xff\x00token %d %d", serial, i))
+	}
+	return s.message(tokens)
 }
 
 // Use gives the use that a visible action is.

@@ -46,6 +46,7 @@ type Forecaster struct {
 	byUses     map[string]*Forecast
 	exprReads  map[*node][]int
 	testReads  map[*If][]int
+	carriers   map[*Prefix]bool
 }
 
 // An entrance is a body with the words of an environment.
@@ -57,7 +58,7 @@ type entrance struct {
 // NewForecaster takes the points of a program.
 func NewForecaster(m *Machine, points []*Point) *Forecaster {
 	return &Forecaster{
-		machine: m, addressing: addressing(points),
+		machine: m, addressing: addressing(points), carriers: map[*Prefix]bool{},
 		known: map[entrance]*Forecast{}, byUses: map[string]*Forecast{}, exprReads: map[*node][]int{}, testReads: map[*If][]int{},
 	}
 }
@@ -74,8 +75,7 @@ type forecasting struct {
 	*Forecaster
 	Forecast
 	lastStep int
-	entered  map[entrance]bool
-	variants map[*Body][]Env
+	variants Variants
 	waiting  []visit
 	listed   map[string]bool
 	key      []byte // of all its uses
@@ -87,13 +87,15 @@ type visit struct {
 }
 
 // After gives the forecast of what follows a prefix, given the values that it captures. It fails only at a bound.
-func (f *Forecaster) After(p *Prefix, captured []value.Value) *Forecast {
+// Earlier is what the same process has been asked about, so that one with much data does not need a forecast for each of its states.
+func (f *Forecaster) After(p *Prefix, captured []value.Value, earlier Variants) *Forecast {
 	env := f.blank(p.Next, p.Next.Captured, func(i int) value.Value { return captured[i] })
+	earlier.admit(p.Next, env)
 	start := entrance{p.Next, string(appendValues(nil, env...))}
 	if known := f.known[start]; known != nil {
 		return known
 	}
-	w := forecasting{Forecaster: f, lastStep: f.Steps + mostForecastSteps, entered: map[entrance]bool{}, variants: map[*Body][]Env{}, listed: map[string]bool{}}
+	w := forecasting{Forecaster: f, lastStep: f.Steps + mostForecastSteps, variants: Variants{}, listed: map[string]bool{}}
 	for w.enter(p.Next, env); len(w.waiting) > 0; w.waiting = w.waiting[1:] {
 		w.walk(w.waiting[0].body, w.waiting[0].body.Proc, w.waiting[0].env)
 	}
@@ -118,22 +120,31 @@ func (f *Forecaster) blank(body *Body, slots []int, valueOf func(i int) value.Va
 	return env
 }
 
-func (w *forecasting) enter(body *Body, env Env) {
-	if w.entered[entrance{body, string(appendValues(nil, env...))}] {
-		return
-	}
-	earlier := w.variants[body]
-	if len(earlier) >= mostVariants {
-		// From now on each variant knows less than the one before it, so there are only a few more.
+// Variants holds the different environments that each body has had.
+type Variants map[*Body][]Env
+
+// admit reports whether an environment is new. If the body has had too many, it first makes that one forget where it
+// differs from them. Each further variant thus knows less than the one before it, so there are only a few more.
+func (v Variants) admit(body *Body, env Env) bool {
+	earlier := v[body]
+	isNew := func() bool { return !slices.ContainsFunc(earlier, func(e Env) bool { return slices.Equal(e, env) }) }
+	if len(earlier) >= mostVariants && isNew() {
 		for slot := range env {
 			if env[slot] != earlier[0][slot] || env[slot] != earlier[len(earlier)-1][slot] {
 				env[slot] = unknown
 			}
 		}
 	}
-	if key := (entrance{body, string(appendValues(nil, env...))}); !w.entered[key] {
-		w.entered[key], w.variants[body] = true, append(earlier, env)
-		w.waiting = append(w.waiting, visit{body, slices.Clone(env)})
+	if !isNew() {
+		return false
+	}
+	v[body] = append(earlier, env)
+	return true
+}
+
+func (w *forecasting) enter(body *Body, env Env) {
+	if w.variants.admit(body, env) {
+		w.waiting = append(w.waiting, visit{body, env})
 	}
 }
 

@@ -151,7 +151,7 @@ func (t *queueTest) lengthsOf(n *node) (within lengths, isBound bool) {
 	}
 	bound, isKnown := t.integer(right, 0)
 	isSize := left.op == opBuiltin && left.name == "size" && isSlot(left.parts[0], t.list) && isKnown
-	isEmpty := isSlot(left, t.list) && right.op == opCollection && right.kind == value.KindList && len(right.parts) == 0
+	isEmpty := isSlot(left, t.list) && isEmptyList(right)
 	switch {
 	case op == "!=" && (isEmpty || isSize && bound == 0):
 		return lengths{1, math.MaxInt64}, true

@@ -32,11 +32,13 @@ Cell(c, q) = put[c](m).Cell(c, [m]) + if q != [] then 'get[c](head(q)).Cell(c, q
 Two(c, q) = put[c](m).One(c, m);
 One(c, m) = put[c](n).'get[c](m).One(c, n) + 'get[c](m).Two(c, []);
 Odd(c, q) = put[c](m).Held(c, m);
-Held(c, m) = put[c](n).(if n == 1 then 'get[c](m).Held(c, n) else 'get[c](n).Held(c, m)) + 'get[c](m).Odd(c, []);
+Held(c, m) = put[c](n).(if n != 1 then 'get[c](m).Held(c, n) else 'get[c](n).Held(c, m)) + 'get[c](m).Odd(c, []);
+Back(c, q) = if size(q) < 2 then put[c](m).Back(c, [m] + q) + if q != [] then 'get[c](q[size(q) - 1]).Back(c, take(size(q) - 1, q));
+Picky(c, q) = if size(q) < 2 then put[c](m).Picky(c, if m == 1 then [m] + q else q + [m]) + if q != [] then 'get[c](head(q)).Picky(c, tail(q));
 Counter(n) = if n < 2 then up.Counter(n + 1) + if n > 0 then 'down.Counter(n - 1);
 `
 
-var carriers = strings.Fields("Fifo Fifo Fifo Fifo Fifo Deep Deep Wire Wire Two Two Lagging Lossy Open Router Stack Sized Stamp Jam Uneven Swap Cell Odd")
+var carriers = strings.Fields("Fifo Fifo Fifo Fifo Fifo Deep Deep Wire Wire Two Two Lagging Lossy Open Router Stack Sized Stamp Jam Uneven Swap Cell Odd Back Picky")
 
 type trafficMaker struct {
 	*rand.Rand
