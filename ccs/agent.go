@@ -25,6 +25,8 @@ type Agent struct {
 	detailed bool
 	// order is nil unless its states keep only some of their transitions.
 	order *partialOrder
+	// symmetry is nil unless symmetric states are one.
+	symmetry *network.Symmetry
 }
 
 // String gives the expression that the agent was written as.
@@ -83,6 +85,13 @@ func (a *Agent) compile(ctx context.Context) (*network.Network, error) {
 	if a.order != nil {
 		n.Prune(a.order.options(n.Heap()))
 	}
+	if a.symmetry != nil {
+		if err := n.MergeBy(ctx, *a.symmetry); limit.Reached(err) {
+			return nil, &lts.StoppedError{Cause: err}
+		} else if err != nil {
+			return nil, err
+		}
+	}
 	return n, nil
 }
 
@@ -90,6 +99,9 @@ func (a *Agent) unfold(ctx context.Context) (*term.Store, term.Term, error) {
 	store := term.NewStore(ctx, a.program)
 	if a.observations() != nil || a.detailed {
 		store.Observe(ground.AllSights(a.observations()), a.detailed)
+	}
+	if a.detailed && a.symmetry != nil {
+		store.DropOwners()
 	}
 	return a.unfoldIn(store)
 }

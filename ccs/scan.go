@@ -209,5 +209,9 @@ func (a *Agent) spaceAlong(ctx context.Context, n *network.Network, run []explor
 		return nil, 0, err
 	}
 	stop := &lts.StoppedError{Cause: lts.ErrMaxStates, Seen: l.Size()}
-	return &Space{agent: a, network: n, keyOf: func(s lts.State) explore.Key { return keys[s] }, latest: l, err: stop}, 0, nil
+	space = &Space{agent: a, network: n, keyOf: func(s lts.State) explore.Key { return keys[s] }, latest: l, err: stop}
+	if a.detailed {
+		space.noteDetails()
+	}
+	return space, 0, nil
 }

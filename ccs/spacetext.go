@@ -73,6 +73,13 @@ func (s *Space) Tell(ctx context.Context, path []lts.Edge) (*Story, error) {
 	if s.network == nil {
 		return nil, errClosed
 	}
+	if s.Merges() {
+		r, err := s.Replay(ctx, path, 0)
+		if err != nil {
+			return nil, err
+		}
+		return r.Space.Tell(ctx, r.Path)
+	}
 	store := s.network.Store(ctx)
 	if s.teller == nil {
 		s.teller = newNarrator(speaker{s.agent.voice, store}, s.network.Start(), positions{})

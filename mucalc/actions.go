@@ -81,6 +81,16 @@ func (p *Pattern) structure() *lts.Action {
 	return action
 }
 
+// Structure gives the action that p is written as. That of a literal is read from its text.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func (p Pattern) Structure() lts.Action {
+	if p.Literal {
+		return lts.ParseAction(p.Text)
+	}
+	return *p.structure()
+}
+
 func parseValues(texts []string) []lts.Value {
 	if texts == nil {
 		return nil

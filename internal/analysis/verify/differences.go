@@ -42,7 +42,7 @@ func (r *runner) difference(ctx context.Context, c Claim, found *bisim.Evidence,
 	}
 	path, loop, err := trace.Search(ctx, l, labels, searchedStates)
 	if err == nil {
-		e.Run = evidence.OfEdges(l, path, loop, teller(ctx, r.spaces[explored.Agent]))
+		e.Run = runOf(ctx, r.spaces[explored.Agent], l, path, loop)
 	}
 	return e
 }

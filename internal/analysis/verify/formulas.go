@@ -76,7 +76,9 @@ func (r *runner) checkStored(ctx context.Context, c Claim, f *mucalc.Formula, o 
 func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.LTS, space *ccs.Space, o *Outcome) error {
 	result, err := mucalc.Check(ctx, l, f, mucalc.Options{Explain: r.explained(c), Certify: r.opts.Certify})
 	o.Verdict, o.Certified = result.Verdict, result.Certified
-	if result.Evidence != nil {
+	if result.Evidence != nil && space.Merges() {
+		o.Evidence = replayed(ctx, c.Left, f, result, space)
+	} else if result.Evidence != nil {
 		withoutProbes(ctx, result.Evidence, c.Left, l, space)
 		o.Evidence = evidence.OfFormula(o.Verdict, result.Evidence, l, teller(ctx, space))
 		if r.reduced {

@@ -127,13 +127,22 @@ func (r *runner) reduceAndDecide(ctx context.Context, m Method, written *ground.
 		if err != nil {
 			return err
 		}
-		reduced, err := reduce(ctx, Subject{Agent: c.Left.Agent.ForRuns(runs.Observation)}, m, ccs.Question{Runs: runs})
+		q, err := oneOfEach(ctx, c.Left, m, ccs.Question{Runs: runs})
 		if err != nil {
 			return err
 		}
-		return runsCheck{r, runs, reduced}.decide(ctx, c, o)
+		reduced, err := reduce(ctx, Subject{Agent: c.Left.Agent.ForRuns(runs.Observation)}, m, q)
+		if err != nil {
+			return err
+		}
+		return runsCheck{r, q.Runs, reduced}.decide(ctx, c, o)
 	}
-	reduced, err := reduce(ctx, c.Left.observing(f), m, ccs.Question{Formula: f})
+	q, err := oneOfEach(ctx, c.Left, m, ccs.Question{Formula: f})
+	if err != nil {
+		return err
+	}
+	f, r.formulas[0] = q.Formula, expansion{formula: q.Formula}
+	reduced, err := reduce(ctx, c.Left.observing(f), m, q)
 	if err != nil {
 		return err
 	}

@@ -85,12 +85,21 @@ func (c runsCheck) decide(ctx context.Context, claim Claim, o *Outcome) error {
 		c.warn(o, []*ccs.Error{diag.Errorf(c.Processes.Pos, problem, oneProcess(claim.Left))})
 	}
 	if result.Run != nil {
-		o.Evidence = c.evidence(ctx, last, result)
-		if claim.Expected && !c.Generated {
-			o.Evidence.Hint = c.hint(ctx, last, result.Run)
-		}
+		o.Evidence = c.explain(ctx, claim, last, result)
 	}
 	return err
+}
+
+// explain gives the evidence of a result that has a run, with any hint.
+func (c runsCheck) explain(ctx context.Context, claim Claim, l *meaning.Labelled, result ltl.Result) *evidence.Evidence {
+	if c.spaces[c.subject.Agent].Merges() {
+		return c.explainReplayed(ctx, claim, result.Run)
+	}
+	e := c.evidence(ctx, l, result)
+	if claim.Expected && !c.Generated {
+		e.Hint = c.hint(ctx, l, result.Run)
+	}
+	return e
 }
 
 func (c runsCheck) label(l *lts.LTS) *meaning.Labelled {

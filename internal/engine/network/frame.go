@@ -164,6 +164,9 @@ func (f *frame) number(index int, t term.Term) uint32 {
 	s.terms = limit.Append(s.terms, t)
 	s.lessons = limit.Append(s.lessons, 0)
 	f.signs[index] = limit.Append(f.signs[index], sign{hears: unready})
+	if m := f.network.merging; m != nil {
+		m.fresh = append(m.fresh, lessonWish{s, local})
+	}
 	if word, grew := f.widen(index, local); grew && f.base <= explore.MaxWidth {
 		f.network.width = max(f.network.width, min(word+1, explore.MaxWidth))
 		f.network.revision++

@@ -86,6 +86,8 @@ type Network struct {
 	observers []*observer
 	// pruner is nil unless states keep only some of their transitions.
 	pruner *pruner
+	// merging is nil unless symmetric states are one.
+	merging *merging
 
 	scheduler
 	// evaluated counts the steps and replies whose targets were evaluated.
@@ -127,6 +129,10 @@ func (n *Network) Effort() int {
 
 // Place implements [explore.System]. Equal pieces of text are one state, and the search may have used any of them.
 func (n *Network) Place(ctx context.Context, path []explore.Key, fault *diag.Error) {
+	if n.merging != nil {
+		n.placeUnmerged(ctx, path, fault)
+		return
+	}
 	store, reached := n.Store(ctx), n.start
 	for _, key := range path {
 		next, err := store.Follow(reached, n.Term(key))

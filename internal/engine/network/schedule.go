@@ -69,9 +69,10 @@ type worker struct {
 	known  explore.Batch
 	copied int
 
-	offers  term.Offers
-	terms   []term.Term
-	stepper *term.Stepper
+	offers   term.Offers
+	terms    []term.Term
+	stepper  *term.Stepper
+	arranger *arranger
 }
 
 type scheduler struct {
@@ -173,6 +174,11 @@ func (n *Network) expand(ctx context.Context, batches []*explore.Batch, workers 
 			break
 		}
 		n.spread(len(jobs), states*n.effort*open/len(jobs), advance)
+	}
+	if n.merging != nil {
+		if err := n.mergeTargets(batches); err != nil {
+			return err
+		}
 	}
 	transitions := 0
 	for i, b := range batches {

@@ -29,6 +29,8 @@ type observing struct {
 	sightOf map[*program.Agent]int
 	// hasOwners says that components are told apart by their owners.
 	hasOwners bool
+	// oneOwner says that they all have the first.
+	oneOwner bool
 }
 
 // marking is the scratch space for finding marks.
@@ -43,7 +45,7 @@ type marking struct {
 
 // Observe makes the terms of s carry marks. It must come before any term is made.
 func (s *Store) Observe(sights []program.Sight, owners bool) {
-	s.observed = &observing{sights, map[*program.Agent]int{}, owners}
+	s.observed = &observing{sights: sights, sightOf: map[*program.Agent]int{}, hasOwners: owners}
 	for i, sight := range sights {
 		s.observed.sightOf[sight.Agent] = i
 	}
@@ -118,7 +120,7 @@ func (s *Store) carry(from, t Term) Term {
 
 // withOwners numbers the components of a first state.
 func (s *Store) withOwners(t Term) Term {
-	if t == 0 || !s.HasOwners() {
+	if t == 0 || !s.HasOwners() || s.observed.oneOwner {
 		return t
 	}
 	var next value.Value

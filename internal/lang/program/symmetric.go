@@ -123,6 +123,9 @@ func namelessProblem(word string, s *Symmetric) string {
 // Named gives the symmetric values that the settings of its claim have written into b.
 func (b *Body) Named() []value.Value { return b.text.unit.named() }
 
+// Named is like [Body.Named].
+func (p Part) Named() []value.Value { return p.text.unit.named() }
+
 func (u *unit) named() (values []value.Value) {
 	for _, name := range slices.Sorted(maps.Keys(u.locals)) {
 		values = append(values, u.locals[name].symmetric...)

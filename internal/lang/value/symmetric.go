@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"ccscheck/internal/base/intern"
 )
 
 // A Sort is one declaration of interchangeable values. It is the rank of a symbol that has its name.
@@ -108,4 +110,21 @@ func (h *Heap) sortEntries(keys, values []Value) {
 			values[at-1], values[at] = values[at], values[at-1]
 		}
 	}
+}
+
+// Digest hashes the content of a settled value. Unlike its word, that is the same in every heap of its model, and in every run.
+func (h *Heap) Digest(v Value) uint64 {
+	if v.IsInline() {
+		return uint64(v)
+	}
+	digest, parts := uint64(uint32(v)), h.parts(v)
+	for _, part := range parts {
+		digest = intern.Mix(1, digest, h.Digest(part))
+	}
+	if len(parts) == 0 {
+		for _, raw := range h.records.Words(v.ref()) {
+			digest = intern.Mix(2, digest, uint64(raw))
+		}
+	}
+	return digest
 }

@@ -1,0 +1,197 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"ccscheck/ccs"
+	"ccscheck/internal/evidence"
+	"ccscheck/internal/testkit/random"
+	"ccscheck/lts"
+)
+
+var comparisons = []string{
+	"~ Other", "~~ Other", "~ Other by congruence", "~ Other by branching", "~ Other by div-branching", "<= Other by simulation", "<= Other by ready-simulation",
+	"<= Other by weak-simulation", "<= Other by trace", "<= Other by weak-trace", "<= Other by failures", "<= Other by failures-divergences",
+}
+
+func claimsOf(t *testing.T, text string) []Claim {
+	t.Helper()
+	model, err := ccs.Parse(t.Context(), "test.ccs", text, ccs.Options{})
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	return Claims(model)
+}
+
+func decided(t *testing.T, claims []Claim, m Method, workers int) (all []Outcome) {
+	t.Helper()
+	opts := Options{Method: m, ExplainFailed: true, ExplainPassed: true, Explore: ccs.ExploreOptions{Workers: workers, MaxStates: 1500}}
+	for _, o := range Run(t.Context(), claims, opts) {
+		all = append(all, o)
+	}
+	return all
+}
+
+// followed gives an error unless a run is one of an agent, and its loop closes.
+func followed(t *testing.T, agent *ccs.Agent, run *evidence.Run) error {
+	t.Helper()
+	walker, err := agent.Walker(t.Context())
+	if err != nil {
+		return err
+	}
+	var steps []ccs.Step
+	for _, step := range run.Steps {
+		steps = append(steps, step.ToFollow())
+	}
+	moves, err := walker.Follow(t.Context(), steps)
+	if err != nil {
+		return err
+	}
+	states := []lts.State{0}
+	for _, m := range moves {
+		states = append(states, m.To)
+	}
+	if states[len(moves)] != states[len(moves)-run.Loop] {
+		return errors.New("the loop does not close")
+	}
+	return nil
+}
+
+// agreement gives an error unless a reduced outcome has the verdict of a direct one, and evidence as good.
+func agreement(t *testing.T, c Claim, direct, reduced Outcome) error {
+	t.Helper()
+	switch {
+	case reduced.Verdict == lts.Undecided && reduced.Stop != nil:
+		return nil // the search met states in another order
+	case reduced.Verdict != direct.Verdict:
+		return fmt.Errorf("got %v (%v), wanted %v", reduced.Verdict, reduced.Fault, direct.Verdict)
+	case direct.Evidence == nil || direct.Evidence.Run == nil:
+		return nil
+	case reduced.Evidence == nil || reduced.Evidence.Run == nil && (c.Formula != nil || reduced.Evidence.Difference.Trace != nil):
+		return errors.New("it has no run")
+	case reduced.Evidence.Run == nil:
+		return nil
+	case c.Formula == nil && reduced.Evidence.Difference.Reversed:
+		return followed(t, c.Right.Agent, reduced.Evidence.Run)
+	}
+	return followed(t, c.Left.Agent, reduced.Evidence.Run)
+}
+
+func TestSymmetryAgreesWithDirectExploration(t *testing.T) {
+	const parts, seedsEach = 4, 500
+	for part := range parts {
+		t.Run(fmt.Sprint(part), func(t *testing.T) {
+			t.Parallel()
+			smaller := map[string]int{}
+			for seed := part * seedsEach; seed < (part+1)*seedsEach; seed++ {
+				r := random.New(seed)
+				text := random.SymmetricModel(r, false) + random.SymmetricClaims(r, comparisons)
+				claims := claimsOf(t, text)
+				direct, reduced := decided(t, claims, Direct, 1), decided(t, claims, Symmetry, 1)
+				for i, c := range claims {
+					if direct[i].Verdict == lts.Undecided {
+						continue
+					}
+					if err := agreement(t, c, direct[i], reduced[i]); err != nil {
+						t.Fatalf("seed %d, %s: %v\n%s", seed, c.Title, err, text)
+					}
+					if reduced[i].Size().States < direct[i].Size().States {
+						smaller[fmt.Sprint(direct[i].Verdict, direct[i].Runs, c.Formula == nil, strings.Contains(c.Title, "@"))]++
+					}
+				}
+			}
+			if len(smaller) < 10 {
+				t.Errorf("only these kinds of claim were reduced: %v", smaller)
+			}
+		})
+	}
+}
+
+func TestSymmetryMeetsFaultsOnRealRuns(t *testing.T) {
+	faults := 0
+	for seed := range 400 {
+		text := random.SymmetricModel(random.New(seed), true) + "check Main |= Always(tt or <a>tt) and [-*.never]ff;"
+		claims := claimsOf(t, text)
+		direct, reduced := decided(t, claims, Direct, 1)[0], decided(t, claims, Symmetry, 1)[0]
+		if direct.Stop != nil {
+			continue
+		}
+		want, _ := errors.AsType[*ccs.Error](direct.Fault)
+		got, _ := errors.AsType[*ccs.Error](reduced.Fault)
+		if (want == nil) != (got == nil) || want != nil && len(want.Trace) != len(got.Trace) {
+			t.Fatalf("seed %d: got %v, wanted %v\n%s", seed, reduced.Fault, direct.Fault, text)
+		}
+		if want == nil {
+			continue
+		}
+		faults++
+		walker, err := claims[0].Left.Agent.Walker(t.Context())
+		if err == nil {
+			_, err = evidence.Trace{Labels: got.Trace[:len(got.Trace)-1]}.Walk(t.Context(), walker.Moves, 100_000)
+		}
+		if err != nil {
+			t.Fatalf("seed %d: the trace %v: %v\n%s", seed, got.Trace, err, text)
+		}
+	}
+	if faults < 20 {
+		t.Errorf("only %d models had a fault", faults)
+	}
+}
+
+func TestSymmetryKeepsOneStateForEachOrbit(t *testing.T) {
+	const waiters = "symmetric S = 6; W(i) = 'ask[i].'get[i].W(i); Sys = par i in S . W(i);"
+	for _, c := range []struct {
+		text   string
+		states int
+	}{
+		{"R = a.b.c.d.R; check par i in 1..14 . R |= DeadlockFree;", 680},
+		{"A = a.'x.A; B = x.b.B; check par i in 1..5 . (A | B) \\ {x} |= DeadlockFree;", 56},
+		{"J = a.b.0; check go.(J | J | fork.(J | J) | J) |= [-*.c]ff;", 32},
+		// The graphs on five vertices.
+		{"symmetric V = 5; G(es) = sum u in V, v in V - {u} . tau.G(es + {{u, v}}); check G({}) |= DeadlockFree;", 34},
+		// The functions from four values to themselves, and those that are not total.
+		{"symmetric V = 4; N(i, j) = sum k in V . tau.N(i, k) + 'at[i](j).N(i, j); check par i in V . N(i, i) |= DeadlockFree;", 19},
+		{waiters + "check Sys |= Always(forall i in S . <'ask[i]>tt or <'get[i]>tt);", 7},
+		{waiters + "check Sys |= forall i in S . Always(['ask[i]]<'get[i]>tt);", 12},
+		{waiters + "check Sys |= Always(forall i in S, j in S - {i} . ['ask[i].'ask[j]]<'get[i]>tt);", 20},
+		{waiters + "check Sys |= ltl forall i in S . always ({'ask[i]} => next not {'ask[i]});", 12},
+		{waiters + "check Sys |= ltl always eventually {'get} assuming fair {'ask};", 7},
+		{waiters + "check Sys |= ltl always eventually {'get} fairly;", 64},
+		{waiters + "check with k in S: Sys |= Always(Possibly(<'get[k]>tt));", 12},
+		{waiters + "check Sys / {get} \\ {x} / {ask} ~ Sys / {ask, get};", 14},
+		{waiters + "check Sys ~ Sys;", 128},
+	} {
+		if o := decided(t, claimsOf(t, c.text), Symmetry, 1)[0]; o.Verdict != lts.True || o.Size().States != c.states {
+			t.Errorf("%s: got %v, %d states, %s; wanted %d", c.text, o.Verdict, o.Size().States, o.Method, c.states)
+		}
+	}
+}
+
+func TestSymmetryDoesNotDependOnWorkers(t *testing.T) {
+	const text = `symmetric V = 5; N(i, s) = sum k in V - s . (if size(s) < 2 then 'to[k](i).N(i, s + {k})) + to[i](k).N(i, s - {k}) + 'at[i](s).N(i, s);
+		check (par i in V . N(i, {i})) \ {to} |= DeadlockFree;
+		G(es) = sum u in V, v in V - {u} . 'add(u, v).G(es + {[u, v]}); check G({}) |= DeadlockFree;`
+	for _, c := range claimsOf(t, text) {
+		var first []lts.Edge
+		for _, workers := range []int{1, 4} {
+			agent, err := c.Left.Agent.BySymmetry(t.Context(), ccs.Question{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			l, err := agent.Explore(t.Context(), ccs.ExploreOptions{Workers: workers})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if first == nil {
+				first = l.Rows().Edges
+			}
+			if !slices.Equal(first, l.Rows().Edges) {
+				t.Errorf("%s: %d workers gave another system", c.Title, workers)
+			}
+		}
+	}
+}
