@@ -62,6 +62,8 @@ type painter struct {
 	*Store
 	*Portrait
 	colour Colouring
+	// depth counts the collections without an order around the present place.
+	depth int
 }
 
 // Portray draws the portrait of a state.
@@ -70,7 +72,7 @@ func (s *Store) Portray(t Term, colour Colouring, into *Portrait) (err error) {
 	s.inlines = 0
 	into.Roles, into.Links = into.Roles[:0], into.Links[:0]
 	into.around, into.nested, into.leaves = into.around[:0], into.nested[:0], into.leaves[:0]
-	into.Hash = painter{s, into, colour}.term(s.Canonical(t)).Full
+	into.Hash = painter{s, into, colour, 0}.term(s.Canonical(t)).Full
 	return nil
 }
 
@@ -83,7 +85,7 @@ func (s *Store) HashAction(a Action, colour Colouring) uint64 {
 	values := make([]value.Value, a.Arity)
 	unpack(s.heap, values, a.Message)
 	way := mix(mix(s.heap.Digest(channel), uint64(a.Direction)), uint64(a.Arity))
-	return painter{s, new(Portrait), colour}.unit(way, slices.Concat(indices, values)).Full
+	return painter{s, new(Portrait), colour, 0}.unit(way, slices.Concat(indices, values)).Full
 }
 
 // stamp makes a look part of the roles from the first on, and gives it again.
@@ -200,6 +202,8 @@ func (p painter) addRole(v value.Value, way uint64) {
 func (p painter) elements(n nested) (sum uint64) {
 	parts, count := p.heap.Parts(n.collection), int(p.heap.Len(n.collection))
 	p.machine.Work(count)
+	first := len(p.Roles)
+	p.depth++
 	for i := range count {
 		if len(parts) == count {
 			sum += p.unit(n.way, parts[i:i+1]).Full
@@ -207,5 +211,20 @@ func (p painter) elements(n nested) (sum uint64) {
 			sum += p.unit(n.way, []value.Value{parts[i], parts[count+i]}).Full
 		}
 	}
+	p.depth--
+	if p.depth > 0 && len(p.Roles)-first <= mostLinks {
+		p.linkAll(first)
+	}
 	return sum
+}
+
+// linkAll links each role from the first on with each other. That keeps the members of a small set within a set together.
+func (p painter) linkAll(first int) {
+	for a := first; a < len(p.Roles); a++ {
+		for b := first; b < len(p.Roles); b++ {
+			if p.Roles[a].Value != p.Roles[b].Value {
+				p.Links = append(p.Links, [2]int32{int32(a), int32(b)})
+			}
+		}
+	}
 }

@@ -36,7 +36,7 @@ var symmetricAgents = grammar{
 	'^': {"tau", "a", "'a", "b", "'b", "c[$]", "'c[$]", "'v($)", "v(y)", "v(y: s)", "'w(%)", "sum y in S - s . 'c[y]", "sum y in s . tau"},
 	'!': {"&(x, $, %)", "&(x, y, s)", "&($, $, %)", "Idle", "Keep(map{z: z == $ for z in %})"},
 	'?': {"!", "!", "!", "!", "!", "!", "0", "^.!", "(b.0 | b.0)", "(^.0 | ^.0) \\ {a}", "(^.^.0)[c[$]/a]", "(par z in s . 'c[z].0)", "('a.0 | ^.a.0) / {c[$]}"},
-	'#': {"^.?", "^.?", "^.?", "^.?", "(if x == y then ^.? else ^.?)", "(if $ in s then ^.?)", "(if exists z in s . z != x then ^.?)", "(# + #)"},
+	'#': {"^.?", "^.?", "^.?", "^.?", "(if x == y then ^.? else ^.?)", "(if $ in s then ^.?)", "(if exists z in s . not z == x then ^.?)", "(# + #)"},
 	// A system:
 	'~': {
 		"(par x in S . &(x, x, {}))", "(par x in S . &(x, x, {}))", "(par x in S . &(x, x, S - {x}))", "(par x in S . (&(x, x, {x}) | 'a.b.0) \\ {a})",
@@ -51,7 +51,7 @@ var symmetricAgents = grammar{
 func SymmetricModel(r *rand.Rand, faulty bool) string {
 	fault := ""
 	if faulty {
-		fault = " + if x != y then 'c[$].(if size(%) / size(% * {$}) > 0 then b.0)"
+		fault = " + if not x == y then 'c[$].(if size(%) / size(% * {$}) > 0 then b.0)"
 	}
 	template := fmt.Sprintf(`symmetric S = %d; chan v: S;
 A0(x, y, s) = # + #%s;
