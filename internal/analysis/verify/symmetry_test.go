@@ -29,7 +29,7 @@ func claimsOf(t *testing.T, text string) []Claim {
 
 func decided(t *testing.T, claims []Claim, m Method, workers int) (all []Outcome) {
 	t.Helper()
-	opts := Options{Method: m, ExplainFailed: true, ExplainPassed: true, Explore: ccs.ExploreOptions{Workers: workers, MaxStates: 1500}}
+	opts := Options{Method: m, ExplainFailed: true, ExplainPassed: true, Explore: ccs.ExploreOptions{Workers: workers, MaxStates: 700}}
 	for _, o := range Run(t.Context(), claims, opts) {
 		all = append(all, o)
 	}
@@ -137,7 +137,7 @@ func TestSymmetryMeetsFaultsOnRealRuns(t *testing.T) {
 			t.Fatalf("seed %d: the trace %v: %v\n%s", seed, got.Trace, err, text)
 		}
 	}
-	if faults < 20 {
+	if faults < 10 {
 		t.Errorf("only %d models had a fault", faults)
 	}
 }

@@ -118,6 +118,9 @@ func (p painter) term(t Term) (l look) {
 func (p painter) rules(f *Filter) (l look) {
 	for channel, list := range f.rules {
 		for _, r := range list {
+			if r.fate != Passed {
+				r.channel, r.prefix = 0, nil // composing may have left them
+			}
 			way := mix(mix(p.heap.Digest(channel), p.heap.Digest(r.channel)), uint64(len(r.indices))<<8|uint64(r.fate))
 			l = l.plus(p.unit(way, slices.Concat(r.indices, r.prefix)))
 		}
