@@ -27,9 +27,9 @@ func claimsOf(t *testing.T, text string) []Claim {
 	return Claims(model)
 }
 
-func decided(t *testing.T, claims []Claim, m Method, workers int) (all []Outcome) {
+func decided(t *testing.T, claims []Claim, m Method) (all []Outcome) {
 	t.Helper()
-	opts := Options{Method: m, ExplainFailed: true, ExplainPassed: true, Explore: ccs.ExploreOptions{Workers: workers, MaxStates: 700}}
+	opts := Options{Method: m, ExplainFailed: true, ExplainPassed: true, Explore: ccs.ExploreOptions{Workers: 1, MaxStates: 700}}
 	for _, o := range Run(t.Context(), claims, opts) {
 		all = append(all, o)
 	}
@@ -91,12 +91,12 @@ func TestSymmetryAgreesWithDirectExploration(t *testing.T) {
 				r := random.New(seed)
 				text := random.SymmetricModel(r, false) + random.SymmetricClaims(r, comparisons)
 				claims := claimsOf(t, text)
-				direct, reduced := decided(t, claims, Direct, 1), decided(t, claims, Symmetry, 1)
+				direct, reduced, both := decided(t, claims, Direct), decided(t, claims, Symmetry), decided(t, claims, BothReductions)
 				for i, c := range claims {
 					if direct[i].Verdict == lts.Undecided {
 						continue
 					}
-					if err := agreement(t, c, direct[i], reduced[i]); err != nil {
+					if err := errors.Join(agreement(t, c, direct[i], reduced[i]), agreement(t, c, direct[i], both[i])); err != nil {
 						t.Fatalf("seed %d, %s: %v\n%s", seed, c.Title, err, text)
 					}
 					if reduced[i].Size().States < direct[i].Size().States {
@@ -116,7 +116,7 @@ func TestSymmetryMeetsFaultsOnRealRuns(t *testing.T) {
 	for seed := range 400 {
 		text := random.SymmetricModel(random.New(seed), true) + "check Main |= Always(tt or <a>tt) and [-*.never]ff;"
 		claims := claimsOf(t, text)
-		direct, reduced := decided(t, claims, Direct, 1)[0], decided(t, claims, Symmetry, 1)[0]
+		direct, reduced := decided(t, claims, Direct)[0], decided(t, claims, Symmetry)[0]
 		if direct.Stop != nil {
 			continue
 		}
@@ -165,7 +165,7 @@ func TestSymmetryKeepsOneStateForEachOrbit(t *testing.T) {
 		{waiters + "check Sys / {get} \\ {x} / {ask} ~ Sys / {ask, get};", 14},
 		{waiters + "check Sys ~ Sys;", 128},
 	} {
-		if o := decided(t, claimsOf(t, c.text), Symmetry, 1)[0]; o.Verdict != lts.True || o.Size().States != c.states {
+		if o := decided(t, claimsOf(t, c.text), Symmetry)[0]; o.Verdict != lts.True || o.Size().States != c.states {
 			t.Errorf("%s: got %v, %d states, %s; wanted %d", c.text, o.Verdict, o.Size().States, o.Method, c.states)
 		}
 	}

@@ -55,7 +55,7 @@ func (w *worker) choose(j *job) bool {
 		j.locals[at] = 0
 		locals := j.locals[at+1:]
 		heard := f.hear(words, locals, w.signs)
-		if heard&unready == 0 && w.merging != nil {
+		if heard&unready == 0 && w.merging != nil && !w.pruner.prunes(j.Batch) {
 			w.addCandidatesOfOneTwin(uint32(i), f, locals, heard)
 		} else if heard&unready == 0 {
 			w.addCandidates(uint32(i), w.signs[:len(locals)], heard)
