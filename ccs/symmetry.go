@@ -78,7 +78,7 @@ func (a *Agent) BySymmetry(ctx context.Context, q Question) (*Agent, error) {
 	return nil, &UnfitError{"the claim follows each symmetric value by itself, and so tells them apart"}
 }
 
-// seeksAlike explores the first states, and reports whether some processes are alike there.
+// seeksAlike explores the first states, and reports whether some processes are alike there. It may also meet a label that tells.
 func (a *Agent) seeksAlike(ctx context.Context) (bool, error) {
 	n, err := a.compile(ctx)
 	if err != nil {
@@ -86,7 +86,15 @@ func (a *Agent) seeksAlike(ctx context.Context) (bool, error) {
 	}
 	search := explore.New(n, explore.Options{Workers: 1})
 	defer search.Discard()
-	err = runAWhile(limit.WithPacer(ctx, func(s limit.Stride) error { return limit.Report(ctx, limit.Stride{Work: s.Work}) }), n, search, smallModel)
+	// This is not the search whose depth counts.
+	paced := limit.WithPacer(ctx, func(s limit.Stride) error { return limit.Report(ctx, limit.Stride{Work: s.Work}) })
+	const mostWork = 1 << 21
+	for err == nil && !search.Complete() && search.Explored() < smallModel && n.Work() < mostWork {
+		if n.HasAlike() && a.symmetry.Group.IsTrivial() {
+			break
+		}
+		err = search.RunTo(paced, search.Explored()+1)
+	}
 	return n.HasAlike(), err
 }
 

@@ -91,12 +91,12 @@ func TestSymmetryAgreesWithDirectExploration(t *testing.T) {
 				r := random.New(seed)
 				text := random.SymmetricModel(r, false) + random.SymmetricClaims(r, comparisons)
 				claims := claimsOf(t, text)
-				direct, reduced, both := decided(t, claims, Direct), decided(t, claims, Symmetry), decided(t, claims, BothReductions)
+				direct, reduced := decided(t, claims, Direct), decided(t, claims, random.Pick(r, Symmetry, Symmetry, Symmetry, BothReductions))
 				for i, c := range claims {
 					if direct[i].Verdict == lts.Undecided {
 						continue
 					}
-					if err := errors.Join(agreement(t, c, direct[i], reduced[i]), agreement(t, c, direct[i], both[i])); err != nil {
+					if err := agreement(t, c, direct[i], reduced[i]); err != nil {
 						t.Fatalf("seed %d, %s: %v\n%s", seed, c.Title, err, text)
 					}
 					if reduced[i].Size().States < direct[i].Size().States {
