@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/words"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
@@ -42,7 +42,7 @@ func (r *runner) checkByWalks(ctx context.Context, c Claim, f *mucalc.Formula, o
 			err = &lts.StoppedError{Cause: limit.ErrWalks}
 		}
 		if limit.Reached(err) {
-			o.Method = "random search found nothing in " + diag.Count(walks.Steps(), "step")
+			o.Method = "random search had no answer after " + words.Count(walks.Steps(), "step")
 		}
 		if err != nil {
 			return err

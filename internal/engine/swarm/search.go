@@ -102,11 +102,10 @@ func (s *Search) RunTo(ctx context.Context, work int) (*Run, error) {
 			s.runBatches(ctx, work-s.Work)
 			continue
 		}
+		delete(s.early, s.next)
 		if o.err != nil {
-			clear(s.early)
 			return nil, o.err
 		}
-		delete(s.early, s.next)
 		s.next, s.finder = s.next+1, o.finder
 		s.Effort = Effort{s.Work + o.Work, s.Walks + o.Walks, s.Steps + o.Steps}
 	}
@@ -146,7 +145,10 @@ func (s *Search) runBatches(ctx context.Context, work int) {
 		if !isNeeded() {
 			return
 		}
-		s.early[numbers[task]] = o
+		// A bound that stops a later batch may be gone by its turn.
+		if o.err == nil || task == 0 {
+			s.early[numbers[task]] = o
+		}
 		if o.finder != nil || o.err != nil {
 			last.Store(int64(task))
 		}

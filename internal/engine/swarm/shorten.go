@@ -128,28 +128,40 @@ func (s *shortener) tidy() {
 	if s.err != nil {
 		return
 	}
+	// A step's turn is the place of its rightmost component, or the turn of a step that it must follow if that is later.
+	turnOf := map[lane]int{}
 	s.restart()
-	place := map[lane]int{}
 	for i, slot := range s.slots {
-		place[slot.lane] = i + 1
+		turnOf[slot.lane] = i
 	}
-	steps, budget := slices.Clone(s.best), shorteningWork
-	for i := range steps {
-		for at := i; at > 0 && budget > 0; at, budget = at-1, budget-1 {
-			before, after := steps[at-1], steps[at]
-			if place[after.by] == 0 || place[before.by] <= place[after.by] || after.mayFollowFrom(before) {
-				break
-			}
-			steps[at-1], steps[at] = after, before
+	type timed struct {
+		step
+		turn int
+	}
+	var order []timed
+	latest, latestVisible := 0, 0
+	for _, taken := range s.best {
+		turn, isKnown := turnOf[taken.by]
+		if taken.input != nil {
+			other, isKnownToo := turnOf[taken.with]
+			turn, isKnown = max(turn, other), isKnown && isKnownToo
 		}
+		if !isKnown { // any earlier step may have started it
+			turn = max(turn, latest)
+		}
+		if taken.move.label != lts.Tau {
+			turn = max(turn, latestVisible)
+			latestVisible = turn
+		}
+		turnOf[taken.by], turnOf[taken.with], latest = turn, turn, max(latest, turn)
+		order = append(order, timed{taken, turn})
 	}
-	s.tryWithin(steps, len(s.best))
-}
-
-// mayFollowFrom reports whether two steps share a component, or the formula may see their order.
-func (s step) mayFollowFrom(other step) bool {
-	involves := func(l lane) bool { return l != 0 && (l == other.by || l == other.with) }
-	return involves(s.by) || involves(s.with) || s.move.label != lts.Tau && other.move.label != lts.Tau
+	slices.SortStableFunc(order, func(a, b timed) int { return a.turn - b.turn })
+	steps := make([]step, len(order))
+	for i, t := range order {
+		steps[i] = t.step
+	}
+	s.tryWithin(steps, len(steps))
 }
 
 // replay takes those of some steps that can be taken, until the formula is settled. It visits each state, unless visit is nil.
