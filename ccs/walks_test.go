@@ -29,13 +29,13 @@ var oneRunForms = []string{
 	"Always(not @A0(1))", "Possibly(@A0(0) and <tau>tt and not @A0(1))", "[-*.a]Always(val(size(@A0) < 2))", "Always(@A0(0) => <a>tt)",
 }
 
-func agentAndFormula(t *testing.T, text, process, formula string) (*ccs.Agent, *mucalc.Formula) {
+func agentAndFormula(t *testing.T, text, formula string) (*ccs.Agent, *mucalc.Formula) {
 	t.Helper()
 	model, err := ccs.Parse(t.Context(), "test.ccs", text, ccs.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	agent, agentErr := model.Agent(t.Context(), process)
+	agent, agentErr := model.Agent(t.Context(), "Main")
 	f, formulaErr := model.Formula(t.Context(), formula)
 	if err := errors.Join(agentErr, formulaErr); err != nil {
 		t.Fatal(err)
@@ -95,7 +95,7 @@ func TestWalksAgreeWithExploring(t *testing.T) {
 	for seed := range 3000 {
 		r := random.New(seed)
 		text, formula := random.NewModel(r, seed%3 == 0).String(), randomOneRunFormula(r)
-		agent, f := agentAndFormula(t, text, "Main", formula)
+		agent, f := agentAndFormula(t, text, formula)
 		walks, err := agent.Walks(t.Context(), f, ccs.WalkOptions{Seed: uint64(seed), Workers: 1})
 		if _, isUnfit := errors.AsType[*ccs.UnfitError](err); isUnfit != (mucalc.NewMonitor(f) == nil) {
 			t.Fatalf("seed %d: %s gave %v", seed, formula, err)
@@ -146,7 +146,7 @@ func TestWalksMeetTheFaultsThatExploringMeets(t *testing.T) {
 		text := dataWithX.ReplaceAllStringFunc(random.NewModel(r, false).String(), func(data string) string {
 			return strings.Replace(data, "x", random.Pick(r, "x", "x/x"), 1)
 		})
-		agent, f := agentAndFormula(t, text, "Main", "Never({unused})")
+		agent, f := agentAndFormula(t, text, "Never({unused})")
 		_, want := agent.Count(t.Context(), ccs.ExploreOptions{MaxStates: 300})
 		if errors.Is(want, lts.ErrMaxStates) {
 			continue
@@ -208,7 +208,7 @@ const lock = `Lock(n) = sum d in 0..3 . key(k: {d}).Lock(if d == n % 4 then n + 
 	Main = (Lock(0) | Thief | Noise(0)) \ {key};`
 
 func TestWalksDependOnlyOnTheSeedAndTheWork(t *testing.T) {
-	agent, f := agentAndFormula(t, lock, "Main", "Never({open})")
+	agent, f := agentAndFormula(t, lock, "Never({open})")
 	works := map[int]bool{}
 	for seed := range uint64(6) {
 		want, err := walksOf(t, agent, f, ccs.WalkOptions{Seed: seed, Workers: 1}).Run(t.Context(), math.MaxInt)
@@ -233,7 +233,7 @@ func TestWalksDependOnlyOnTheSeedAndTheWork(t *testing.T) {
 }
 
 func TestWalksGoOnAfterABound(t *testing.T) {
-	agent, f := agentAndFormula(t, lock, "Main", "Never({open})")
+	agent, f := agentAndFormula(t, lock, "Never({open})")
 	want, _ := walksOf(t, agent, f, ccs.WalkOptions{}).Run(t.Context(), math.MaxInt)
 	walks := walksOf(t, agent, f, ccs.WalkOptions{})
 	stopped, stop := context.WithCancel(t.Context())
@@ -257,7 +257,7 @@ func TestWalksAreShortened(t *testing.T) {
 		{"C(n) = tau.C(n + 1) + if n == 3000 then boom.0; Main = C(0);", "Never({boom})", 3001},
 		{"Spawn = tau.(Spawn | job.0); Main = Spawn;", "[-*.job.job.job.job.job]ff", 10},
 	} {
-		agent, f := agentAndFormula(t, c.text, "Main", c.formula)
+		agent, f := agentAndFormula(t, c.text, c.formula)
 		found, err := walksOf(t, agent, f, ccs.WalkOptions{}).Run(t.Context(), 1<<27)
 		if found == nil {
 			t.Fatalf("%s: nothing was found (%v)", c.text, err)
@@ -269,7 +269,7 @@ func TestWalksAreShortened(t *testing.T) {
 }
 
 func TestWalksKeepNoMemory(t *testing.T) {
-	agent, f := agentAndFormula(t, "C(i, n) = sum d in 1..9 . tau.C(i, (n * 10 + d) % 1000000000); Main = C(1, 0) | C(2, 0);", "Main", "DeadlockFree")
+	agent, f := agentAndFormula(t, "C(i, n) = sum d in 1..9 . tau.C(i, (n * 10 + d) % 1000000000); Main = C(1, 0) | C(2, 0);", "DeadlockFree")
 	live := func() int {
 		var stats runtime.MemStats
 		runtime.GC()
