@@ -31,40 +31,74 @@ func orderModel(seed int) string {
 	return random.NewTraffic(random.New(seed), seed%4 == 1)
 }
 
-func TestPartialOrderKeepsEachRelationDeadlockAndFault(t *testing.T) {
-	t.Parallel()
-	const seeds, most = 2000, 500
-	relations := []bisim.Relation{bisim.DivBranching, bisim.Congruence, bisim.Failures, ""}
-	smaller, faults := map[bisim.Relation]int{}, 0
-	for seed := range seeds {
-		text := orderModel(seed)
-		agent := agentOf(t, text, "Main")
-		whole, fault := agent.Explore(t.Context(), ccs.ExploreOptions{MaxStates: most})
-		if errors.Is(fault, lts.ErrMaxStates) {
-			continue
-		}
-		for _, by := range relations {
-			got, err := byOrder(t, agent, ccs.Question{Relation: by}).Explore(t.Context(), ccs.ExploreOptions{})
-			switch {
-			case (err == nil) != (fault == nil):
-				t.Fatalf("seed %d, %q: got the fault %v, want %v\n%s", seed, by, err, fault, text)
-			case err != nil:
-				faults++
-				continue
-			case got.Size().Deadlocks != whole.Size().Deadlocks:
-				t.Fatalf("seed %d, %q: got %+v, want the deadlocks of %+v\n%s", seed, by, got.Size(), whole.Size(), text)
-			case by != "" && !related(t, got, whole, by), by == bisim.Failures && !related(t, got, whole, bisim.FailuresDivergences):
-				t.Fatalf("seed %d: the reduced system is not related to the whole by %s\n%s", seed, by, text)
-			case got.States() < whole.States():
-				smaller[by]++
-			}
+// An orderTally counts the reduced systems that were smaller, by relation, and those that met a fault.
+type orderTally struct {
+	smaller map[bisim.Relation]int
+	faults  int
+}
+
+// The empty relation stands for the deadlocks.
+var orderRelations = []bisim.Relation{bisim.DivBranching, bisim.Congruence, bisim.Failures, ""}
+
+// compare takes a model with the agent Main, and passes over a large one.
+func (tally *orderTally) compare(t *testing.T, name, text string) {
+	t.Helper()
+	agent := agentOf(t, text, "Main")
+	whole, fault := agent.Explore(t.Context(), ccs.ExploreOptions{MaxStates: 500})
+	if errors.Is(fault, lts.ErrMaxStates) {
+		return
+	}
+	for _, by := range orderRelations {
+		got, err := byOrder(t, agent, ccs.Question{Relation: by}).Explore(t.Context(), ccs.ExploreOptions{})
+		switch {
+		case (err == nil) != (fault == nil):
+			t.Fatalf("%s, %q: got the fault %v, want %v\n%s", name, by, err, fault, text)
+		case err != nil:
+			tally.faults++
+		case got.Size().Deadlocks != whole.Size().Deadlocks:
+			t.Fatalf("%s, %q: got %+v, want the deadlocks of %+v\n%s", name, by, got.Size(), whole.Size(), text)
+		case by != "" && !related(t, got, whole, by), by == bisim.Failures && !related(t, got, whole, bisim.FailuresDivergences):
+			t.Fatalf("%s: the reduced system is not related to the whole by %s\n%s", name, by, text)
+		case got.States() < whole.States():
+			tally.smaller[by]++
 		}
 	}
-	t.Log(smaller, faults)
-	for _, by := range relations {
-		if smaller[by] < seeds/4 || faults < seeds/20 {
-			t.Errorf("%q: only %d models were reduced, and %d faults were met", by, smaller[by], faults)
+}
+
+func TestPartialOrderKeepsEachRelationDeadlockAndFault(t *testing.T) {
+	t.Parallel()
+	const seeds = 2000
+	tally := orderTally{smaller: map[bisim.Relation]int{}}
+	for seed := range seeds {
+		tally.compare(t, fmt.Sprint("seed ", seed), orderModel(seed))
+	}
+	for _, by := range orderRelations {
+		if tally.smaller[by] < seeds/4 || tally.faults < seeds/20 {
+			t.Errorf("%q: only %d models were reduced, and %d faults were met", by, tally.smaller[by], tally.faults)
 		}
+	}
+}
+
+// Random models seldom have these.
+func TestPartialOrderIsNotMisled(t *testing.T) {
+	const queue = `Fifo(q) = if size(q) < 2 then put(m).Fifo(q + [m]) + if q != [] then 'get(head(q)).Fifo(tail(q));`
+	for name, text := range map[string]string{
+		"a first step beside a tau":       `Main = tau.0 | a.0;`,
+		"a copy whose twin is left out":   `P = tau.0 + tau.Q; Q = tau.0; Main = Q | P | P | a.0;`,
+		"a relabelling after a prefix":    `Main = ('c.0 | c.a.0 | go.(d.b.0)[c/d]) \ {c};`,
+		"a conflict after two steps":      `P = tau.a.b.0 + a.(tau.b.0 + b.(tau.0 + c.0)); Main = P | d.0;`,
+		"a choice between a queue's ends": queue + `Main = (Fifo([0]) | ('put(1).a.0 + get(x).b.0)) \ {put, get};`,
+		"a rival for a queue":             queue + `Main = (Fifo([0]) | get(x).a.0 | go.get(x).b.0) \ {put, get};`,
+		"a queue that is empty yet":       queue + `Main = (Fifo([]) | (get(x).a.0 + tau.0) | go.'put(1).0) \ {put, get};`,
+		"a hidden append": `Q(q) = if size(q) < 1 then (put(m).Q(q + [m]) + h.Q(q + [0])) + if q != [] then 'get(head(q)).Q(tail(q));
+			Main = (Q([]) / {h} | 'put(1).a.0) \ {put, get};`,
+		"an append that a take makes possible": `Q(q) = if size(q) < 2 then put(m).Q(q + [m]) + if size(q) < 1 then put(m).Q(q + [2])
+			+ if q != [] then 'out(head(q)).Q(tail(q)); Main = (Q([0]) | 'put(1).0) \ {put};`,
+		"a buffer that looks at its message": `B(m) = 'get(m).E + put(n).(if n == 1 then b.0 else 'get(m).B(n)); E = put(n).B(n);
+			Main = (B(0) | get(x).0 | go.'put(1).0) \ {put, get};`,
+	} {
+		tally := orderTally{smaller: map[bisim.Relation]int{}}
+		tally.compare(t, name, text)
 	}
 }
 

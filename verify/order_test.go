@@ -128,3 +128,21 @@ func TestPartialOrderSaysWhatItCannotKeep(t *testing.T) {
 		}
 	}
 }
+
+// Random claims seldom need these.
+func TestPartialOrderIsNotMisledByClaims(t *testing.T) {
+	for _, text := range []string{
+		// Once the second process has ended, the hidden step goes by its first name.
+		`Main = ((go.a.0)[b/a] | tau.0) / {b}; check Main |= ltl always not {b};`,
+		`Main = ('c.0 | c.0 | a.0) \ {c}; check Main |= ltl (not {a}) until {c};`,
+		`Main = (tau.a.0 + tau.b.0) | go.0; check Main |= <-*.go>(Possibly(<<a>>tt) and Possibly(<<b>>tt));`,
+		`P = tau.P + tau.0; Main = P | a.0; check Main |= ltl eventually {a} fairly;`,
+		`P = tau.Q; Q = tau.P; Main = P | a.0; check Main |= ltl eventually {a} fairly;`,
+	} {
+		claims := verify.Claims(trafficModel(t, text))
+		got, want := byMethod(t, claims, verify.PartialOrder, 0)[0], byMethod(t, claims, verify.Direct, 0)[0]
+		if got.Verdict != want.Verdict || got.Verdict == lts.Undecided {
+			t.Errorf("%s: got %v and %v, want %v", text, got.Verdict, got.Fault, want.Verdict)
+		}
+	}
+}

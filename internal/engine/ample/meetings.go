@@ -65,7 +65,9 @@ func (c *Chooser) newHandshake(l *local, m *move, partner *local) *meeting {
 		if name, meets := m.end.meets(input.end); meets {
 			h.count += c.join(h, party{partner, way{action: input.Action, received: m.Message}})
 			behind := term.Action{Name: name, Message: m.Message, Arity: m.Arity, Direction: program.Input}
-			h.quiet = h.quiet && !(c.store.HasOwners() && c.sees(term.Detail{Behind: behind, Handshake: true}))
+			if c.store.HasOwners() && c.sees(term.Detail{Behind: behind, Handshake: true}) {
+				h.quiet = false
+			}
 		}
 	}
 	if h.count > 0 {
@@ -90,7 +92,8 @@ func (c *Chooser) join(m *meeting, p party) int {
 }
 
 func (c *Chooser) isQuiet(p party, o outcome) bool {
-	return !(p.alone && c.sees(o.detail)) && c.keepsCalls(p.term, o.target)
+	isSeen := p.alone && c.sees(o.detail)
+	return !isSeen && c.keepsCalls(p.term, o.target)
 }
 
 // isConfluent takes a meeting of the present state, and lists it as a step.
