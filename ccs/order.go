@@ -28,8 +28,8 @@ type partialOrder struct {
 }
 
 // ByPartialOrder gives an agent with the same answer to q, whose states keep only some of their transitions: where the order
-// of steps that q cannot see makes no difference, one order stands for all. Each of its paths is one of a's, and it meets a
-// fault of the model if a does. The error is an [UnfitError] if q can see that order.
+// of steps that q cannot see makes no difference, one order stands for all. Each of its paths is one of a's, and if it is finite
+// it meets a fault of the model if a does. The error is an [UnfitError] if q can see that order.
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (a *Agent) ByPartialOrder(ctx context.Context, q Question) (*Agent, error) {
