@@ -68,7 +68,7 @@ func agreement(t *testing.T, c Claim, direct, reduced Outcome) error {
 	case reduced.Verdict == lts.Undecided && reduced.Stop != nil:
 		return nil // the search met states in another order
 	case reduced.Verdict != direct.Verdict:
-		return fmt.Errorf("got %v (%v), wanted %v", reduced.Verdict, reduced.Fault, direct.Verdict)
+		return errors.Join(fmt.Errorf("got %v, wanted %v", reduced.Verdict, direct.Verdict), reduced.Fault)
 	case direct.Evidence == nil || direct.Evidence.Run == nil:
 		return nil
 	case reduced.Evidence == nil || reduced.Evidence.Run == nil && (c.Formula != nil || reduced.Evidence.Difference.Trace != nil):
@@ -122,7 +122,7 @@ func TestSymmetryMeetsFaultsOnRealRuns(t *testing.T) {
 		}
 		want, _ := errors.AsType[*ccs.Error](direct.Fault)
 		got, _ := errors.AsType[*ccs.Error](reduced.Fault)
-		if (want == nil) != (got == nil) || want != nil && len(want.Trace) != len(got.Trace) {
+		if (want == nil) != (got == nil) || want != nil && (got.Trace == nil || len(got.Trace) > len(want.Trace)+1) {
 			t.Fatalf("seed %d: got %v, wanted %v\n%s", seed, reduced.Fault, direct.Fault, text)
 		}
 		if want == nil {
@@ -131,13 +131,13 @@ func TestSymmetryMeetsFaultsOnRealRuns(t *testing.T) {
 		faults++
 		walker, err := claims[0].Left.Agent.Walker(t.Context())
 		if err == nil {
-			_, err = evidence.Trace{Labels: got.Trace[:len(got.Trace)-1]}.Walk(t.Context(), walker.Moves, 100_000)
+			_, err = evidence.Trace{Labels: got.Trace}.Walk(t.Context(), walker.Moves, 100_000)
 		}
-		if err != nil {
+		if err != nil && !strings.HasPrefix(err.Error(), fmt.Sprintf("step %d, %s, runs into an error", len(got.Trace), got.Trace[len(got.Trace)-1])) {
 			t.Fatalf("seed %d: the trace %v: %v\n%s", seed, got.Trace, err, text)
 		}
 	}
-	if faults < 10 {
+	if faults < 20 {
 		t.Errorf("only %d models had a fault", faults)
 	}
 }
@@ -167,6 +167,25 @@ func TestSymmetryKeepsOneStateForEachOrbit(t *testing.T) {
 	} {
 		if o := decided(t, claimsOf(t, c.text), Symmetry)[0]; o.Verdict != lts.True || o.Size().States != c.states {
 			t.Errorf("%s: got %v, %d states, %s; wanted %d", c.text, o.Verdict, o.Size().States, o.Method, c.states)
+		}
+	}
+}
+
+func TestSymmetryGivesWayAtALabelThatTells(t *testing.T) {
+	const text = `symmetric S = 2; C(n, i, j) = if n < 5000 then tau.C(n + 1, i, j) else 'out(j).0;
+		check sum i in S, j in S - {i} . 'in.C(0, i, j) ~~ sum j in S . 'in.'out(j).0;`
+	o := outcomes(t.Context(), t, text, Options{Method: Symmetry})[0]
+	if o.Verdict != lts.True || !strings.Contains(o.Method, "labels carry symmetric values") {
+		t.Errorf("got %+v", o)
+	}
+}
+
+// The state that is kept has the value for which the first instance decides, and the second has a fault.
+func TestNoOrderOfValuesHidesAFaultOfAPredicate(t *testing.T) {
+	for _, body := range []string{"(p.x == i or 1 / 0 == 0)", "(p.x != i or 1 / 0 == 0)"} {
+		text := "symmetric S = 2; P(x) = 'a(x).P(x); check sum x in S . tau.P(x) |= [tau]exists i in S . val(forall p in @P . " + body + ");"
+		if o := decided(t, claimsOf(t, text), Symmetry)[0]; o.Fault == nil {
+			t.Errorf("%s: got %+v", body, o)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ccscheck/internal/base/intern"
+	"ccscheck/internal/base/limit"
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/symmetry"
 	"ccscheck/internal/engine/term"
@@ -177,7 +178,22 @@ func (a *arranger) representAll(b *explore.Batch, unknown []int32) ([]int32, err
 }
 
 // represent replaces a key by its representative, and leaves the permutation with the sorter. It gives false if that must be learned.
+//
+// A state may have a fault that only another order of its values meets at once. It is left as it is, so that expanding it meets that.
 func (a *arranger) represent(key *explore.Key) (known bool, err error) {
+	replaced := *key
+	known, err = a.arrange(&replaced)
+	switch {
+	case err != nil && !limit.Reached(err):
+		copy(a.sorter.Images, a.merging.Group.Identity())
+		return true, nil
+	case known:
+		*key = replaced
+	}
+	return known, err
+}
+
+func (a *arranger) arrange(key *explore.Key) (known bool, err error) {
 	a.makeRoom()
 	var from *tree
 	switch f := a.unpack(key); {
@@ -427,7 +443,7 @@ func (a *arranger) pack(from *tree, key *explore.Key) bool {
 		}
 		slot++
 	}
-	a.packed = to.frame.pack(a.packed, locals[:slot])
+	a.packed = to.pack(a.packed, locals[:slot])
 	*key = a.keyOf(a.packed)
 	return true
 }

@@ -12,7 +12,7 @@ import (
 	"ccscheck/mucalc"
 )
 
-// triesWork bounds the size of a claim times the swaps that fail on it.
+// triesWork bounds the size of a claim times the swaps that are tried on it.
 const triesWork = 1 << 20
 
 // numberOf gives that of the value which prints as a symbol, or -1.

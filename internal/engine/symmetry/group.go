@@ -139,24 +139,28 @@ func (g *Group) generators() (all []Permutation) {
 }
 
 // where gives a group within g whose permutations pass a test. Two that pass must compose to one that would.
-// A cell that fails as a whole is dealt into smaller ones by swaps, as long as some tries last.
+// Most often a cell passes whole, or without its first few values. Otherwise it is dealt into smaller ones by swaps, while some tries last.
 func (g *Group) where(passes func(Permutation) bool, tries int) *Group {
+	const mostSpared = 3
+	fails := func(p Permutation) bool { return !passes(p) }
 	var cells [][]int32
 	for _, cell := range g.cells {
-		if !slices.ContainsFunc(g.generatorsOf(cell), func(p Permutation) bool { return !passes(p) }) {
-			cells = append(cells, cell)
-			continue
-		}
 		var smaller [][]int32
-		for _, v := range cell {
-			at := len(smaller) - 1
-			for ; at >= 0 && (tries <= 0 || !passes(g.rotation(smaller[at][0], v))); at-- {
-				tries--
+		for spared := 0; spared <= min(mostSpared, len(cell)-2) && smaller == nil; spared++ {
+			if !slices.ContainsFunc(g.generatorsOf(cell[spared:]), fails) {
+				smaller, cell = [][]int32{slices.Clone(cell[spared:])}, cell[:spared]
 			}
+		}
+		for _, v := range cell {
+			at := slices.IndexFunc(smaller, func(other []int32) bool {
+				tries--
+				return tries >= 0 && passes(g.rotation(other[0], v))
+			})
 			if at < 0 {
 				smaller = append(smaller, []int32{v})
 			} else {
 				smaller[at] = append(smaller[at], v)
+				slices.Sort(smaller[at])
 			}
 		}
 		cells = append(cells, smaller...)

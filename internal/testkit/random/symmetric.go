@@ -51,7 +51,8 @@ var symmetricAgents = grammar{
 func SymmetricModel(r *rand.Rand, faulty bool) string {
 	fault := ""
 	if faulty {
-		fault = " + if not x == y then 'c[$].(if size(%) / size(% * {$}) > 0 then b.0)"
+		fault = Pick(r, " + if not x == y then 'c[$].(if size(%) / size(% * {$}) > 0 then b.0)",
+			" + sum z in S . if z == x or x == y or 1 / size(s + {z} - {y}) > 0 then d[z].A0(x, y, s)")
 	}
 	template := fmt.Sprintf(`symmetric S = %d; chan v: S;
 A0(x, y, s) = # + #%s;
