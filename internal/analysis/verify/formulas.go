@@ -80,7 +80,7 @@ func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.L
 	result, err := mucalc.Check(ctx, l, f, mucalc.Options{Explain: r.explained(c), Certify: r.opts.Certify})
 	o.Verdict, o.Certified = result.Verdict, result.Certified
 	if result.Evidence != nil {
-		withoutProbes(ctx, result.Evidence, c.Left, l, space)
+		withoutProbes(ctx, result.Evidence, c.Left, space)
 		o.Evidence = evidence.OfFormula(o.Verdict, result.Evidence, l, teller(ctx, space))
 	}
 	return err

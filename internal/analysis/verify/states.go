@@ -87,7 +87,7 @@ func (r *runner) regroup(ctx context.Context, i int) {
 }
 
 // withoutProbes turns the probes that evidence takes into notes on what holds at its end.
-func withoutProbes(ctx context.Context, e *mucalc.Evidence, s Subject, l *lts.LTS, space *ccs.Space) {
+func withoutProbes(ctx context.Context, e *mucalc.Evidence, s Subject, space *ccs.Space) {
 	if last := len(e.Trace) - 1; last >= 0 && s.isProbe(e.Trace[last].Label) {
 		notes, _ := space.Explain(ctx, e.Trace[last].To, e.Trace[last].Label) // a bound may take them, but not the verdict
 		e.Notes, e.Trace = append(e.Notes, notes...), e.Trace[:last]
