@@ -80,7 +80,7 @@ func (n *Network) labelAlone(l *lesson, offer int, message term.Message, r *rout
 		d.Action = action
 	} else if r != nil {
 		d.Action, d.Behind = term.Action{}, action
-		d.Behind.Name = r.stops[len(r.stops)-1].name
+		d.Behind.Name = r.outside
 	}
 	return n.detailedLabel(d)
 }

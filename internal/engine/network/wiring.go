@@ -35,7 +35,7 @@ type route struct {
 	fate  term.Fate
 	// listener is one more than the index of the slot's listener on the channel, or 0.
 	listener uint32
-	outside  term.Name // if it passes
+	outside  term.Name // if it passes, or else where it stops
 }
 
 // A stop is a port, and the part of its hub that a route comes from.

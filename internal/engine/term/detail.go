@@ -48,7 +48,9 @@ func (s *Store) DetailOf(m *Move, received Message) Detail {
 			}
 			return d
 		case m.inner.Direction != program.Silent:
+			filter, _ := s.Unfilter(m.of)
 			d.Behind = m.inner.Receiving(m.Message)
+			_, d.Behind.Name = s.Apply(filter, m.inner.Name)
 			return d
 		}
 	}

@@ -49,6 +49,29 @@ type rule struct {
 	// If it passes, the matched part of a name becomes this:
 	channel value.Value
 	prefix  []value.Value
+	// If it hides a name that was relabelled first, a store with owners keeps how, since a claim about runs asks what was hidden.
+	before renaming
+}
+
+// A renaming replaces a name's channel and its first few indices. The zero one changes nothing.
+type renaming struct {
+	isSet    bool
+	replaced int
+	channel  value.Value
+	prefix   []value.Value
+}
+
+// after gives the renaming that applies a rule that passes, and then n.
+func (n renaming) after(r rule) renaming {
+	if !n.isSet {
+		return renaming{true, len(r.indices), r.channel, r.prefix}
+	}
+	shared := min(n.replaced, len(r.prefix))
+	return renaming{true, len(r.indices) + n.replaced - shared, n.channel, slices.Concat(n.prefix, r.prefix[shared:])}
+}
+
+func (n renaming) equal(other renaming) bool {
+	return n.isSet == other.isSet && n.replaced == other.replaced && n.channel == other.channel && slices.Equal(n.prefix, other.prefix)
 }
 
 // filters holds all those of a store.
@@ -89,7 +112,7 @@ type application struct {
 	from, to Name
 }
 
-// Apply gives the fate of a name, and its new name if it passes.
+// Apply gives the fate of a name, and its new name if it passes. In a store with owners, it also gives the name under which one is hidden.
 func (s *Store) Apply(f *Filter, name Name) (Fate, Name) {
 	if f == nil {
 		return Passed, name
@@ -111,10 +134,13 @@ func (s *Store) apply(f *Filter, name Name) (Fate, Name) {
 		if !covers(r.indices, indices) {
 			continue
 		}
-		if r.fate != Passed {
-			return r.fate, 0
+		switch {
+		case r.fate == Passed:
+			return Passed, s.name(r.channel, slices.Concat(r.prefix, indices[len(r.indices):]))
+		case r.before.isSet:
+			return r.fate, s.name(r.before.channel, slices.Concat(r.before.prefix, indices[r.before.replaced:]))
 		}
-		return Passed, s.name(r.channel, slices.Concat(r.prefix, indices[len(r.indices):]))
+		return r.fate, name
 	}
 	return Passed, name
 }
@@ -130,7 +156,7 @@ func (s *Store) compose(inner, outer *Filter) *Filter {
 	if known {
 		return f
 	}
-	f = s.filters.add(s.heap, composeRules(inner.rules, outer.rules), spelling{inner: inner, outer: outer})
+	f = s.filters.add(s.heap, composeRules(inner.rules, outer.rules, s.HasOwners()), spelling{inner: inner, outer: outer})
 	// Recursion through a filter must not make its text ever longer.
 	for _, part := range []*Filter{inner, outer} {
 		if f != nil && f.canonical == part.canonical {
@@ -141,12 +167,12 @@ func (s *Store) compose(inner, outer *Filter) *Filter {
 	return f
 }
 
-func composeRules(inner, outer ruleTable) ruleTable {
+func composeRules(inner, outer ruleTable, namesHidden bool) ruleTable {
 	rules := ruleTable{}
 	for channel, list := range inner {
 		for _, r := range list {
 			if r.fate == Passed {
-				rules[channel] = append(rules[channel], r.followedBy(outer[r.channel])...)
+				rules[channel] = append(rules[channel], r.followedBy(outer[r.channel], namesHidden)...)
 			}
 			rules[channel] = append(rules[channel], r)
 		}
@@ -158,13 +184,18 @@ func composeRules(inner, outer ruleTable) ruleTable {
 }
 
 // followedBy gives the cases of a renaming rule that meet the outer rules.
-func (r rule) followedBy(outer []rule) []rule {
+func (r rule) followedBy(outer []rule, namesHidden bool) []rule {
 	var cases []rule
 	for _, o := range outer {
 		shared := min(len(o.indices), len(r.prefix))
-		if covers(o.indices[:shared], r.prefix) {
-			cases = append(cases, rule{slices.Concat(r.indices, o.indices[shared:]), o.fate, o.channel, slices.Concat(o.prefix, r.prefix[shared:])})
+		if !covers(o.indices[:shared], r.prefix) {
+			continue
 		}
+		both := rule{indices: slices.Concat(r.indices, o.indices[shared:]), fate: o.fate, channel: o.channel, prefix: slices.Concat(o.prefix, r.prefix[shared:])}
+		if namesHidden && o.fate == Hidden {
+			both.before = o.before.after(r)
+		}
+		cases = append(cases, both)
 	}
 	return cases
 }
@@ -182,7 +213,11 @@ func (all *filters) add(h *value.Heap, rules ruleTable, written spelling) *Filte
 	for _, channel := range slices.Sorted(maps.Keys(rules)) {
 		rules[channel] = simplify(h, channel, rules[channel])
 		for _, r := range rules[channel] {
-			key = appendWords(appendWords(key, []value.Value{channel, value.Value(r.fate)}), r.indices)
+			head := []value.Value{channel, value.Value(r.fate)}
+			if r.before.isSet {
+				head = append(append(head, value.Value(r.before.replaced), r.before.channel), r.before.prefix...)
+			}
+			key = appendWords(appendWords(key, head), r.indices)
 			if r.fate == Passed {
 				key = appendWords(appendWords(key, []value.Value{r.channel}), r.prefix)
 			}
@@ -246,7 +281,7 @@ func simplify(h *value.Heap, channel value.Value, rules []rule) []rule {
 // agreesWith reports whether a wider rule does the same to the names that r matches.
 func (r rule) agreesWith(wider rule) bool {
 	if r.fate != Passed || wider.fate != Passed {
-		return r.fate == wider.fate
+		return r.fate == wider.fate && r.before.equal(wider.before)
 	}
 	return r.channel == wider.channel && slices.Equal(r.prefix, slices.Concat(wider.prefix, r.indices[len(wider.indices):]))
 }
