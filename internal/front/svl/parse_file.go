@@ -5,6 +5,7 @@ package svl
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -223,6 +224,9 @@ func (p *parser) setting(c *claim) {
 	}
 }
 
+// endsWithFairly tells that word from the end of a name of CCS.
+var endsWithFairly = regexp.MustCompile(`[\s)}\]/]fairly$`)
+
 // formula takes the text up to ";", or to a line that starts a declaration, as it is, since CCS reads it.
 func (p *parser) formula(c *claim) {
 	text, start := p.Source.Text, p.Token.End()
@@ -237,7 +241,7 @@ func (p *parser) formula(c *claim) {
 	}
 	c.Kind, c.Formula = Satisfies, Name{text[start:end], diag.Pos{Source: p.Source, Offset: start}}
 	if first := scan(text, start); first.Text == "ltl" {
-		c.Ltl = first.End() - start
+		c.Ltl, c.Fairly = first.End()-start, endsWithFairly.MatchString(c.Formula.Text)
 	}
 	if p.Token = scan(text, end); end == start {
 		p.Unexpected("a formula")

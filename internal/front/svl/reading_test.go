@@ -68,6 +68,19 @@ func TestSettingsReachLinearFormulas(t *testing.T) {
 	}
 }
 
+func TestFairlyAfterALinearFormulaIsAboutThreads(t *testing.T) {
+	const code = `{ sig(go); x := 1 }`
+	const waiter = `{ while x == 0 do skip; atomic { x := 0; x := 1 }; sig(done) }`
+	const claims = `
+		check |= ltl eventually {done} // a comment
+			fairly
+		check with k in 1..2: |= ltl (eventually {go} and val(k > 0))fairly;
+		refute |= ltl always eventually {done} fairly
+		refute |= ltl eventually {done}`
+	wantPassed(t, "var x: bool; thread A "+code+" thread B "+waiter+claims, nil)
+	wantPassed(t, "var x: bool; program par("+code+", "+waiter+");"+claims, nil)
+}
+
 func TestTitles(t *testing.T) {
 	got := wantPassed(t, `const N = 1; thread P sig(a)
 		refute "C:\new\": never a

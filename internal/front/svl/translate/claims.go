@@ -186,11 +186,23 @@ func (t *translator) satisfies(c *svl.Claim, s *system, declared *svl.Program) {
 	if c.Ltl > 0 {
 		t.out.Add("ltl ")
 	}
+	// Without sections, the word means the same for threads as for processes.
+	length, after := len(c.Formula.Text)-c.Ltl, ""
+	if c.Fairly && s.locks {
+		length, after = length-len("fairly"), "\n  assuming "+strings.Join(s.assumptions(), ", ")
+		for _, excuse := range s.postponements() {
+			t.out.Add(excuse, "\n  or (")
+			after = ")" + after
+		}
+	}
 	for _, setting := range quantified {
 		t.out.Add("forall ", setting.Text, " in {", t.expr(number(setting.Value)), "} . ")
 	}
 	start, from := t.out.Len(), c.Formula.Pos
 	from.Offset += c.Ltl
-	t.out.Copy(from, len(c.Formula.Text)-c.Ltl)
+	t.out.Copy(from, length)
 	t.result.formulas = append(t.result.formulas, [2]int{start, t.out.Len()})
+	if after != "" {
+		t.out.Put(c.Pos, after)
+	}
 }

@@ -92,13 +92,21 @@ func (s *system) excuses(fairly bool) (excuses []string) {
 	if ofHolder != nil {
 		excuses = append(excuses, "eventually ("+strings.Join(ofHolder, " or ")+")")
 	}
-	// The branches of a program have no signals of their own to be fair to. In any fair order of their steps and signals,
-	// each could have been given as soon as it was posted, so the runs in which one is always waiting add nothing.
-	if fairly && slices.ContainsFunc(s.routines, func(r *routine) bool { return r.thread == nil && r.posts != nil }) {
-		waiting := fmt.Sprintf("val(exists %s in @Memory, %s in %[1]s.posted . %[2]s > 0)", s.nameOf(s.memoryCall), s.nameOf(s.row))
-		excuses = append(excuses, "(eventually always "+waiting+" and always eventually not "+held+")")
+	if fairly {
+		excuses = append(excuses, s.postponements()...)
 	}
 	return excuses
+}
+
+// postponements gives a formula, if any is needed, for the runs in which some signal is always waiting to be given.
+// The branches of a program have no signals of their own to be fair to. In any fair order of their steps and signals,
+// each could have been given as soon as it was posted, so those runs add nothing.
+func (s *system) postponements() []string {
+	if !slices.ContainsFunc(s.routines, func(r *routine) bool { return r.thread == nil && r.posts != nil }) {
+		return nil
+	}
+	waiting := fmt.Sprintf("val(exists %s in @Memory, %s in %[1]s.posted . %[2]s > 0)", s.nameOf(s.memoryCall), s.nameOf(s.row))
+	return []string{"(eventually always " + waiting + " and always eventually not " + held + ")"}
 }
 
 // assumptions names the signals of each thread too, since the memory gives those that are posted.
