@@ -48,13 +48,19 @@ func (s *Store) DetailOf(m *Move, received Message) Detail {
 			}
 			return d
 		case m.inner.Direction != program.Silent:
-			filter, _ := s.Unfilter(m.of)
-			d.Behind = m.inner.Receiving(m.Message)
-			_, d.Behind.Name = s.Apply(filter, m.inner.Name)
+			d.Behind = s.hiddenBy(m)
 			return d
 		}
 	}
 	return d
+}
+
+// hiddenBy gives the action that the last rule of a move hides.
+func (s *Store) hiddenBy(m *Move) Action {
+	filter, _ := s.Unfilter(m.of)
+	hidden := m.inner.Receiving(m.Message)
+	_, hidden.Name = s.Apply(filter, hidden.Name)
+	return hidden
 }
 
 // mover gives the owner of the component that a move comes from; for a handshake, the sender.

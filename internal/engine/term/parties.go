@@ -75,7 +75,7 @@ func (f *partyFinder) passed(m *Move, message Message) Message {
 	if m.partner != nil {
 		f.hidden = m.partner.Receiving(m.inner.Message)
 	} else {
-		f.hidden = m.inner.Receiving(m.Message)
+		f.hidden = f.hiddenBy(m)
 	}
 	return f.hidden.Message
 }
