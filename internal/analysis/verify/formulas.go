@@ -79,7 +79,7 @@ func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.L
 	if result.Evidence != nil && space.Merges() {
 		o.Evidence = replayed(ctx, c.Left, f, result, space)
 	} else if result.Evidence != nil {
-		withoutProbes(ctx, result.Evidence, c.Left, l, space)
+		withoutProbes(ctx, result.Evidence, c.Left, space)
 		o.Evidence = evidence.OfFormula(o.Verdict, result.Evidence, l, teller(ctx, space))
 		if r.reduced {
 			o.Evidence.DropStrategy()

@@ -43,7 +43,7 @@ func replayed(ctx context.Context, s Subject, f *mucalc.Formula, found mucalc.Re
 	}
 	again, _ := mucalc.Check(ctx, replay.LTS, f, mucalc.Options{Explain: []lts.Verdict{found.Verdict}}) // a bound takes only the notes
 	if again.Verdict == found.Verdict && again.Evidence != nil {
-		withoutProbes(ctx, again.Evidence, s, replay.LTS, replay.Space)
+		withoutProbes(ctx, again.Evidence, s, replay.Space)
 		return evidence.OfFormula(found.Verdict, again.Evidence, replay.LTS, teller(ctx, replay.Space))
 	}
 	// The rest is a strategy, whose states are not the model's.

@@ -73,8 +73,9 @@ func (s *Store) permuteFilter(f *Filter, p value.Permutation) *Filter {
 	rules, changed := ruleTable{}, false
 	for channel, list := range f.rules {
 		for _, r := range list {
-			image := rule{s.permuteAll(r.indices, p), r.fate, r.channel, s.permuteAll(r.prefix, p)}
-			changed = changed || !slices.Equal(image.indices, r.indices) || !slices.Equal(image.prefix, r.prefix)
+			image := rule{s.permuteAll(r.indices, p), r.fate, r.channel, s.permuteAll(r.prefix, p), r.before}
+			image.before.prefix = s.permuteAll(r.before.prefix, p)
+			changed = changed || !slices.Equal(image.indices, r.indices) || !slices.Equal(image.prefix, r.prefix) || !image.before.equal(r.before)
 			rules[channel] = append(rules[channel], image)
 		}
 	}
