@@ -25,6 +25,7 @@ func TestRun(t *testing.T) {
 		out:     t.TempDir(),
 		timeout: time.Minute,
 	}
+	o.plan.invariants = invariants(1)
 	var printed strings.Builder
 	err := run(t.Context(), o, &printed)
 	if err == nil || strings.Count(err.Error(), "\n") != 1 || !strings.Contains(err.Error(), "late: absent N=1") {
@@ -40,6 +41,7 @@ func TestRun(t *testing.T) {
 		"late.csv":             "buffers N=3,27,",
 		"linda-monitor.csv":    `"workers 4, other tuples 1,000, Unix socket",,`,
 		"linda-keyed.csv":      `"10 to 100 tuples, any key",`,
+		"invariants.csv":       "all pairs of calls,11,",
 		"largest.csv":          "philosophers N=3,36,69,",
 	} {
 		if got := read(t, o.out, name); !strings.Contains(got, want) {
@@ -53,7 +55,7 @@ func TestRun(t *testing.T) {
 
 func TestMissingPeersAreNamed(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	absent := map[string]string{"spin": "spin, gcc", "tlc": "tlc", "reduce": "ltsconvert", "formulas": "lts2pbes, pbessolve"}
+	absent := map[string]string{"spin": "spin, gcc", "fairness": "spin, gcc", "tlc": "tlc", "reduce": "ltsconvert", "formulas": "lts2pbes, pbessolve"}
 	for _, s := range quickPlan().sections() {
 		if programs, ok := absent[s.name]; ok {
 			if got := s.measure(t.Context(), nil); got.skipped != "not on the PATH: "+programs || got.rows != nil {

@@ -17,6 +17,7 @@ type plan struct {
 	tlc                    []twin
 	protocols              []protocol
 	reductions             []reduction
+	invariants             []invariant
 	claims                 []claim
 	late                   []model
 	scale                  []scaling
@@ -26,6 +27,7 @@ type plan struct {
 	proofs                 []model
 	keyed                  []keyedJob
 	spinBakeries, bakeries []bakery
+	filters                []filterLock
 }
 
 // A section makes one table.
@@ -45,12 +47,14 @@ func (p plan) sections() []section {
 		sectionOf("protocols", protocolTable, p.protocols),
 		sectionOf("reduce", reduceTable, p.reductions),
 		sectionOf("formulas", formulaTable, p.claims),
+		sectionOf("invariants", invariantTable, p.invariants),
 		sectionOf("late", lateTable, p.late),
 		sectionOf("scale", scaleTable, p.scale),
 		sectionOf("largest", largestTable, p.largest),
 		sectionOf("compositional", compositionalTable, p.compositional),
 		sectionOf("bakery-spin", bakerySpinTable, p.spinBakeries),
 		sectionOf("bakery", bakeryTable, p.bakeries),
+		sectionOf("fairness", fairnessTable, p.filters),
 		sectionOf("prove", proveTable, p.proofs),
 		sectionOf("linda-monitor", monitorTable, p.workloads),
 		sectionOf("linda-keyed", keyedTable, p.keyed),
@@ -87,13 +91,15 @@ func quickPlan() plan {
 			{philosophers.at(7), deadlock}, {philosophers.at(7), alternation},
 			{buffers.at(7), deadlock}, {buffers.at(7), alternation},
 		},
-		late: []model{scheduler.at(13), philosophers.at(10), buffers.at(11), lindaD("N=%d").at(3)},
+		invariants: invariants(3),
+		late:       []model{scheduler.at(13), philosophers.at(10), buffers.at(11), lindaD("N=%d").at(3)},
 		scale: []scaling{
 			{scheduler.at(12), 15}, {philosophers.at(9), 11}, {buffers.at(11), 13}, {lindaD("Cap=%d").at(4), 16},
 		},
 		compositional: []claim{{scheduler.at(12), equivalence}},
 		spinBakeries:  []bakery{{3, 4, "A", false, false, 0}},
 		bakeries:      []bakery{{3, 4, "B", false, false, 0}, {3, 4, "D", true, false, 37}},
+		filters:       []filterLock{3},
 		proofs:        proofs(5, 20),
 		workloads:     lindaWorkloads(20_000),
 		keyed:         []keyedJob{{1000, 100_000, 1000, 20_000}, {1000, 100_000, 0, 20_000}},
@@ -126,7 +132,8 @@ func fullPlan() plan {
 			{philosophers.at(10), deadlock}, {philosophers.at(10), alternation},
 			{buffers.at(11), deadlock}, {buffers.at(11), alternation},
 		},
-		late: []model{scheduler.at(17), philosophers.at(13), buffers.at(14), lindaD("N=%d").at(4)},
+		invariants: invariants(4),
+		late:       []model{scheduler.at(17), philosophers.at(13), buffers.at(14), lindaD("N=%d").at(4)},
 		scale: []scaling{
 			{scheduler.at(16), 19}, {philosophers.at(12), 14}, {buffers.at(14), 16}, {lindaD("Cap=%d", "N=3").at(4), 16},
 		},
@@ -134,6 +141,7 @@ func fullPlan() plan {
 		compositional: []claim{{scheduler.at(100), equivalence}},
 		spinBakeries:  []bakery{{3, 4, "A", false, false, 0}, {3, 16, "A", false, false, 0}, {3, 4, "A", false, true, 0}},
 		bakeries:      fourThreads(),
+		filters:       []filterLock{3, 4},
 		proofs:        append([]model{philosophers.at(400)}, proofs(25, 50, 100)...),
 		workloads:     lindaWorkloads(400_000),
 		keyed:         []keyedJob{{1000, 1_000_000, 1000, 1_000_000}, {1000, 1_000_000, 0, 1_000_000}},

@@ -10,6 +10,7 @@ import (
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/network"
 	"ccscheck/internal/engine/term"
+	"ccscheck/internal/lang/ground"
 	"ccscheck/internal/lang/program"
 	"ccscheck/lts"
 )
@@ -19,6 +20,9 @@ type Agent struct {
 	body    *program.Body
 	program *program.Program
 	voice
+	// observed is nil unless its states get probes; a pointer keeps agents comparable. Detailed says that its labels are details.
+	observed *[]*ground.Observation
+	detailed bool
 }
 
 // String gives the expression that the agent was written as.
@@ -70,11 +74,22 @@ func (a *Agent) compile(ctx context.Context) (*network.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	return network.New(store, t, network.DefaultBudgets()), nil
+	n := network.New(store, t, network.DefaultBudgets())
+	for _, o := range a.observations() {
+		n.Observe(o)
+	}
+	return n, nil
 }
 
 func (a *Agent) unfold(ctx context.Context) (*term.Store, term.Term, error) {
 	store := term.NewStore(ctx, a.program)
+	if a.observations() != nil || a.detailed {
+		store.Observe(ground.AllSights(a.observations()), a.detailed)
+	}
+	return a.unfoldIn(store)
+}
+
+func (a *Agent) unfoldIn(store *term.Store) (*term.Store, term.Term, error) {
 	t, err := store.Unfold(a.body)
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		fault.Trace = []string{}

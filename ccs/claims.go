@@ -1,13 +1,17 @@
 package ccs
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"maps"
+	"slices"
 
 	"ccscheck/bisim"
 	"ccscheck/internal/front"
 	"ccscheck/internal/lang/ground"
 	"ccscheck/internal/lang/program"
+	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
 
@@ -23,6 +27,8 @@ type Claim struct {
 	// Right is nil if Left must satisfy [Claim.Formula]. Otherwise the two must be related as Comparison says.
 	Right      *Agent
 	Comparison bisim.Options
+	// Runs says that the formula follows `ltl`. [Claim.Formula] then gives [ErrRuns], unless the claim is about threads.
+	Runs bool
 	// Decide is not nil for a claim that is about no agent, such as `reduces`, and gives its verdict. Left is then the agent 0.
 	Decide func(context.Context, ExploreOptions) (Decision, error)
 
@@ -30,6 +36,10 @@ type Claim struct {
 	fault   error
 	written front.Claim
 }
+
+// ErrRuns is in the error of each function that would give a formula of the mu-calculus, when the
+// formula follows `ltl`. Package verify takes such an error in the place of a formula, and decides it.
+var ErrRuns = ground.ErrRuns
 
 // Claims gives the claims of the model's own file, in source order.
 func (m *Model) Claims() []Claim {
@@ -43,6 +53,7 @@ func (m *Model) Claims() []Claim {
 		c := m.program.Claims[w.Index]
 		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Program, c.Left), formula: c.Formula, fault: c.Fault, written: w}
 		claims[i].Constants = maps.Clone(c.Constants)
+		claims[i].Runs = c.Formula != nil && c.Formula.Runs != nil
 		if c.Right != nil {
 			claims[i].Right = m.agent(c.Program, c.Right)
 			claims[i].Comparison = bisim.Options{By: bisim.Relation(c.Relation), Refines: c.Refines}
@@ -52,11 +63,23 @@ func (m *Model) Claims() []Claim {
 }
 
 // Formula expands the formula of the claim. It gives nil for a claim that compares two agents.
-// For one that has Decide, it decides the claim without a bound on states, and gives tt or ff.
+// For one that has Decide, or a claim of a program of threads that has Runs, it decides the claim
+// without a bound on states, and gives tt or ff.
 //
 // A property of a CAAL project that cannot be read does not spoil the rest. It is
 // a claim about the agent 0, and this method gives its error.
 func (c Claim) Formula(ctx context.Context) (*mucalc.Formula, error) {
+	f, err := c.Expand(ctx)
+	if runs, ok := errors.AsType[*ground.RunsError](err); ok && c.written.Generated {
+		return c.verdictOfRuns(ctx, runs)
+	}
+	return f, err
+}
+
+// Expand is [Claim.Formula], but gives [ErrRuns] for every claim that has Runs.
+//
+// Deprecated: This is plumbing, which may gain no more features. Use package verify.
+func (c Claim) Expand(ctx context.Context) (*mucalc.Formula, error) {
 	switch {
 	case c.Decide != nil:
 		decision, err := c.Decide(ctx, ExploreOptions{})
@@ -77,6 +100,9 @@ func (c Claim) Formula(ctx context.Context) (*mucalc.Formula, error) {
 // formulaWithinLabels refuses an action that no thread has in its code. A misspelt signal would pass Never.
 func (c Claim) formulaWithinLabels(ctx context.Context) (*mucalc.Formula, error) {
 	f, err := ground.Formula(ctx, c.formula)
+	if runs, ok := errors.AsType[*ground.RunsError](err); ok {
+		return nil, cmp.Or(c.strangerToRuns(ctx, runs), err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -84,4 +110,20 @@ func (c Claim) formulaWithinLabels(ctx context.Context) (*mucalc.Formula, error)
 		return nil, strangers[0]
 	}
 	return f, nil
+}
+
+// strangerToRuns gives the error for such an action in an `ltl` formula or its assumptions, or nil.
+func (c Claim) strangerToRuns(ctx context.Context, written *ground.RunsError) error {
+	runs, err := written.Expand(ctx)
+	if err != nil {
+		return err
+	}
+	patterns := slices.Concat(runs.Steps...)
+	for _, g := range runs.Groups {
+		patterns = append(patterns, g.Set...)
+	}
+	if strangers := RunsWarnings(patterns, lts.NewAlphabet(append(c.written.Labels(), "tau"), nil), true, nil); len(strangers) > 0 {
+		return strangers[0]
+	}
+	return nil
 }

@@ -71,16 +71,29 @@ func newNarrator(v speaker, initial term.Term, known positions) *narrator {
 }
 
 func (n *narrator) end() *Story {
-	described := n.describe(n.at)
+	at, lanes := n.at, n.lanes
+	described := n.describe(n.store.Plain(at))
+	if described.Facts != nil {
+		// A component that has ended is there only for its marks, of which a translation knows nothing.
+		at, lanes = n.store.Plain(at), nil
+		for i, component := range n.store.Components(n.at) {
+			if n.store.Plain(component) != 0 {
+				lanes = append(lanes, n.lanes[i])
+			}
+		}
+	} else if at != n.store.Plain(at) {
+		described = n.describe(at)
+	}
 	n.End, n.Facts, n.Threads = described.Text, described.FactTexts(), described.Facts != nil
-	n.Running, n.Scene = nil, n.scene(n.at, described)
-	for i, component := range n.store.Components(n.at) {
-		n.Running = append(n.Running, Running{n.lanes[i], front.Join(n.component(component).State)})
+	n.Running, n.Scene = nil, n.scene(at, described)
+	components := n.store.Components(at)
+	for i, component := range components {
+		n.Running = append(n.Running, Running{lanes[i], front.Join(n.component(component).State)})
 	}
 	for i := range n.Scene.Components {
 		c := &n.Scene.Components[i]
-		c.Lane, c.Name = n.lanes[i], n.Components[n.lanes[i]]
-		if left := n.left[c.Lane]; c.Call == nil && len(left) > 0 {
+		c.Lane, c.Name = lanes[i], n.Components[lanes[i]]
+		if left := n.left[c.Lane]; c.Call == nil && len(left) > 0 && n.store.Plain(components[i]) != 0 {
 			c.Left = n.call(left[len(left)-1].call)
 		}
 	}
@@ -101,8 +114,8 @@ func (n *narrator) start(components []term.Term) (lanes []int) {
 	return lanes
 }
 
-// tell finds the move behind a transition to a canonical term, and takes it.
-func (n *narrator) tell(label string, to term.Term) error {
+// tell finds a move that fits a transition to a canonical term, and takes it. Its choice is that among states without marks.
+func (n *narrator) tell(label string, to term.Term, fits func(term.Taking) bool) error {
 	takings, err := n.store.Takings(n.at)
 	if err != nil {
 		return err
@@ -117,7 +130,7 @@ func (n *narrator) tell(label string, to term.Term) error {
 			return err
 		}
 		target = n.store.Canonical(target)
-		if choice := choices.of(label, target); target == to {
+		if choice := choices.of(label, n.store.Plain(target)); target == to && fits(taking) {
 			return n.take(Step{Label: label, Choice: choice}, taking)
 		}
 	}

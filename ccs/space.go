@@ -23,8 +23,11 @@ type Space struct {
 	err     error
 	reached shortestRuns
 	// teller has told the path told, which is the last that was asked for.
-	teller *narrator
-	told   []lts.Edge
+	teller    *narrator
+	told      []lts.Edge
+	details   []Detail
+	processes []string
+	passive   []bool // by process
 }
 
 // Space gives a space in which nothing is explored yet. Close it to free its memory promptly.
@@ -59,6 +62,9 @@ func (s *Space) Explore(ctx context.Context, states int) (*lts.LTS, error) {
 		l, err := s.search.LTS(ctx)
 		if err == nil {
 			s.latest = l
+			if s.agent.detailed {
+				s.noteDetails()
+			}
 			return l, s.err
 		}
 		s.err = &lts.StoppedError{Cause: err, Seen: s.search.Size()}

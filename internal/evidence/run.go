@@ -18,6 +18,8 @@ type Run struct {
 	Steps      []Step
 	// Loop says how many of the last steps lead back to where they began, and can repeat for ever.
 	Loop int
+	// Stays says that the run ends in a deadlock, and that the verdict rests on its staying there.
+	Stays bool
 	// End is the state before the loop, or else the last. It is nil if only labels are known, as of a stored LTS.
 	End *State
 	// States numbers the state before each step and after the last, if the run is a path of an LTS.
@@ -129,7 +131,7 @@ func (s Step) ToFollow() ccs.Step {
 		if p == nil {
 			return nil
 		}
-		return &ccs.Party{Action: p.Action, Position: p.Position}
+		return &ccs.Party{Action: p.Action, Position: p.Position, Name: p.Component}
 	}
 	return ccs.Step{Label: s.Label, Choice: s.Choice, Hidden: s.Hidden, Sender: party(s.Sender), Receiver: party(s.Receiver), Deed: (*ccs.Deed)(s.Deed)}
 }

@@ -8,6 +8,7 @@ import (
 
 	"ccscheck/ccs"
 	"ccscheck/internal/evidence"
+	"ccscheck/internal/lang/ground"
 	"ccscheck/lts"
 	"ccscheck/mucalc"
 )
@@ -24,14 +25,25 @@ func (r *runner) formula(ctx context.Context, i int) (*mucalc.Formula, error) {
 func (r *runner) check(ctx context.Context, i int, o *Outcome) error {
 	c := r.claims[i]
 	f, err := r.formula(ctx, i)
+	if runs, ok := errors.AsType[*ground.RunsError](err); ok {
+		return r.checkRuns(ctx, i, runs, o)
+	}
 	if err != nil {
 		return err
+	}
+	if c.Left.Agent != nil && f.Observer() != nil {
+		return r.checkStates(ctx, i, f, o)
 	}
 	if r.opts.Compositional {
 		if done, err := r.checkByParts(ctx, c, f, o); done {
 			return err
 		}
 	}
+	return r.checkWhole(ctx, i, f, o)
+}
+
+func (r *runner) checkWhole(ctx context.Context, i int, f *mucalc.Formula, o *Outcome) error {
+	c := r.claims[i]
 	if !r.isScanned(i) {
 		if !r.mayScan(c, f) {
 			return r.checkStored(ctx, c, f, o)
@@ -68,6 +80,7 @@ func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.L
 	result, err := mucalc.Check(ctx, l, f, mucalc.Options{Explain: r.explained(c), Certify: r.opts.Certify})
 	o.Verdict, o.Certified = result.Verdict, result.Certified
 	if result.Evidence != nil {
+		withoutProbes(ctx, result.Evidence, c.Left, space)
 		o.Evidence = evidence.OfFormula(o.Verdict, result.Evidence, l, teller(ctx, space))
 	}
 	return err

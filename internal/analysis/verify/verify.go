@@ -34,6 +34,8 @@ type Claim struct {
 	Formula     func(context.Context) (*mucalc.Formula, error)
 	Comparison  bisim.Options
 	Decide      func(context.Context, ccs.ExploreOptions) (ccs.Decision, error)
+	// Fairer, if not nil, gives the formula that the claim would have with `fairly`.
+	Fairer func(context.Context) (*mucalc.Formula, error)
 }
 
 // Claims gives the claims of a model.
@@ -46,7 +48,7 @@ func Claims(model *ccs.Model) []Claim {
 		}
 		claim := Claim{Title: c.Title, Expected: c.Expected, Left: Subject{Agent: c.Left}, Right: Subject{Agent: c.Right}, Comparison: c.Comparison}
 		if c.Right == nil {
-			claim.Formula = c.Formula
+			claim.Formula, claim.Fairer = c.Expand, c.Fairer()
 		}
 		claims = append(claims, claim)
 	}
@@ -68,6 +70,8 @@ type Outcome struct {
 	Certified bool
 	// Method says how a claim was decided, when minimising part by part was asked for.
 	Method string
+	// Runs says that the claim is about runs, so that only the verdict false has evidence.
+	Runs bool
 }
 
 // Passed reports whether the verdict is the expected one.
@@ -98,6 +102,8 @@ type runner struct {
 	formulas map[int]expansion
 	scans    map[*ccs.Agent]*scan
 	warned   map[string]bool
+	// forRuns holds, by claim, the agent whose space the claim before has left for it.
+	forRuns map[int]*ccs.Agent
 	// moved holds, by claim, the time spent on it in other turns, less that spent on others in its own.
 	moved map[int]time.Duration
 }
@@ -110,15 +116,7 @@ type expansion struct {
 // Run decides the claims in order, and yields each with its outcome.
 func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Outcome] {
 	return func(yield func(Claim, Outcome) bool) {
-		r := runner{
-			opts: opts, claims: claims, about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
-			formulas: map[int]expansion{}, scans: map[*ccs.Agent]*scan{}, warned: map[string]bool{}, moved: map[int]time.Duration{},
-		}
-		for i, c := range claims {
-			for _, agent := range c.agents() {
-				r.about[agent] = append(r.about[agent], i)
-			}
-		}
+		r := newRunner(claims, opts)
 		defer r.closeAll()
 		for i, c := range claims {
 			if !yield(c, r.turn(ctx, i)) {
@@ -126,6 +124,20 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Out
 			}
 		}
 	}
+}
+
+func newRunner(claims []Claim, opts Options) *runner {
+	r := &runner{
+		opts: opts, claims: slices.Clone(claims), about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
+		formulas: map[int]expansion{}, scans: map[*ccs.Agent]*scan{}, warned: map[string]bool{}, moved: map[int]time.Duration{},
+		forRuns: map[int]*ccs.Agent{},
+	}
+	for i, c := range claims {
+		for _, agent := range c.agents() {
+			r.about[agent] = append(r.about[agent], i)
+		}
+	}
+	return r
 }
 
 func (c Claim) agents() (agents []*ccs.Agent) {
@@ -151,6 +163,7 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 		err = r.decide(ctx, c, &o)
 	case c.Formula != nil:
 		err = r.check(ctx, i, &o)
+		r.hintFairly(ctx, c, o.Evidence)
 	default:
 		err = r.compare(ctx, c, &o)
 	}

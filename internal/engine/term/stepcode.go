@@ -168,6 +168,9 @@ func (x *Stepper) compilePrefix(p *program.Prefix) *prefixCode {
 
 func (c *prefixCode) compileCall(call *program.Call) *callCode {
 	code := &callCode{site: uint32(len(c.sites)), tag: tagOf(Sequential, call.Agent.Start.Number), args: len(call.Args)}
+	if c.store.observed != nil {
+		code.tag = tagOf(entry, call.Agent.Start.Number)
+	}
 	c.sites = append(c.sites, call)
 	from := map[int]int{}
 	for _, pair := range c.carried {
@@ -279,7 +282,7 @@ func (c *prefixCode) decide() *callCode {
 	proc := c.store.decide(c.written.Next.Proc, c.next)
 	call, isCall := proc.(*program.Call)
 	if !isCall {
-		c.reach(len(c.List)-1, c.filter, c.store.resolve(proc, c.next))
+		c.reach(len(c.List)-1, c.filter, c.store.resolveProcess(proc, c.next))
 		return nil
 	}
 	if c.others[call] == nil {

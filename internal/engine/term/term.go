@@ -29,6 +29,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"ccscheck/internal/base/intern"
 	"ccscheck/internal/lang/program"
@@ -55,6 +56,10 @@ const (
 	Hole
 	// A Stored term is a state of an LTS. Its number is that of the LTS, and its word is the state.
 	Stored
+	// A Marked term is a closure or 0, with what a claim observes of it. Its words are in marks.go.
+	Marked
+	// An entry is no term. It has the number and the words of a call's closure, and its note says what marked term that call gives.
+	entry
 
 	kindBits = 3
 )
@@ -69,6 +74,8 @@ type shared struct {
 	forms        intern.Index
 	points       []*program.Point
 	defersFaults bool
+	observed     *observing    // nil unless terms carry marks
+	entered      []atomic.Bool // by point; nil unless the store covers
 
 	mutex   sync.Mutex
 	filters filters
@@ -82,6 +89,7 @@ type Store struct {
 	machine *program.Machine
 	heap    *value.Heap
 	unfolding
+	marking
 
 	knownFilters []*Filter // a prefix of the shared list, which needs no lock
 	names        *[namedEntries]naming

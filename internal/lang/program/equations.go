@@ -109,7 +109,7 @@ func (l *loader) defineBlock(block []equation) {
 			bound.member = []Expr{Literal(e.prop.Pos, value.Small(int64(i)))}
 			e.prop.Body = &Use{Pos: e.prop.Pos, Prop: whole, Data: bound.member}
 		}
-		w.formulas.fixpoints[e.Name] = bound
+		w.formulas.fixpoints[e.Name], e.prop.modal = bound, true
 	}
 	w.formulas.property = whole
 	bodies := make([]Part, len(block))
@@ -119,6 +119,9 @@ func (l *loader) defineBlock(block []equation) {
 	}
 	fix.Body = choose(bodies, 0).Formula
 	whole.Body, whole.Slots = fix, w.scope.slots
+	for _, e := range block {
+		e.prop.Observes = whole.Observes
+	}
 }
 
 // choose gives the formula that is the body whose number is in memberSlot. The bodies are numbered from first.

@@ -15,6 +15,10 @@ type Property struct {
 	Slots int
 	// Predefined marks a prop of the prelude.
 	Predefined bool
+	// Observes says that it has @, perhaps in a prop that it uses.
+	Observes bool
+	// Runs is nil unless the formula follows `ltl`.
+	Runs *Runs
 
 	program *Program
 	data    int
@@ -23,12 +27,14 @@ type Property struct {
 	define   func()
 	busy     bool
 	equation bool
+	// modal says that the body has a modality or a fixpoint.
+	modal bool
 }
 
 // NewHeap gives an empty heap for a machine that expands p.
 func (p *Property) NewHeap() *value.Heap { return p.program.NewHeap() }
 
-// A Formula is one of the forms below.
+// A Formula is one of the forms below, an [In] or a [Reading].
 type Formula interface{ formula() }
 
 type (

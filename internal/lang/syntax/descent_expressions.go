@@ -28,6 +28,7 @@ func (p parser) maybeExpr() *Expr {
 		}
 		e.Rest = append(e.Rest, b)
 	}
+	e.EndPos = p.Here()
 	return e
 }
 
@@ -86,6 +87,8 @@ func (p parser) maybePrimary() *Primary {
 		e.Bool = p.Next().Text
 	case p.Token.Kind == tokenString:
 		e.String = p.maybeQuoted()
+	case p.Is("@"):
+		e.Observed = p.observed()
 	case p.keyword("if"):
 		e.If = p.expr()
 		p.expectKeyword("then")

@@ -33,6 +33,7 @@ export interface Claim {
   expected: boolean;
   agent: string;
   formula: boolean;
+  runs: boolean;
   playable: boolean;
 }
 
@@ -83,6 +84,21 @@ export interface Outcome {
   difference?: string;
   trace?: Trace;
   notes?: string[];
+}
+
+export interface Gaps {
+  sites: { position: string; text: string }[];
+  more: number;
+}
+
+export interface Coverage {
+  summary: string;
+  complete: boolean;
+  stop?: string;
+  fault?: string;
+  unfired: Gaps;
+  unentered: Gaps;
+  unused: Gaps;
 }
 
 export interface Graph {
@@ -184,6 +200,7 @@ interface Calls {
   save: [Revision, Revision & { conflict: boolean }];
   outline: [Model, Outline];
   verify: [Model & { claim?: number }, Outcome];
+  coverage: [Model, Coverage];
   graph: [Model & { agent?: string; claim?: number; right?: boolean; quotient?: string; replaces?: string }, Graph];
   states: [{ view: string; states: number[] }, State[]];
   follow: [{ view: string; steps: Pick<Step, "label" | "choice" | "hidden">[] }, number[]];
