@@ -4,7 +4,7 @@ import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting }
 import { tags } from "@lezer/highlight";
 
 const keywords = {
-  ccs: `import const enum fun chan set agent prop check refute by if then else sum par in for or and not nu mu forall exists val
+  ccs: `import const enum symmetric fun chan set agent prop check refute by if then else sum par in for or and not nu mu forall exists val
     tau nil tt ff true false bag proc ltl always eventually next until leads to fairly assuming strongly fair processes`,
   svl: `const enum var bool dirty wraps macro thread owns overseer watches context program delay group check refute with in for skip if then else
     while do iter atomic sig assert local seq par true false and or not assertions exclusive never leads to any fairly finally terminates
