@@ -3,6 +3,7 @@ package verify
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -81,33 +82,64 @@ func agreement(t *testing.T, c Claim, direct, reduced Outcome) error {
 	return followed(t, c.Left.Agent, reduced.Evidence.Run)
 }
 
+// compareWithDirect tries five kinds of claim on the model of each seed from the first on.
+func compareWithDirect(t *testing.T, first, seeds int, model func(*rand.Rand) string) {
+	t.Helper()
+	smaller := map[string]int{}
+	for seed := first; seed < first+seeds; seed++ {
+		r := random.New(seed)
+		text := model(r) + random.SymmetricClaims(r, comparisons)
+		claims := claimsOf(t, text)
+		direct, reduced := decided(t, claims, Direct), decided(t, claims, random.Pick(r, Symmetry, Symmetry, Symmetry, BothReductions))
+		for i, c := range claims {
+			if direct[i].Verdict == lts.Undecided {
+				continue
+			}
+			if err := agreement(t, c, direct[i], reduced[i]); err != nil {
+				t.Fatalf("seed %d, %s: %v\n%s", seed, c.Title, err, text)
+			}
+			if reduced[i].Size().States < direct[i].Size().States {
+				smaller[fmt.Sprint(direct[i].Verdict, direct[i].Runs, c.Formula == nil, strings.Contains(c.Title, "@"))]++
+			}
+		}
+	}
+	if len(smaller) < 10 {
+		t.Errorf("only these kinds of claim were reduced: %v", smaller)
+	}
+}
+
 func TestSymmetryAgreesWithDirectExploration(t *testing.T) {
-	const parts, seedsEach = 4, 500
+	t.Run("small", func(t *testing.T) {
+		t.Parallel()
+		compareWithDirect(t, 0, 1200, random.SmallSymmetricModel)
+	})
+	const parts, seedsEach = 2, 400
 	for part := range parts {
 		t.Run(fmt.Sprint(part), func(t *testing.T) {
 			t.Parallel()
-			smaller := map[string]int{}
-			for seed := part * seedsEach; seed < (part+1)*seedsEach; seed++ {
-				r := random.New(seed)
-				text := random.SymmetricModel(r, false) + random.SymmetricClaims(r, comparisons)
-				claims := claimsOf(t, text)
-				direct, reduced := decided(t, claims, Direct), decided(t, claims, random.Pick(r, Symmetry, Symmetry, Symmetry, BothReductions))
-				for i, c := range claims {
-					if direct[i].Verdict == lts.Undecided {
-						continue
-					}
-					if err := agreement(t, c, direct[i], reduced[i]); err != nil {
-						t.Fatalf("seed %d, %s: %v\n%s", seed, c.Title, err, text)
-					}
-					if reduced[i].Size().States < direct[i].Size().States {
-						smaller[fmt.Sprint(direct[i].Verdict, direct[i].Runs, c.Formula == nil, strings.Contains(c.Title, "@"))]++
-					}
-				}
-			}
-			if len(smaller) < 10 {
-				t.Errorf("only these kinds of claim were reduced: %v", smaller)
-			}
+			compareWithDirect(t, part*seedsEach, seedsEach, func(r *rand.Rand) string { return random.SymmetricModel(r, false) })
 		})
+	}
+}
+
+// Each of these passes, unless a permutation or a merge goes too far.
+func TestSymmetryStopsWhereItMust(t *testing.T) {
+	const text = `symmetric S = 3; W(i) = 'ask[i].'get[i].W(i); Sys = par i in S . W(i); Two = a.0 + 'a.0;
+		check Sys |= ['ask]exists i in S . <'get[i]><'ask[i]>tt;
+		check Sys |= Always(exists i in S . <'get[i]><'ask[i]>tt or <'ask[i]><'get[i]>['get[i]]ff);
+		check Sys |= ltl always ({'ask} => exists i in S . {'ask[i]} and next not {'ask[i]});
+		check Sys |= ltl always eventually forall i in S . not {'ask[i]};
+		check Sys |= ltl forall i in S . always eventually {'get[i]} assuming fair {'ask[k], 'get[k]} for k in S;
+		check sum i in S . tau.W(i) |= ltl always eventually {'get} assuming fair {'get[k]} for k in S;
+		check (Two | Two | Two) \ {a} |= <tau>tt;
+		check ((b.0 | Two) \ {a} | (Two | b.0 | b.0) \ {b}) |= <a>tt and <'a>tt;
+		check with k in S: (go.'c[k].0 | sum i in S . start.c[i].'hit[i].0) \ {c} |= [start.go.tau][-'hit[k]]ff and <start.go.tau>tt;
+		refute sum i in S . tau.'c[i].'c[i].0 ~ sum i in S, j in S . tau.'c[i].'c[j].0;`
+	claims := claimsOf(t, text)
+	for i, o := range decided(t, claims, Symmetry) {
+		if !o.Passed(claims[i]) {
+			t.Errorf("%s: got %+v", claims[i].Title, o)
+		}
 	}
 }
 

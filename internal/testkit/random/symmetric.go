@@ -66,6 +66,16 @@ Hub(s) = v(x).Hub(s + {x}) + sum x in s . 'c[x].Hub(s - {x});
 	return symmetricAgents.expand(r, template, 5) + "Main = " + main + ";\nOther = " + other + ";\n"
 }
 
+// SmallSymmetricModel is like [SymmetricModel], but has few states, and does most of what a claim can name.
+func SmallSymmetricModel(r *rand.Rand) string {
+	return grammar{
+		'^': {"c[x]", "'c[x]", "'c[x]", "'v(x)", "v(y: {x})", "'w({x})", "tau", "a"},
+		'&': {"A0", "A1"},
+		'?': {"&(x, y, s)", "&(x, y, s)", "&(x, y, s)", "0"},
+		'~': {"par x in S . A0(x, x, {})", "par x in S . A0(x, x, {})", "sum x in S . tau.A0(x, x, {})", "(par x in S . A0(x, x, {})) / {c}"},
+	}.expand(r, "symmetric S = 3; A0(x, y, s) = ^.A1(x, y, s); A1(x, y, s) = ^.? + ^.?; Idle = 0; Main = ~; Other = ~;\n", 2)
+}
+
 // A claimMaker writes formulas in which some variables are values of S.
 type claimMaker struct {
 	*rand.Rand
@@ -104,7 +114,7 @@ func (m claimMaker) formula(depth int) string {
 		return m.predicate()
 	}
 	if depth == 0 {
-		return fmt.Sprintf(Pick(m.Rand, "<%s>tt", "[%s]ff"), m.action())
+		return fmt.Sprintf(Pick(m.Rand, "<%[1]s>tt", "[%[1]s]ff", "<%[1]s><%[2]s>tt", "[%[1]s]<%[2]s>tt"), m.action(), m.action())
 	}
 	if m.IntN(3) == 0 && len(m.variables) < 2 {
 		head, inner := m.binding("forall", "exists")
