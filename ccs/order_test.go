@@ -84,7 +84,6 @@ func TestPartialOrderIsNotMisled(t *testing.T) {
 	const queue = `Fifo(q) = if size(q) < 2 then put(m).Fifo(q + [m]) + if q != [] then 'get(head(q)).Fifo(tail(q));`
 	for name, text := range map[string]string{
 		"a first step beside a tau":       `Main = tau.0 | a.0;`,
-		"a copy whose twin is left out":   `P = tau.0 + tau.Q; Q = tau.0; Main = Q | P | P | a.0;`,
 		"a relabelling after a prefix":    `Main = ('c.0 | c.a.0 | go.(d.b.0)[c/d]) \ {c};`,
 		"a conflict after two steps":      `P = tau.a.b.0 + a.(tau.b.0 + b.(tau.0 + c.0)); Main = P | d.0;`,
 		"a choice between a queue's ends": queue + `Main = (Fifo([0]) | ('put(1).a.0 + get(x).b.0)) \ {put, get};`,

@@ -153,14 +153,17 @@ func (c *Chooser) chooseConfluent(f *frame) *Choice {
 		for _, m := range l.moves {
 			c.work++
 			if m.mayBeAlone() && c.isConfluent(c.meeting(l, m, nil)) {
-				return &Choice{slot: i, partner: -1, action: m.Action}
+				return m.alone.choice()
 			}
 			if m.Direction != program.Output {
 				continue
 			}
 			for other, p := range m.end.partners() {
-				if other.now.offersOn(p) && c.isConfluent(c.meeting(l, m, other.now)) {
-					return &Choice{slot: i, partner: other.index, action: m.Action}
+				if !other.now.offersOn(p) {
+					continue
+				}
+				if handshake := c.meeting(l, m, other.now); c.isConfluent(handshake) {
+					return handshake.choice()
 				}
 			}
 		}

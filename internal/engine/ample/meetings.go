@@ -23,6 +23,18 @@ type meeting struct {
 	quiet bool
 	// verdict is nil until the meeting has been tested.
 	verdict *verdict
+	chosen  *Choice
+}
+
+// choice gives the one that all states share in which just this meeting is kept.
+func (m *meeting) choice() *Choice {
+	if m.chosen == nil {
+		m.chosen = &Choice{slot: m.parties[0].slot.index, partner: -1, action: m.parties[0].action}
+		if len(m.parties) > 1 {
+			m.chosen.partner = m.parties[1].slot.index
+		}
+	}
+	return m.chosen
 }
 
 // A party is a local and its way.

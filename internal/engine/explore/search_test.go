@@ -25,7 +25,7 @@ func newScramble(states, degree uint64) *scramble {
 
 func (s *scramble) Initial() Key            { return Key{} }
 func (s *scramble) Alphabet() *lts.Alphabet { return lts.NewAlphabet([]string{"tau", "a"}, nil) }
-func (s *scramble) Effort() int               { return 0 }
+func (s *scramble) Effort() int             { return 0 }
 
 func (s *scramble) Place(context.Context, []Key, *diag.Error) {}
 

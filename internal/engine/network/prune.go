@@ -128,17 +128,25 @@ func (n *Network) choose(key *explore.Key) (*ample.Choice, error) {
 	return choice, err
 }
 
-// prune drops the candidates of a job that its choices do not keep.
+// prune drops the candidates of a job that its choices do not keep. A choice that keeps them all is dropped itself.
 func (w *worker) prune(j *job) {
 	c, choices := &w.cache, w.pruner.choices[j.Batch]
+	loses := make([]bool, len(choices))
 	w.candidates = slices.DeleteFunc(w.candidates, func(chosen candidate) bool {
 		if choices[chosen.state] == nil {
 			return false
 		}
 		from := c.origins[chosen.rule]
 		l := &c.lessons[from.lesson]
-		return !choices[chosen.state].Keeps(l.slot.index, l.offers.List[from.offer].Action, int(c.rules[chosen.rule].partner)-1)
+		kept := choices[chosen.state].Keeps(l.slot.index, l.offers.List[from.offer].Action, int(c.rules[chosen.rule].partner)-1)
+		loses[chosen.state] = loses[chosen.state] || !kept
+		return !kept
 	})
+	for state := range choices {
+		if !loses[state] {
+			choices[state] = nil
+		}
+	}
 }
 
 // admitAll stores the choices of an expanded batch. It gives false if it had to drop one, since that would close a cycle.
