@@ -10,7 +10,6 @@ import (
 
 	"ccscheck/bisim"
 	"ccscheck/internal/engine/ample"
-	"ccscheck/internal/engine/network"
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/lang/ground"
 	"ccscheck/internal/lang/value"
@@ -21,8 +20,8 @@ import (
 // A partialOrder is what a question needs of a reduced space.
 type partialOrder struct {
 	// sees takes one of the actions that a step goes by.
-	sees               func(lts.Action) bool
-	linear, wholeStart bool
+	sees   func(lts.Action) bool
+	linear bool
 	// behind says that a tau also goes by the action behind it.
 	behind bool
 }
@@ -92,16 +91,15 @@ func orderForRelation(r bisim.Relation) (*partialOrder, error) {
 	switch r {
 	case bisim.WeakTrace, bisim.Failures, bisim.FailuresDivergences:
 		order.linear = true
-	case bisim.Congruence:
-		order.wholeStart = true
 	case bisim.DivBranching, bisim.Branching, bisim.Weak, bisim.WeakSimulation:
+	case bisim.Congruence: // a first state that loses a step keeps a tau, after which all is as before
 	default:
 		return nil, &UnfitError{fmt.Sprintf("the relation %s sees every silent step", r)}
 	}
 	return order, nil
 }
 
-func (o *partialOrder) options(heap *value.Heap) network.PruneOptions {
+func (o *partialOrder) options(heap *value.Heap) ample.Options {
 	sees := func(d term.Detail) bool {
 		action, behind := d.Action.Structure(heap), d.Behind.Structure(heap)
 		switch {
@@ -114,5 +112,5 @@ func (o *partialOrder) options(heap *value.Heap) network.PruneOptions {
 		output.Direction = lts.Output
 		return o.sees(behind) || d.Handshake && o.sees(output)
 	}
-	return network.PruneOptions{Options: ample.Options{Sees: sees, Linear: o.linear}, WholeStart: o.wholeStart}
+	return ample.Options{Sees: sees, Linear: o.linear}
 }

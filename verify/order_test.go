@@ -32,6 +32,7 @@ func byMethod(t *testing.T, claims []verify.Claim, m verify.Method, mostStates i
 func TestPartialOrderAgreesWithDirectExploration(t *testing.T) {
 	t.Parallel()
 	const seeds, claimsEach, most = 1000, 4, 300
+	unexplained := verify.Options{Method: verify.PartialOrder, Explain: verify.ExplainNone, Explore: ccs.ExploreOptions{MaxStates: most}}
 	tally := map[string]int{}
 	for seed := range seeds {
 		r := random.New(seed)
@@ -46,6 +47,12 @@ func TestPartialOrderAgreesWithDirectExploration(t *testing.T) {
 				t.Fatalf("seed %d: %v\n%s", seed, want.Fault, text)
 			} else if want.Verdict == lts.Undecided {
 				continue
+			}
+			// Without evidence, safety is decided as the search goes by, which expands some states twice.
+			for got := range verify.Run(t.Context(), claims[i:i+1], unexplained) {
+				if got.Verdict != want.Verdict && got.Stop == nil {
+					t.Fatalf("seed %d, %s, without evidence: got %v, want %v\n%s", seed, want.Title, got.Verdict, want.Verdict, text)
+				}
 			}
 			for name, got := range map[string]verify.Result{
 				"whole": byMethod(t, claims[i:i+1], verify.PartialOrder, most)[0],

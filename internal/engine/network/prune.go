@@ -16,17 +16,9 @@ import (
 	"ccscheck/internal/engine/term"
 )
 
-// PruneOptions says what a pruned network must keep.
-type PruneOptions struct {
-	ample.Options
-	// WholeStart says that the first state keeps all its transitions.
-	WholeStart bool
-}
-
 type pruner struct {
-	chooser    *ample.Chooser
-	wholeStart bool
-	pruned     map[explore.Key]*prunedState
+	chooser *ample.Chooser
+	pruned  map[explore.Key]*prunedState
 	// choices has those of each batch of this round that has any, by state.
 	choices    map[*explore.Batch][]*ample.Choice
 	components []term.Term
@@ -42,10 +34,10 @@ type prunedState struct {
 }
 
 // Prune has states keep only some of their transitions. No state may have been expanded.
-func (n *Network) Prune(opts PruneOptions) {
+func (n *Network) Prune(opts ample.Options) {
 	n.pruner = &pruner{
-		chooser: ample.NewChooser(n.store, opts.Options), wholeStart: opts.WholeStart,
-		pruned: map[explore.Key]*prunedState{}, choices: map[*explore.Batch][]*ample.Choice{},
+		chooser: ample.NewChooser(n.store, opts),
+		pruned:  map[explore.Key]*prunedState{}, choices: map[*explore.Batch][]*ample.Choice{},
 	}
 }
 
@@ -110,7 +102,7 @@ func (n *Network) choose(key *explore.Key) (*ample.Choice, error) {
 		p.rest--
 		return nil, nil
 	}
-	if isWhole(key) || p.wholeStart && *key == n.initial {
+	if isWhole(key) {
 		return nil, nil
 	}
 	w.makeRoom()
