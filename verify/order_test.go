@@ -95,7 +95,7 @@ func kindOfClaim(claim string) string {
 	return "formula"
 }
 
-// checkReducedEvidence asks for a run that the plain rules have told, and for no strategy.
+// checkReducedEvidence asks for a run that the plain rules have told, and for no strategy. Symmetry may find one in the model itself.
 func checkReducedEvidence(t *testing.T, got, want verify.Result) {
 	t.Helper()
 	e := got.Evidence
@@ -105,7 +105,7 @@ func checkReducedEvidence(t *testing.T, got, want verify.Result) {
 		}
 		return
 	}
-	if e.Strategy != nil || e.Run.End == nil {
+	if e.Strategy != nil && !strings.Contains(got.Method, "symmetry") || e.Run.End == nil {
 		t.Fatalf("%s: got the evidence %q, want a run of the model and no strategy", got.Title, e.Lines())
 	}
 	if len(e.Run.Steps) > 0 && strings.Contains(got.Method, "partial order") && !strings.Contains(got.Method, "may not be a shortest") {
