@@ -255,7 +255,7 @@ func TestWalksAreShortened(t *testing.T) {
 		{lock, "Never({open})", 8},
 		{"C(n) = up.C(n + 1) + reset.C(0) + if n == 40 then boom.0; Up = 'up.Up; Reset = 'reset.Reset; Main = (C(0) | Up | Reset) \\ {up, reset};", "Never({boom})", 41},
 		{"C(n) = tau.C(n + 1) + if n == 3000 then boom.0; Main = C(0);", "Never({boom})", 3001},
-		{"C(i, n) = tau.C(i, n + 1) + if i == 1 and n == 20 then boom.0; Main = par i in 1..4 . C(i, 0);", "Never({boom})", 21},
+		{"C(i, n) = tau.C(i, n + 1) + if i == 4 and n == 20 then boom.0; Main = par i in 1..4 . C(i, 0);", "Never({boom})", 21},
 		{"Spawn = tau.(Spawn | job.0); Main = Spawn;", "[-*.job.job.job.job.job]ff", 10},
 	} {
 		agent, f := agentAndFormula(t, c.text, c.formula)
