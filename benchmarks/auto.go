@@ -46,8 +46,11 @@ func autoSpinTable(ctx context.Context, b *bench, models []model) table {
 	t := table{
 		title: "Auto, against Spin with its partial-order reduction",
 		note: "The Promela has Spin's own channels, with xr and xs, and both find that the claim holds. Spin's time is that of building its verifier " +
-			"and running it, with the better of -O0 and -O2. Its search alone is the faster of the two. " + fmt.Sprintf("Target: %s.", wanted),
-		columns: append([]column{{"method", ""}, {"states", ""}, {"Spin states", ""}, {"Spin search alone", "s"}}, comparisonColumns("Spin")...),
+			"and running it, with the better of -O0 and -O2. Its search alone is the faster of the two. " +
+			"Partial order alone is ccscheck with that method named, which spares the direct search that auto starts with. " + fmt.Sprintf("Target: %s.", wanted),
+		columns: append([]column{
+			{"method", ""}, {"states", ""}, {"Spin states", ""}, {"partial order alone", "s"}, {"Spin search alone", "s"},
+		}, comparisonColumns("Spin")...),
 	}
 	if t.skipped = missing("spin", "gcc"); t.skipped != "" {
 		return t
@@ -57,8 +60,12 @@ func autoSpinTable(ctx context.Context, b *bench, models []model) table {
 		if err != nil {
 			return nil, err
 		}
+		named, err := b.decideBy(ctx, "partial-order", m.args("verify"))
+		if err != nil {
+			return nil, err
+		}
 		peer, err := b.spinReduced(ctx, m)
-		cells := []cell{own.methodCell(), countCell(own.States), countCell(peer.states), timeCell(peer.search)}
+		cells := []cell{own.methodCell(), countCell(own.States), countCell(peer.states), timeCell(named.Cost), timeCell(peer.search)}
 		return append(cells, comparison{own.Cost, peer.whole}.cells(wanted)...), err
 	})
 }
