@@ -196,7 +196,7 @@ func (r *runner) byNamedMethod(ctx context.Context, i int, m Method, o *Outcome)
 	c, memory := r.written[i], r.memoryOf(i)
 	var tried Outcome
 	err := memory.refusal
-	if err == nil {
+	if err == nil || c.Formula == nil {
 		err = r.attempt(ctx, i, m)(ctx, &tried)
 	}
 	refusal, isUnfit := errors.AsType[*ccs.UnfitError](err)

@@ -5,8 +5,12 @@ package verify
 //
 // The rivals together get a fifth of the direct search's work, which is all that is lost if none helps. But a
 // reduction that reaches some depth in a fraction of the work that the direct search needed leads, and gets most.
+//
+// A small model is always decided directly. But one can be seen to be large early on: its levels are
+// still nearly doubling, while a reduction has shown that there are several times as many to come.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -20,9 +24,9 @@ import (
 
 // Amounts of work, in the units of a [limit.Stride].
 const (
-	// smallWork is what a claim is given before any rival joins, unless a rival has decided an earlier claim about its agent.
-	smallWork = 16 << 20
-	turnWork  = smallWork / 64
+	// A model is large once its direct search has done smallWork. It may be seen to be so from leastWork on.
+	smallWork, leastWork = 16 << 20, 1 << 20
+	turnWork             = smallWork / 64
 	// A reduction that shows no gain in trialWork rests. Minimising part by part shows none until it ends, and slows down after partsWork.
 	trialWork, partsWork = smallWork / 4, smallWork / 2
 	// evidenceWork is how long the direct search may look for the evidence that a rival's verdict lacks.
@@ -34,6 +38,8 @@ const (
 	leadFactor              = 8
 	// A reduction leads from leadingGain on, and is worth going on with from someGain on.
 	leadingGain, someGain = 4, 1.5
+	// A search explodes if its work grows so much in a level, and is far from its end if a reduction is so many times as deep.
+	explosiveGrowth, farDeeper = 1.8, 3
 )
 
 // progress is what an attempt has done.
@@ -49,6 +55,11 @@ func (p *progress) add(s limit.Stride) {
 	if s.Total > p.largest {
 		p.levels, p.largest = s.Levels, s.Total
 	}
+}
+
+func (p *progress) explodes() bool {
+	last := len(p.levels) - 1
+	return last > 0 && float64(p.levels[last]) >= explosiveGrowth*float64(p.levels[last-1])
 }
 
 // A rival is an attempt that runs as a coroutine.
@@ -76,11 +87,11 @@ type memory struct {
 }
 
 func (r *runner) memoryOf(i int) *memory {
-	agents := [2]*ccs.Agent{r.written[i].Left.Agent, r.written[i].Right.Agent}
-	if r.memories[agents] == nil {
-		r.memories[agents] = new(memory)
+	agent := cmp.Or(r.written[i].Left.Agent, r.written[i].Right.Agent)
+	if r.memories[agent] == nil {
+		r.memories[agent] = new(memory)
 	}
-	return r.memories[agents]
+	return r.memories[agent]
 }
 
 type race struct {
@@ -91,6 +102,7 @@ type race struct {
 	rivals []*rival
 	// directEnded says that a bound has stopped the direct search.
 	directEnded bool
+	isLarge     bool
 	winner      *rival
 }
 
@@ -108,7 +120,7 @@ func (r *runner) byAnyMethod(ctx context.Context, i int, o *Outcome) error {
 	if own.Err() != nil {
 		r.closeClaim(i)
 	}
-	if x.rivals == nil {
+	if !x.isLarge {
 		return err
 	}
 	if !x.isWon() && (o.Verdict != lts.Undecided || !limit.Reached(err)) {
@@ -134,10 +146,14 @@ func (r *runner) byAnyMethod(ctx context.Context, i int, o *Outcome) error {
 
 // giveTurns lets the rivals catch up with their shares. It reports whether the direct search should stop.
 func (x *race) giveTurns(ctx context.Context) bool {
+	if x.direct.work < leastWork {
+		return false
+	}
+	x.isLarge = x.isLarge || x.direct.work >= smallWork || x.memory.winner != ""
+	if !x.isLarge && !x.direct.explodes() {
+		return false
+	}
 	if x.rivals == nil {
-		if x.direct.work < smallWork && (x.memory.winner == "" || x.direct.work < smallWork/16) {
-			return false
-		}
 		x.startRivals(ctx)
 	}
 	for ctx.Err() == nil && !x.isWon() {
@@ -151,13 +167,14 @@ func (x *race) giveTurns(ctx context.Context) bool {
 			break
 		}
 		x.advance(next)
+		x.isLarge = x.isLarge || len(next.levels) >= farDeeper*len(x.direct.levels)
 	}
 	return x.isWon()
 }
 
 // isWon reports whether a rival has decided the claim, and no better evidence is to be waited for.
 func (x *race) isWon() bool {
-	return x.winner != nil && (!x.lacksEvidence(x.winner) || x.direct.work > evidenceWork)
+	return x.isLarge && x.winner != nil && (!x.lacksEvidence(x.winner) || x.direct.work > evidenceWork)
 }
 
 func (x *race) lacksEvidence(v *rival) bool {
@@ -197,7 +214,7 @@ func (x *race) stopRivals() {
 }
 
 func (x *race) advance(v *rival) {
-	v.pauseAt = v.work + turnWork
+	v.pauseAt = v.work + min(turnWork, x.direct.work/16)
 	if _, paused := v.resume(); paused {
 		return
 	}
@@ -243,6 +260,10 @@ func (x *race) rests(v *rival) bool {
 func (x *race) allowance(v *rival) int {
 	leader := x.leader()
 	switch {
+	case !x.isLarge && v.method.isReduction() && x.winner == nil:
+		return x.direct.work / rivalsShare / 2
+	case !x.isLarge:
+		return 0
 	case x.directEnded && (v == leader || leader == nil && x.gain(v) >= someGain):
 		return math.MaxInt
 	case v == leader:

@@ -41,8 +41,8 @@ func TestAutoFindsAMethodAndKeepsToIt(t *testing.T) {
 			}
 			all, turn = append(all, o), turn+1
 		}
-		if most[1] > most[0]/4 {
-			t.Errorf("the second claim explored %d states, and the first %d", most[1], most[0])
+		if max(most[0], most[1]) > smallWork/64 {
+			t.Errorf("the claims explored %v states, though they were exploding", most)
 		}
 		if first == nil {
 			first = all
@@ -91,5 +91,25 @@ func TestAMethodThatDoesNotFitGivesWay(t *testing.T) {
 	}
 	if o := outcomes(t.Context(), t, text, Options{Method: "quick"})[0]; o.Fault == nil {
 		t.Errorf("an unknown method gave %+v", o)
+	}
+}
+
+func TestALargeModelIsKnownToTheNextClaim(t *testing.T) {
+	// The levels of a pipeline grow slowly.
+	const text = `C(i) = c[i](x).'c[i + 1](x).C(i); S = 'c[0](0).S + 'c[0](1).S; E = c[20](x).out.E;
+		Sys = (S | E | par i in 0..19 . C(i)) \ {c}; check Sys |= DeadlockFree; check Sys |= Inevitably({out});`
+	model, err := ccs.Parse(t.Context(), "test.ccs", text, ccs.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	most, turn := [2]int{}, 0
+	opts := Options{Explore: ccs.ExploreOptions{Progress: func(s lts.Size) { most[turn] = max(most[turn], s.States) }}}
+	for _, o := range Run(t.Context(), Claims(model), opts) {
+		if turn++; o.Verdict != lts.True || o.Method == "" {
+			t.Errorf("got %+v", o)
+		}
+	}
+	if most[1] > most[0]/4 {
+		t.Errorf("the second claim explored %d states, and the first %d", most[1], most[0])
 	}
 }

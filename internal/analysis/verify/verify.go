@@ -117,8 +117,8 @@ type runner struct {
 	forRuns map[int]*ccs.Agent
 	// moved holds, by claim, the time spent on it in other turns, less that spent on others in its own.
 	moved map[int]time.Duration
-	// memories is by the agents of a claim. early holds the outcomes of short tries, and is nil until those are made.
-	memories map[[2]*ccs.Agent]*memory
+	// memories is by the first agent of a claim. early holds the outcomes of short tries, and is nil until those are made.
+	memories map[*ccs.Agent]*memory
 	early    map[int]Outcome
 	// reduced says that the runner is an attempt's, so that its systems are not the agents' own.
 	reduced, isShortTry bool
@@ -145,7 +145,7 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq2[Claim, Out
 func newRunner(claims []Claim, opts Options) *runner {
 	opts.Method = cmp.Or(opts.Method, Auto)
 	r := &runner{
-		memories: map[[2]*ccs.Agent]*memory{}, written: claims,
+		memories: map[*ccs.Agent]*memory{}, written: claims,
 		opts: opts, claims: slices.Clone(claims), about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
 		formulas: map[int]expansion{}, scans: map[*ccs.Agent]*scan{}, warned: map[string]bool{}, moved: map[int]time.Duration{},
 		forRuns: map[int]*ccs.Agent{},

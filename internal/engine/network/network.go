@@ -92,6 +92,8 @@ type Network struct {
 	scheduler
 	// evaluated counts the steps and replies whose targets were evaluated.
 	work, evaluated int
+	// wideEffort is what states of many components have cost beyond others.
+	wideEffort int
 }
 
 // New compiles the network that starts as t. The network takes the store over.
@@ -124,7 +126,7 @@ func (n *Network) Work() int { return n.work }
 // Effort implements [explore.System].
 func (n *Network) Effort() int {
 	const workCost, evaluationCost = 3, 40
-	return workCost*n.work + evaluationCost*n.evaluated
+	return workCost*n.work + evaluationCost*n.evaluated + n.wideEffort
 }
 
 // Place implements [explore.System]. Equal pieces of text are one state, and the search may have used any of them.

@@ -185,6 +185,8 @@ func (n *Network) expand(ctx context.Context, batches []*explore.Batch, workers 
 		transitions += len(b.Labels)
 		n.work += works[i]
 	}
+	const narrow = 32 // slots
+	n.wideEffort += max(0, n.widest-narrow) * (states + transitions/4)
 	n.effort = 2 + (transitions+4*(n.work-workBefore))/max(1, states)
 	// The cache is dropped only between rounds, so a round must add little to it.
 	const cacheWeight = 8
