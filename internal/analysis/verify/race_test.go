@@ -24,25 +24,15 @@ func TestAutoSaysNothingOfASmallModel(t *testing.T) {
 // cells has 3^24 states, and its cells are all different.
 const cells = `C(i) = 'on[i].'off[i].'rest[i].C(i); Sys = par i in 1..24 . C(i);`
 
-func TestAutoFindsAMethodAndKeepsToIt(t *testing.T) {
+func TestAutoFindsTheSameMethodWithAnyWorkers(t *testing.T) {
 	const text = cells + `check Sys |= [-*.'on[1].(-'off[1])*.'on[1]]ff; check Sys |= [-*.'on[2].(-'off[2])*.'on[2]]ff;`
 	var first []Outcome
 	for _, workers := range []int{1, 3} {
-		most, turn := [2]int{}, 0
-		opts := Options{Explore: ccs.ExploreOptions{Workers: workers, Progress: func(s lts.Size) { most[turn] = max(most[turn], s.States) }}}
-		model, err := ccs.Parse(t.Context(), "test.ccs", text, ccs.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		var all []Outcome
-		for _, o := range Run(t.Context(), Claims(model), opts) {
+		all := outcomes(t.Context(), t, text, Options{Explore: ccs.ExploreOptions{Workers: workers}})
+		for _, o := range all {
 			if o.Verdict != lts.True || o.Method == "" || o.Method == "explored directly" {
 				t.Fatalf("got %+v", o)
 			}
-			all, turn = append(all, o), turn+1
-		}
-		if max(most[0], most[1]) > smallWork/64 {
-			t.Errorf("the claims explored %v states, though they were exploding", most)
 		}
 		if first == nil {
 			first = all
@@ -81,7 +71,7 @@ func TestEachClaimHasItsOwnTime(t *testing.T) {
 }
 
 func TestAMethodThatDoesNotFitGivesWay(t *testing.T) {
-	const text = "P = a.b.P; check P |= Always(Possibly(<a>tt)); check P |= ltl always eventually {b} fairly; check P ~ P by strong;"
+	const text = "P = a.b.P; check P |= <a><b>Always(Possibly(<a>tt)); check P |= ltl always eventually {b} fairly; check P ~ P by strong;"
 	for _, m := range []Method{Symmetry, PartialOrder, BothReductions, Compositional, Random} {
 		for i, o := range outcomes(t.Context(), t, text, Options{Method: m}) {
 			if o.Verdict != lts.True || !strings.HasPrefix(o.Method, "explored directly: ") {
@@ -111,5 +101,14 @@ func TestALargeModelIsKnownToTheNextClaim(t *testing.T) {
 	}
 	if most[1] > most[0]/4 {
 		t.Errorf("the second claim explored %d states, and the first %d", most[1], most[0])
+	}
+}
+
+func TestAnExplodingModelIsSeenToBeLargeEarly(t *testing.T) {
+	most := 0
+	opts := Options{Explore: ccs.ExploreOptions{Progress: func(s lts.Size) { most = max(most, s.States) }}}
+	o := outcomes(t.Context(), t, "R = a.b.c.d.R; check par i in 1..20 . R |= Always(<a>tt or <b>tt or <c>tt or <d>tt);", opts)[0]
+	if o.Verdict != lts.True || o.Method != "reduced by symmetry" || most > smallWork/64 {
+		t.Errorf("got %+v, after %d states", o, most)
 	}
 }
