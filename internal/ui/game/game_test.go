@@ -304,13 +304,18 @@ func TestThreadsArePlayedInTheirOwnTerms(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, claim := range model.Claims() {
+		if isFair := strings.Contains(claim.Title, "fair"); Playable(claim) == isFair {
+			t.Fatalf("%s: only claims that assume no fairness have a game", claim.Title)
+		} else if isFair {
+			continue
+		}
 		g, err := begin(t, claim, ccs.ExploreOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		turn := turnAfter(t, g)
 		legend := strings.Join(turn.Legend, "\n")
-		if strings.Contains(legend, "!") || strings.Contains(claim.Title, "fair") && !strings.Contains(legend, "[“P(1) has a turn”]") {
+		if strings.Contains(legend, "!") {
 			t.Errorf("the formula is shown as %s", legend)
 		}
 		for _, entry := range turn.Log {
