@@ -143,6 +143,20 @@ func TestSymmetryStopsWhereItMust(t *testing.T) {
 	}
 }
 
+func TestSymmetryUnrollsALoopUntilItCloses(t *testing.T) {
+	const text = `symmetric S = 3; T(i, j, k) = 'at[i].T(j, k, i); Sys = sum i in S, j in S - {i}, k in S - {i, j} . go.T(i, j, k);
+		check Sys |= Inevitably({stop}); check Sys |= ltl eventually {stop}; check Sys / {at} <= go.0 by failures-divergences;`
+	claims := claimsOf(t, text)
+	for i, o := range decided(t, claims, Symmetry) {
+		if o.Sizes[0].States != 2 || o.Evidence == nil || o.Evidence.Run == nil || o.Evidence.Run.Loop != 3 {
+			t.Fatalf("%s: got %+v", claims[i].Title, o)
+		}
+		if err := followed(t, claims[i].Left.Agent, o.Evidence.Run); err != nil {
+			t.Errorf("%s: %v", claims[i].Title, err)
+		}
+	}
+}
+
 func TestSymmetryMeetsFaultsOnRealRuns(t *testing.T) {
 	faults := 0
 	for seed := range 400 {
@@ -183,6 +197,8 @@ func TestSymmetryKeepsOneStateForEachOrbit(t *testing.T) {
 		{"R = a.b.c.d.R; check par i in 1..14 . R |= DeadlockFree;", 680},
 		{"A = a.'x.A; B = x.b.B; check par i in 1..5 . (A | B) \\ {x} |= DeadlockFree;", 56},
 		{"J = a.b.0; check go.(J | J | fork.(J | J) | J) |= [-*.c]ff;", 32},
+		// The last of these states get no frame.
+		{"symmetric S = 200; check par i in S . 'a[i].0 |= [-*.c]ff;", 201},
 		// The graphs on five vertices.
 		{"symmetric V = 5; G(es) = sum u in V, v in V - {u} . tau.G(es + {{u, v}}); check G({}) |= DeadlockFree;", 34},
 		// The functions from four values to themselves, and those that are not total.

@@ -72,8 +72,10 @@ func SmallSymmetricModel(r *rand.Rand) string {
 		'^': {"c[x]", "'c[x]", "'c[x]", "'v(x)", "v(y: {x})", "'w({x})", "tau", "a"},
 		'&': {"A0", "A1"},
 		'?': {"&(x, y, s)", "&(x, y, s)", "&(x, y, s)", "0"},
-		'~': {"par x in S . A0(x, x, {})", "par x in S . A0(x, x, {})", "sum x in S . tau.A0(x, x, {})", "(par x in S . A0(x, x, {})) / {c}"},
-	}.expand(r, "symmetric S = 3; A0(x, y, s) = ^.A1(x, y, s); A1(x, y, s) = ^.? + ^.?; Idle = 0; Main = ~; Other = ~;\n", 2)
+		'~': {"par x in S . A0(x, x, {})", "par x in S . A0(x, x, {})", "sum x in S . tau.A0(x, x, {})", "(par x in S . A0(x, x, {})) / {c}",
+			"sum x in S, y in S - {x}, z in S - {x, y} . tau.Turn(x, y, z)"},
+	}.expand(r, "symmetric S = 3; A0(x, y, s) = ^.A1(x, y, s); A1(x, y, s) = ^.? + ^.?; Idle = 0;\n"+
+		"Turn(x, y, z) = ^.Turn(y, z, x); Main = ~; Other = ~;\n", 2)
 }
 
 // A claimMaker writes formulas in which some variables are values of S.
@@ -130,7 +132,7 @@ func (m claimMaker) linear(depth int) string {
 		return m.predicate()
 	}
 	if depth == 0 {
-		return "{" + m.action() + "}"
+		return fmt.Sprintf(Pick(m.Rand, "{%[1]s}", "{%[1]s}", "({%[1]s} => next not {%[1]s})", "({%[1]s} => next eventually {%[2]s})"), m.action(), m.action())
 	}
 	if m.IntN(3) == 0 && len(m.variables) < 2 {
 		head, inner := m.binding("forall", "forall", "exists")
@@ -145,7 +147,12 @@ func SymmetricClaims(r *rand.Rand, relations []string) string {
 	plain, observing := claimMaker{Rand: r}, claimMaker{Rand: r, observes: true}
 	named := claimMaker{r, []string{"k"}, r.IntN(2) == 0}
 	assuming := Pick(r, "", "", "", " fairly", " assuming fair {"+plain.action()+"}", " assuming strongly fair {tau, c}", " assuming fair {'c[k]} for k in S")
+	linear := Pick(r, plain, observing).linear(2 + r.IntN(2))
+	if r.IntN(3) == 0 {
+		head, inner := plain.binding("forall", "exists")
+		linear = Pick(r, "not always ", "eventually always ", "not eventually not ", "not eventually ") + head + inner.linear(r.IntN(2))
+	}
 	return fmt.Sprintf("check Main |= %s;\ncheck Main |= %s;\ncheck Main |= ltl %s%s;\ncheck with k in S: %s |= val(k == k) and %s;\ncheck Main %s;\n",
-		plain.formula(3), observing.formula(3), Pick(r, plain, observing).linear(2+r.IntN(2)), assuming,
+		plain.formula(3), observing.formula(3), linear, assuming,
 		Pick(r, "Main", "A0(k, k, {})", "(Main | b.'v(k).'c[k].0) \\ {v}"), named.formula(2), Pick(r, relations...))
 }
