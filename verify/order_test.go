@@ -139,7 +139,9 @@ func TestPartialOrderSaysWhatItCannotKeep(t *testing.T) {
 // Random claims seldom need these.
 func TestPartialOrderIsNotMisledByClaims(t *testing.T) {
 	for _, text := range []string{
-		// Once the second process has ended, the hidden step goes by its first name.
+		// A hidden step goes by the name that was hidden, whether or not the filters have merged.
+		`Main = (a.0 | c.0)[b/a] / {b}; check Main |= ltl (not {c}) until {b};`,
+		`Main = (a.0 | c.0)[b/a][tau/b]; check Main |= ltl (not {c}) until {b};`,
 		`Main = ((go.a.0)[b/a] | tau.0) / {b}; check Main |= ltl always not {b};`,
 		`Main = ('c.0 | c.0 | a.0) \ {c}; check Main |= ltl (not {a}) until {c};`,
 		`Main = (tau.a.0 + tau.b.0) | go.0; check Main |= <-*.go>(Possibly(<<a>>tt) and Possibly(<<b>>tt));`,

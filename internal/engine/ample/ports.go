@@ -103,7 +103,7 @@ func (f *forecast) add(p *port, u user) {
 type end struct {
 	stops []stop
 	fate  term.Fate
-	// name is the channel's last.
+	// name is the one that it has at the top, or under which it is hidden.
 	name term.Name
 }
 
@@ -175,11 +175,7 @@ func (c *Chooser) end(s *slot, a term.Action) *end {
 		opposite := own
 		opposite.Direction = program.Input + program.Output - own.Direction
 		e.stops = append(e.stops, stop{c.port(s.frame, portKey{h.hub, own}), c.port(s.frame, portKey{h.hub, opposite}), h.part, e.name})
-		if fate, name := c.store.Apply(h.filter, e.name); fate == term.Passed {
-			e.name = name
-		} else {
-			e.fate = fate
-		}
+		e.fate, e.name = c.store.Apply(h.filter, e.name)
 	}
 	s.ends[a] = e
 	c.size++
@@ -222,7 +218,7 @@ func (c *Chooser) foresee(l *local) {
 	}
 	l.foreseen = true
 	outlook, err := c.store.Outlook(c.forecaster, l.term, l.slot.variants)
-	if c.fails(err) || outlook.Unbounded || c.store.HasOwners() && l.slot.hidesRenamed(outlook.Filter) {
+	if c.fails(err) || outlook.Unbounded {
 		return
 	}
 	var words []byte
@@ -240,19 +236,6 @@ func (c *Chooser) foresee(l *local) {
 		l.slot.forecasts[key] = c.newForecast(l, outlook.Filter, later)
 	}
 	l.isQueue, l.forecast = outlook.IsQueue, l.slot.forecasts[key]
-}
-
-// hidesRenamed reports whether one filter may hide what a lower one has renamed, given the component's own.
-// The two merge when the other components between them have ended, and that changes the action behind a tau.
-func (s *slot) hidesRenamed(own *term.Filter) bool {
-	renames := own.Has(term.Passed)
-	for _, h := range s.path {
-		if renames && h.filter.Has(term.Hidden) {
-			return true
-		}
-		renames = renames || h.filter.Has(term.Passed)
-	}
-	return false
 }
 
 func (c *Chooser) newForecast(l *local, filter *term.Filter, later []*program.Forecast) *forecast {

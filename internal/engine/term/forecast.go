@@ -99,16 +99,3 @@ func (f *Filter) AppendPassing(passing []program.ChannelUse, u program.ChannelUs
 	}
 	return append(passing, u)
 }
-
-// Has reports whether f has a rule with this fate. One that passes a name changes it.
-func (f *Filter) Has(fate Fate) bool {
-	if f == nil {
-		return false
-	}
-	for _, rules := range f.rules {
-		if slices.ContainsFunc(rules, func(r rule) bool { return r.fate == fate }) {
-			return true
-		}
-	}
-	return false
-}
