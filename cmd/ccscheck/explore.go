@@ -118,7 +118,12 @@ func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags,
 	if l == nil && flags == (exploreFlags{}) {
 		return shrunk.Agent.Count(ctx, a.exploreOptions())
 	} else if l == nil {
-		if l, err = shrunk.Agent.Explore(ctx, a.exploreOptions()); err != nil {
+		l, err = shrunk.Agent.Explore(ctx, a.exploreOptions())
+		if refusal, givesUp := errors.AsType[*ccs.UnfitError](err); givesUp {
+			*method = "explored directly: " + refusal.Reason
+			l, err = subject.Agent.Explore(ctx, a.exploreOptions())
+		}
+		if err != nil {
 			return size, err
 		}
 	}

@@ -19,11 +19,15 @@ const hintStates = 100_000
 
 // hint decides the claim again under each fairness of processes that leaves the run out, the weaker first.
 // It gives "" if the claim fails under those too.
-func (c runsCheck) hint(ctx context.Context, l *meaning.Labelled, run *ltl.Run) string {
+func (c runsCheck) hint(ctx context.Context, claim Claim, l *meaning.Labelled, run *ltl.Run) string {
 	if len(run.Loop) == 0 {
 		return ""
 	}
 	rests := l.System(ground.Processes{Assumed: true}).Rests(run.Loop)
+	if c.reduced { // no reduction keeps the runs that are fair to processes
+		c.subject = Subject{Agent: claim.Left.Agent.ForRuns(c.Observation)}
+		defer c.close(c.subject.Agent)
+	}
 	for _, fairness := range []ltl.Fairness{ltl.Weak, ltl.Strong} {
 		at := slices.IndexFunc(rests, func(r ltl.Rest) bool {
 			return r.Group >= len(c.Groups) && (r.Enabled == len(run.Loop) || fairness == ltl.Strong && r.Enabled > 0)

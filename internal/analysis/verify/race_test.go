@@ -112,3 +112,39 @@ func TestAnExplodingModelIsSeenToBeLargeEarly(t *testing.T) {
 		t.Errorf("got %+v, after %d states", o, most)
 	}
 }
+
+// W, taken alone, and V, when it is looked ahead in, come to values of n for which orders would take years.
+func TestDataThatTheModelNeverEvaluatesLetsOthersHaveTheirTurns(t *testing.T) {
+	const text = `fun orders(n, placed) = if size(placed) == n then 1 else total([orders(n, placed + [c]) for c in 1..n if not c in placed]);
+		W(n) = inc.W(n + 1) + if orders(n, []) > 0 then tau.W(n);
+		check (W(0) | 'inc.0) \ {inc} |= Never({'go});
+		V(n, m) = inc.V(n + 20, m) + if orders(n, []) > m then tau.V(n, 1 - m);
+		check (V(0, -1) | stop.0 | go.'inc.0) \ {inc, go} |= Never({'go});`
+	for i, m := range []Method{Compositional, PartialOrder} {
+		ctx, cancel := context.WithCancel(t.Context())
+		work, r := 0, newRunner(claimsOf(t, text), Options{})
+		err := r.attempt(ctx, i, m)(limit.WithPacer(ctx, func(s limit.Stride) error {
+			if work += s.Work; work > turnWork {
+				cancel()
+			}
+			return ctx.Err()
+		}), new(Outcome))
+		if cancel(); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v, wanted the pacer to stop it", m, err)
+		}
+	}
+}
+
+func TestAHintOfFairnessOwesNothingToAReduction(t *testing.T) {
+	const text = `Spin = tau.tau.Spin; check Spin | Spin | tau.a.0 |= ltl eventually {a};
+		check Spin | Spin | a.0 | (tau.0 + b.0) |= ltl eventually {b};`
+	for _, m := range []Method{Symmetry, PartialOrder, BothReductions} {
+		all := outcomes(t.Context(), t, text, Options{Method: m, ExplainFailed: true})
+		if hint := all[0].Evidence.Hint; hint != "" && !strings.Contains(hint, "the claim holds with") {
+			t.Errorf("%s: got the hint %q, though fairness mends the claim", m, hint)
+		}
+		if hint := all[1].Evidence.Hint; hint != "" {
+			t.Errorf("%s: got the hint %q, though no fairness mends the claim", m, hint)
+		}
+	}
+}

@@ -97,7 +97,7 @@ func (c runsCheck) explain(ctx context.Context, claim Claim, l *meaning.Labelled
 	}
 	e := c.evidence(ctx, l, result)
 	if claim.Expected && !c.Generated {
-		e.Hint = c.hint(ctx, l, result.Run)
+		e.Hint = c.hint(ctx, claim, l, result.Run)
 	}
 	return e
 }

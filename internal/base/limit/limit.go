@@ -135,6 +135,8 @@ type Poller struct {
 	ctx  context.Context
 	work int // since the last check
 	past int // before it
+	// reportFrom, unless 0, is the work from which each check is also a report.
+	reportFrom int
 }
 
 // NewPoller returns a poller for ctx.
@@ -165,6 +167,9 @@ func (p *Poller) Spent() int { return p.past + p.work }
 
 func (p *Poller) check() error {
 	err := Check(p.ctx)
+	if err == nil && p.reportFrom > 0 && p.Spent() > p.reportFrom {
+		err = Report(p.ctx, Stride{Work: p.work})
+	}
 	if err == nil {
 		p.work, p.past = 0, p.past+p.work
 	}

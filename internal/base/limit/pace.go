@@ -28,3 +28,13 @@ func Report(ctx context.Context, s Stride) error {
 	}
 	return nil
 }
+
+// longTask is the work after which a task reports.
+const longTask = 1 << 16
+
+// StartTask has p report its work, once that proves long, until EndTask. It is for data that the model itself may never
+// evaluate, whose cost must not hold up other work. Until then, p must be used on the goroutine that was given its context.
+func (p *Poller) StartTask() { p.reportFrom = p.Spent() + longTask }
+
+// EndTask ends what StartTask began.
+func (p *Poller) EndTask() { p.reportFrom = 0 }

@@ -109,6 +109,8 @@ func (c *Chooser) Choose(outline term.Term, components []term.Term) (*Choice, er
 	if f == nil {
 		f = c.newFrame(outline)
 	}
+	c.store.Poller().StartTask()
+	defer c.store.Poller().EndTask()
 	before := c.Work()
 	var choice *Choice
 	if c.occupy(f, components) {

@@ -97,8 +97,10 @@ func (s *splitter) explore(t term.Term) (err error) {
 	for i, c := range s.components {
 		s.state(i, c.start)
 	}
+	defer s.store.Poller().EndTask()
 	for ; len(s.queue) > 0 && err == nil; s.queue = s.queue[1:] {
 		before := s.size
+		s.store.Poller().StartTask()
 		if err = s.queue[0](); err == nil {
 			err = limit.Report(s.store.Context(), limit.Stride{Work: aloneWork * (1 + s.size - before)})
 		}

@@ -32,6 +32,7 @@ import (
 	"sync/atomic"
 
 	"ccscheck/internal/base/intern"
+	"ccscheck/internal/base/limit"
 	"ccscheck/internal/lang/program"
 	"ccscheck/internal/lang/value"
 )
@@ -129,6 +130,9 @@ func (s *Store) Context() context.Context { return s.machine.Context() }
 
 // Spend records work, and gives an error if a bound has been reached.
 func (s *Store) Spend(work int) error { return s.machine.Spend(work) }
+
+// Poller gives the one that counts the work of s.
+func (s *Store) Poller() *limit.Poller { return s.machine.Poller }
 
 func tagOf(kind Kind, number uint32) uint32 { return number<<kindBits | uint32(kind) }
 
