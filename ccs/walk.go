@@ -127,7 +127,7 @@ func (w *Walker) Follow(ctx context.Context, steps []Step) (path []Move, err err
 				best = &moves[j]
 			}
 		}
-		if best == nil || step.Hidden != "" && best.Hidden != step.Hidden {
+		if best == nil || step.Hidden != "" && best.Hidden != step.Hidden && !mayBeRelabelled(best.Step, step) {
 			story, err := w.Tell(ctx, path)
 			if err != nil {
 				return path, err
@@ -146,6 +146,13 @@ func isSame(a, b Step) bool {
 		return a.Label == b.Label && a.Deed.Thread == b.Deed.Thread && a.Deed.Text == b.Deed.Text
 	}
 	return a.Label == b.Label && a.Choice == b.Choice
+}
+
+// mayBeRelabelled reports whether two taus hide one action of one party. Only a claim about runs
+// knows the name that it had when it was hidden, if a relabelling came first.
+func mayBeRelabelled(a, b Step) bool {
+	isSame := func(p, q *Party) bool { return p == nil && q == nil || p != nil && q != nil && p.Action == q.Action }
+	return a.Hidden != "" && (a.Sender == nil) != (a.Receiver == nil) && isSame(a.Sender, b.Sender) && isSame(a.Receiver, b.Receiver)
 }
 
 // likeness ranks a move of the present state as a way to take a step: by the choice, the hidden action, the components, and then the prefixes.
