@@ -262,3 +262,19 @@ func TestSymmetryDoesNotDependOnWorkers(t *testing.T) {
 		}
 	}
 }
+
+// A replay knows its targets by their hashes. Here two steps with one label lead to states that have equal sums of prefixes.
+func TestAReplayTakesTheStepThatWasFound(t *testing.T) {
+	for _, text := range []string{
+		"symmetric S = 2; chan v: S; A = v(y).tau.v(z).'c.0; check A | A |= DeadlockFree;",
+		"A = tau.((a.0 + c.d.0) | b.0) + tau.((a.0 + b.0) | c.d.0); check A |= [tau.b][a]ff;",
+		"A = tau.((a.0 + b.0) | c.d.0) + tau.((a.0 + c.d.0) | b.0); check A |= [tau.b][a]ff;",
+	} {
+		claims := claimsOf(t, text)
+		for _, m := range []Method{Symmetry, BothReductions} {
+			if err := agreement(t, claims[0], decided(t, claims, Direct)[0], decided(t, claims, m)[0]); err != nil {
+				t.Errorf("%s, %s: %v", text, m, err)
+			}
+		}
+	}
+}

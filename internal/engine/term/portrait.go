@@ -156,7 +156,7 @@ func (p painter) sequential(t Term) (l look) {
 		l = l.plus(own)
 	}
 	p.leaves = p.leaves[:firstLeaf]
-	return p.stamp(first, l)
+	return p.stamp(first, l.with(uint64(Sequential)))
 }
 
 // unit takes a row of values at the end of a way.
@@ -173,7 +173,7 @@ func (p painter) unit(way uint64, row []value.Value) look {
 
 // row hashes some values, but leaves the collections without an order for later.
 func (p painter) row(way uint64, row []value.Value) uint64 {
-	hash := way
+	hash := mix(way, uint64(len(row))) // a way may be a small number, and hashes are added up
 	for i, v := range row {
 		var own uint64
 		switch {
