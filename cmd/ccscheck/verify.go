@@ -189,7 +189,7 @@ func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlag
 	if flags.always {
 		opts.Explain = verify.ExplainAll
 	}
-	var shown error // claims about one agent meet the same fault
+	var shown error        // claims about one agent meet the same fault
 	var all []verify.Claim // in one run, so that a hard claim does not starve later files
 	for _, s := range sources {
 		all = append(all, s.claims...)

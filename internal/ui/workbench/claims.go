@@ -14,7 +14,7 @@ const longestText = 4000
 type verifyRequest struct {
 	document
 	// Claim, if set, picks one claim, and asks for its evidence even if it passes.
-	Claim *int `json:"claim"`
+	Claim  *int          `json:"claim"`
 	Method verify.Method `json:"method"`
 }
 
@@ -29,7 +29,7 @@ type outcome struct {
 	Fault    string   `json:"fault,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	// Method says how the claim was decided, and Advice what to try if it was not.
-	Method string `json:"method,omitempty"`
+	Method string   `json:"method,omitempty"`
 	Advice []string `json:"advice,omitempty"`
 	// Difference is a formula that holds of the left side and not of the right.
 	Difference string `json:"difference,omitempty"`
