@@ -145,7 +145,7 @@ func TestRefinementIsInclusionOfTraces(t *testing.T) {
 		g.print("check F0 refines F1 in C; check F1 refines F0 in C; check F0 equals F1 in C;")
 		model := load(t, g.program)
 		for _, compositional := range []bool{false, true} {
-			got := outcomes(t, model, verify.Options{Compositional: compositional})
+			got := outcomes(t, model, verify.Options{Method: map[bool]verify.Method{true: verify.Compositional}[compositional]})
 			for i, want := range []bool{forth, back, forth && back} {
 				wantVerdict(t, fmt.Sprint("claim ", i, ", compositional ", compositional), got[i], want)
 			}

@@ -57,7 +57,7 @@ func load(t *testing.T, p *program) *ccs.Model {
 }
 
 func outcomes(t *testing.T, model *ccs.Model, opts verify.Options) (all []verify.Outcome) {
-	if opts.Explore.Workers = 1; opts.Compositional {
+	if opts.Explore.Workers = 1; opts.Method == verify.Compositional {
 		opts.Explore.MaxStates = 3 * *mostStates // a memory with dirty cells is slow to explore alone
 	}
 	for _, o := range verify.Run(t.Context(), verify.Claims(model), opts) {
@@ -231,7 +231,7 @@ func TestProgramsAgreeWithTheInterpreter(t *testing.T) {
 			t.Fatal(err)
 		}
 		direct := outcomes(t, model, verify.Options{ExplainFailed: true})
-		compressed, plain := outcomes(t, model, verify.Options{Compositional: true}), outcomes(t, printed, verify.Options{})
+		compressed, plain := outcomes(t, model, verify.Options{Method: verify.Compositional}), outcomes(t, printed, verify.Options{})
 		for i, c := range claims {
 			wantVerdict(t, c.text, direct[i], c.holds)
 			wantVerdict(t, c.text+", compressed", compressed[i], c.holds)
