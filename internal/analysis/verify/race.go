@@ -3,7 +3,7 @@ package verify
 // Auto explores directly. Once that has done some work without an answer, the other methods join it as rivals,
 // and take turns with it until one decides. Turns are measured in work and not in time, so a run can be repeated.
 //
-// The rivals together get a fifth of the direct search's work, which is all that is lost if none helps. But a
+// The rivals together get a sixth of the direct search's work, which is all that is lost if none helps. But a
 // reduction that reaches some depth in a fraction of the work that the direct search needed leads, and gets most.
 //
 // A small model is always decided directly. But one can be seen to be large early on: its levels are
@@ -34,7 +34,7 @@ const (
 )
 
 const (
-	rivalsShare, partsShare = 5, 32 // one in
+	rivalsShare, partsShare = 6, 32 // one in
 	leadFactor              = 8
 	// A reduction leads from leadingGain on, and is worth going on with from someGain on.
 	leadingGain, someGain = 4, 1.5
@@ -174,7 +174,13 @@ func (x *race) giveTurns(ctx context.Context) bool {
 
 // isWon reports whether a rival has decided the claim, and no better evidence is to be waited for.
 func (x *race) isWon() bool {
-	return x.isLarge && x.winner != nil && (!x.lacksEvidence(x.winner) || x.direct.work > evidenceWork)
+	switch {
+	case !x.isLarge || x.winner == nil:
+		return false
+	case x.lacksEvidence(x.winner):
+		return x.direct.work > evidenceWork
+	}
+	return x.winner.outcome.Evidence == nil || x.direct.work >= smallWork // a shortest trace is worth that much
 }
 
 func (x *race) lacksEvidence(v *rival) bool {
