@@ -15,6 +15,7 @@ import (
 	"ccscheck/ccs"
 	"ccscheck/internal/solve/ltl"
 	"ccscheck/internal/testkit/random"
+	"ccscheck/internal/testkit/replay"
 	"ccscheck/lts"
 	"ccscheck/verify"
 )
@@ -415,27 +416,8 @@ func (w *world) hasRowOfThree() bool {
 
 // walk follows a run on the agent itself, as sim and the workbench do.
 func walk(t *testing.T, agent *ccs.Agent, run *verify.Path, sameMovers bool) error {
-	w, err := agent.Walker(t.Context())
-	if err != nil {
-		return err
-	}
-	var steps []ccs.Step
-	for _, step := range run.Steps {
-		steps = append(steps, step.ToFollow())
-	}
-	path, err := w.Follow(t.Context(), steps)
-	if err != nil {
-		return err
-	}
-	states := []lts.State{0}
-	for _, m := range path {
-		states = append(states, m.To)
-	}
-	if states[len(path)] != states[len(path)-run.Loop] {
-		return fmt.Errorf("the loop does not come back: %v", states)
-	}
-	story, err := w.Tell(t.Context(), path)
-	for i := 0; i < len(path) && err == nil && sameMovers; i++ {
+	story, err := replay.Story(t.Context(), agent, run)
+	for i := 0; err == nil && sameMovers && i < len(story.Steps); i++ {
 		got, want := story.Steps[i], run.Steps[i]
 		if got.Sender != nil && got.Sender.Component != want.Sender.Lane || got.Receiver != nil && got.Receiver.Component != want.Receiver.Lane {
 			return fmt.Errorf("step %d is taken by other components", i+1)

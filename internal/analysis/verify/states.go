@@ -50,7 +50,7 @@ func (r *runner) checkStates(ctx context.Context, i int, f *mucalc.Formula, o *O
 	}
 	// The fault, or the states that were too many, may be another claim's.
 	r.close(c.Left.Agent)
-	c.Left.Agent = c.Left.Agent.For().For(f)
+	c.Left = r.written[i].Left.observing(f)
 	alone := newRunner([]Claim{c}, r.opts)
 	defer alone.closeAll()
 	alone.formulas[0], alone.warned = expansion{formula: f}, r.warned

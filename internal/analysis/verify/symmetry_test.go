@@ -11,6 +11,7 @@ import (
 	"ccscheck/ccs"
 	"ccscheck/internal/evidence"
 	"ccscheck/internal/testkit/random"
+	"ccscheck/internal/testkit/replay"
 	"ccscheck/lts"
 )
 
@@ -40,26 +41,8 @@ func decided(t *testing.T, claims []Claim, m Method) (all []Outcome) {
 // followed gives an error unless a run is one of an agent, and its loop closes.
 func followed(t *testing.T, agent *ccs.Agent, run *evidence.Run) error {
 	t.Helper()
-	walker, err := agent.Walker(t.Context())
-	if err != nil {
-		return err
-	}
-	var steps []ccs.Step
-	for _, step := range run.Steps {
-		steps = append(steps, step.ToFollow())
-	}
-	moves, err := walker.Follow(t.Context(), steps)
-	if err != nil {
-		return err
-	}
-	states := []lts.State{0}
-	for _, m := range moves {
-		states = append(states, m.To)
-	}
-	if states[len(moves)] != states[len(moves)-run.Loop] {
-		return errors.New("the loop does not close")
-	}
-	return nil
+	_, err := replay.Story(t.Context(), agent, run)
+	return err
 }
 
 // agreement gives an error unless a reduced outcome has the verdict of a direct one, and evidence as good.

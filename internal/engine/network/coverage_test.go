@@ -6,7 +6,6 @@ import (
 	"maps"
 	"testing"
 
-	"ccscheck/internal/base/diag"
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/lang/program"
@@ -46,23 +45,13 @@ func firingsByTerms(t *testing.T, store *term.Store, state term.Term, firings ma
 
 func checkFirings(t *testing.T, text string, budgets Budgets, opts explore.Options) map[int]int {
 	t.Helper()
-	p, err := program.Load(t.Context(), program.File{Source: &diag.Source{Text: text}}, program.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	body, err := p.Process(t.Context(), &diag.Source{Text: "Main"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	store := term.NewStore(t.Context(), p)
-	store.Cover()
-	start, err := store.Unfold(body)
-	if err != nil {
-		t.Fatal(err)
-	}
+	var p *program.Program
+	n := compileWith(t, text, budgets, func(store *term.Store, loaded *program.Program) {
+		store.Cover()
+		p = loaded
+	})
 	var tally Tally
 	opts.Visit = func(v explore.Visited) { tally.Add(v.Labels) }
-	n := New(store, start, budgets)
 	search := explore.New(n, opts)
 	if err := search.Run(t.Context()); err != nil && !errors.Is(err, lts.ErrMaxStates) {
 		t.Fatal(err)
@@ -72,7 +61,7 @@ func checkFirings(t *testing.T, text string, budgets Budgets, opts explore.Optio
 		got[p.Points()[point].Proc.(*program.Prefix).Pos.Offset] = count
 	}
 	for s := range lts.State(search.Explored()) {
-		firingsByTerms(t, store, n.Term(search.Key(s)), want)
+		firingsByTerms(t, n.store, n.Term(search.Key(s)), want)
 	}
 	if !maps.Equal(got, want) {
 		t.Fatalf("%+v: got the firings %v, want %v\n%s", budgets, got, want, text)

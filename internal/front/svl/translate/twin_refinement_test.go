@@ -144,10 +144,10 @@ func TestRefinementIsInclusionOfTraces(t *testing.T) {
 		}
 		g.print("check F0 refines F1 in C; check F1 refines F0 in C; check F0 equals F1 in C;")
 		model := load(t, g.program)
-		for _, compositional := range []bool{false, true} {
-			got := outcomes(t, model, verify.Options{Method: map[bool]verify.Method{true: verify.Compositional}[compositional]})
+		for _, method := range []verify.Method{verify.Auto, verify.Compositional} {
+			got := outcomes(t, model, verify.Options{Method: method})
 			for i, want := range []bool{forth, back, forth && back} {
-				wantVerdict(t, fmt.Sprint("claim ", i, ", compositional ", compositional), got[i], want)
+				wantVerdict(t, fmt.Sprint("claim ", i, ", method ", method), got[i], want)
 			}
 		}
 		met["programs"]++
