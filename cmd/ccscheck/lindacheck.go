@@ -3,12 +3,17 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/ui/console"
 	"ccscheck/linda"
 	"ccscheck/linda/spec"
@@ -57,6 +62,21 @@ func (a *app) loadSpecs(ctx context.Context, dir string) (*spec.Set, error) {
 		a.ShowWarnings(specs.Warnings())
 	}
 	return specs, err
+}
+
+// checkHistoryName refuses a --history that would overwrite a specification in dir, or the program that a command runs.
+func checkHistoryName(history, dir string, command []string) error {
+	inputs := slices.DeleteFunc(slices.Clone(command), func(word string) bool { return extension(word) == ".jsonl" })
+	specs, _ := fs.Glob(os.DirFS(dir), "*.spec") // the pattern is well formed
+	for _, name := range specs {
+		inputs = append(inputs, filepath.Join(dir, name))
+	}
+	for _, input := range inputs {
+		if outfile.Replaces(history, input) {
+			return usageError{fmt.Errorf("--history would overwrite %s, which this command needs", input)}
+		}
+	}
+	return nil
 }
 
 func (a *app) withHistory(name string, use func(*linda.HistoryReader) error) error {

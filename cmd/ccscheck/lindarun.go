@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/ui/console"
 	"ccscheck/internal/ui/watch"
 	"ccscheck/linda"
@@ -65,7 +66,7 @@ func (a *app) lindaReplayCommand() *cobra.Command {
 		Example: `  ccscheck linda replay specs run.jsonl --watch --delay 300ms -- ./primes`,
 		Args:    commandAfterDash("linda replay needs a folder of specifications and a history"),
 		RunE: a.command(func(ctx context.Context, args []string) error {
-			if sameFile(args[1], flags.history) {
+			if outfile.Replaces(flags.history, args[1]) {
 				return usageError{errors.New("--history would overwrite the history that is replayed")}
 			}
 			return a.withHistory(args[1], func(history *linda.HistoryReader) error {
@@ -86,14 +87,11 @@ func commandAfterDash(needs string) cobra.PositionalArgs {
 	}
 }
 
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	second, otherErr := os.Stat(b)
-	return err == nil && otherErr == nil && os.SameFile(first, second)
-}
-
 // lindaServe runs a program against the specifications in dir, and reports on it.
 func (a *app) lindaServe(ctx context.Context, dir string, opts linda.ServeOptions, flags runFlags) error {
+	if err := checkHistoryName(flags.history, dir, opts.Command); err != nil {
+		return err
+	}
 	specs, err := a.loadSpecs(ctx, dir)
 	if err != nil {
 		return err
@@ -155,7 +153,7 @@ type lateFile struct {
 
 func (f *lateFile) Write(text []byte) (n int, err error) {
 	if f.file == nil {
-		if f.file, err = os.Create(f.name); err != nil {
+		if f.file, err = outfile.Create(f.name); err != nil {
 			return 0, err
 		}
 	}

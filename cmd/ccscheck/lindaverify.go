@@ -74,6 +74,9 @@ func (a *app) lindaVerify(ctx context.Context, args []string, flags lindaVerifyF
 	if err := flags.parse(args, a.flags.json); err != nil {
 		return usageError{err}
 	}
+	if err := checkHistoryName(flags.history, args[0], nil); err != nil {
+		return err
+	}
 	started := time.Now()
 	model, err := deadlock.Translate(ctx, os.DirFS(args[0]), args[1], deadlock.Options{Bounds: flags.bounds, Dir: args[0]})
 	if err != nil {

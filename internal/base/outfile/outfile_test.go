@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 )
 
@@ -57,5 +58,57 @@ func TestAFullDeviceIsAnError(t *testing.T) {
 	}
 	if err := Write("/dev/full", writing("text", nil)); err == nil {
 		t.Error("the write succeeded")
+	}
+}
+
+func TestAReadOnlyFileIsLeftAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "kept.aut")
+	if err := os.WriteFile(path, []byte("old"), 0o444); err != nil {
+		t.Fatal(err)
+	}
+	if err := Write(path, writing("new", nil)); !errors.Is(err, errReadOnly) {
+		t.Errorf("Write gave %v", err)
+	}
+	if _, err := Create(path); !errors.Is(err, errReadOnly) {
+		t.Errorf("Create gave %v", err)
+	}
+	expect(t, path, "old", 1)
+}
+
+func TestADanglingLinkGetsItsFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := errors.Join(os.MkdirAll("deep/inner", 0o777), os.Symlink("deep/inner", "short"),
+		os.Symlink("second", "short/first"), os.Symlink("../real.aut", "short/second"), os.Symlink("loop", "loop"))
+	if err != nil {
+		t.Skip(err)
+	}
+	if err := Write("short/first", writing("new", nil)); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, "deep/real.aut", "new", 2)
+	if err := Write("loop", writing("new", nil)); err == nil {
+		t.Error("a link to itself was written")
+	}
+	for _, link := range []string{"short/first", "short/second", "loop"} {
+		if _, err := os.Readlink(link); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestTheDraftOfAPrivateFileIsPrivate(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "secret.aut")
+	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil || runtime.GOOS == "windows" {
+		t.Skip(err)
+	}
+	err := Write(path, func(w io.Writer) error {
+		info, err := w.(*os.File).Stat()
+		if err == nil && info.Mode().Perm() != 0o600 {
+			t.Errorf("the draft has the mode %v", info.Mode())
+		}
+		return err
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
