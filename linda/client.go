@@ -20,10 +20,13 @@ type Client struct {
 // Dial joins the tuple space at an address (see [Listen]) as a new instance of the named process.
 // The instance ends with [Client.Close]. If the connection is lost first, it has crashed.
 func Dial(ctx context.Context, address, process string) (*Client, error) {
-	return dial(ctx, address, greeting{Process: process})
+	return dial(ctx, address, greeting{Process: wireText(process)})
 }
 
 func dial(ctx context.Context, address string, hello greeting) (*Client, error) {
+	if err := checkName(string(hello.Process)); err != nil {
+		return nil, err
+	}
 	network, target, err := resolve(address)
 	if err != nil {
 		return nil, err

@@ -29,10 +29,10 @@ type historyHeader struct {
 }
 
 type historyLine struct {
-	Process string `json:"process"`
-	Event   string `json:"event"`
-	Tuple   Tuple  `json:"tuple,omitzero"`
-	Refused bool   `json:"refused,omitzero"`
+	Process wireText `json:"process"`
+	Event   string   `json:"event"`
+	Tuple   Tuple    `json:"tuple,omitzero"`
+	Refused bool     `json:"refused,omitzero"`
 }
 
 // A HistoryWriter writes events as a history. Each line is one Write, so a crash spoils at most the last.
@@ -60,7 +60,7 @@ func (h *HistoryWriter) Write(e Event) error {
 	if err := h.Begin(); err != nil {
 		return err
 	}
-	line := historyLine{Process: e.Instance.name(), Event: e.Kind.String(), Refused: e.Refused}
+	line := historyLine{Process: wireText(e.Instance.name()), Event: e.Kind.String(), Refused: e.Refused}
 	if e.Kind.hasTuple() {
 		line.Tuple = e.Tuple.present()
 	}
@@ -182,7 +182,7 @@ func parseEvent(text []byte) (e Event, err error) {
 	if err != nil {
 		return e, err
 	}
-	if e.Instance, err = parseInstance(line.Process); err != nil {
+	if e.Instance, err = parseInstance(string(line.Process)); err != nil {
 		return e, err
 	}
 	kind, known := kindNamed(line.Event)

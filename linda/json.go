@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"ccscheck/internal/base/diag"
 )
 
@@ -32,13 +34,29 @@ func (f Field) MarshalJSON() ([]byte, error) {
 	return strconv.AppendInt(nil, f.number, 10), nil
 }
 
-// UnmarshalJSON reads what [Field.MarshalJSON] writes.
+// A wireText is a JSON string. One with half a surrogate pair or a stray byte is read as text that is not UTF-8, and
+// so is refused where texts are checked. To mend it, as encoding/json does, would make different strings equal.
+type wireText string
+
+func (t *wireText) UnmarshalJSON(quoted []byte) error {
+	if !bytes.HasPrefix(quoted, []byte(`"`)) {
+		return json.Unmarshal(quoted, (*string)(t))
+	}
+	text, err := jsontext.AppendUnquote(nil, quoted)
+	if err != nil {
+		text = append(bytes.Clone(bytes.Trim(quoted, `"`)), 0xff)
+	}
+	*t = wireText(text)
+	return nil
+}
+
+// UnmarshalJSON reads what [Field.MarshalJSON] writes. A string that is not Unicode text gives a field that every space refuses.
 func (f *Field) UnmarshalJSON(text []byte) (err error) {
 	*f = Field{}
 	switch {
 	case bytes.HasPrefix(text, []byte(`"`)):
 		f.isStr = true
-		return json.Unmarshal(text, &f.text)
+		return json.Unmarshal(text, (*wireText)(&f.text))
 	case bytes.HasPrefix(text, []byte("{")):
 		var object formalJSON
 		if json.Unmarshal(text, &object) == nil && (object.Formal == "int" || object.Formal == "str") {

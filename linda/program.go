@@ -67,7 +67,7 @@ func (p Program) Join(ctx context.Context) error {
 		return errors.New(spaceVariable + " is not set; start this program with `ccscheck linda run`")
 	}
 	name := os.Getenv(processVariable)
-	client, err := dial(ctx, os.Getenv(spaceVariable), greeting{Process: name, Instance: os.Getenv(instanceVariable)})
+	client, err := dial(ctx, os.Getenv(spaceVariable), greeting{Process: wireText(name), Instance: os.Getenv(instanceVariable)})
 	if err == nil {
 		own, cancel := context.WithCancelCause(context.WithoutCancel(ctx)) // as in Run, with no deadline
 		defer cancel(errEnded)

@@ -15,8 +15,8 @@ const protocolVersion = 1
 
 // A greeting is a client's first line.
 type greeting struct {
-	Linda   int    `json:"linda"`
-	Process string `json:"process"`
+	Linda   int      `json:"linda"`
+	Process wireText `json:"process"`
 	// Instance is LINDA_INSTANCE, for a process that the space started.
 	Instance string `json:"instance,omitzero"`
 }

@@ -107,7 +107,8 @@ func (s *server) attach(hello greeting, socket net.Conn) (*instance, *child, err
 	if hello.Linda != protocolVersion {
 		return nil, nil, errors.New(`wanted a first line such as {"linda":1,"process":"worker"}`)
 	}
-	if err := checkName(hello.Process); err != nil {
+	process := string(hello.Process)
+	if err := checkName(process); err != nil {
 		return nil, nil, err
 	}
 	if hello.Instance != "" {
@@ -121,7 +122,7 @@ func (s *server) attach(hello greeting, socket net.Conn) (*instance, *child, err
 	case s.replayer != nil:
 		return nil, nil, errors.New("a replay starts every instance itself")
 	}
-	_, i := s.admit(s.nextOf(hello.Process))
+	_, i := s.admit(s.nextOf(process))
 	return i, nil, nil
 }
 
@@ -131,7 +132,7 @@ func (s *server) attachChild(hello greeting, socket net.Conn) (*instance, *child
 	s.mu.Lock()
 	c := s.children[id]
 	s.mu.Unlock()
-	if err != nil || c == nil || id.Process != hello.Process {
+	if err != nil || c == nil || id.Process != string(hello.Process) {
 		return nil, nil, fmt.Errorf("no instance %q of %s is running; leave out the instance to join as a new one", hello.Instance, hello.Process)
 	}
 	if !c.connect(socket) {

@@ -151,6 +151,19 @@ func TestAWaitingClientThatFailsLosesNothing(t *testing.T) {
 	})
 }
 
+func TestAStringThatIsNotUnicodeIsRefused(t *testing.T) {
+	s := openSpaceOn(t, "unix", ServeOptions{})
+	c := s.raw("python")
+	for _, text := range []string{`\udce9`, `\ud83d`, `\ud83dx`, `\ude00\ud83d`, "caf\xe9"} {
+		for _, op := range []string{"out", "in", "eval"} {
+			c.say(`{"op":"`+op+`","tuple":["`+text+`"]}`, "is not UTF-8 text")
+		}
+		s.connect().say(`{"linda":1,"process":"`+text+`"}`, "is not a process name")
+	}
+	c.say(`{"op":"out","tuple":["\ud83d\ude00\ufffd\\udce9"]}`, "ok")
+	c.say(`{"op":"in","tuple":[{"formal":"str"}]}`, "😀\ufffd"+`\\udce9`)
+}
+
 func TestAnAnswerThatIsNeverReadGoesBack(t *testing.T) {
 	s := openSpaceOn(t, "unix", ServeOptions{})
 	good, bad := s.client(), s.raw("bad")
