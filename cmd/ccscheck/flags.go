@@ -136,7 +136,7 @@ func (f *sharedFlags) explain(err error) string {
 		return fmt.Sprintf("stopped%s; raise --max-states (now %d)", reached, f.maxStates)
 	case "max-memory":
 		if errors.Is(err, limit.ErrAddresses) {
-			return fmt.Sprintf("out of memory%s; raise the process's limit (ulimit -v), which is below --max-memory", reached)
+			return fmt.Sprintf("out of memory%s; raise the process's limit (ulimit -v)", reached)
 		}
 		return fmt.Sprintf("out of memory%s; raise --max-memory (now %s)", reached, humanize.Bytes(f.memory))
 	case "timeout":

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -84,5 +86,37 @@ func TestServePrintsItsAddressAndEndsOnInterrupt(t *testing.T) {
 	page, err := io.ReadAll(response.Body)
 	if err := errors.Join(err, response.Body.Close(), command.Process.Signal(os.Interrupt), command.Wait()); err != nil || !strings.Contains(string(page), "main.js") {
 		t.Errorf("got %q, %v", page, err)
+	}
+}
+
+func TestAHangUpLeavesNoInstanceAndNoSocket(t *testing.T) {
+	folder, scratch := t.TempDir(), t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "main.spec"), []byte("spec Main; process main = NIL endspec"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	command := exec.CommandContext(t.Context(), "ccscheck", "linda", "run", folder, "main", "--", "sh", "-c", "echo $$; exec sleep 600")
+	command.Env = append(os.Environ(), "TMPDIR="+scratch)
+	pipe, err := command.StdoutPipe()
+	if err := errors.Join(err, command.Start()); err != nil {
+		t.Fatal(err)
+	}
+	var instance int
+	if _, err := fmt.Fscanln(pipe, &instance); err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		if err := command.Process.Signal(syscall.SIGHUP); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(20 * time.Millisecond) // or the two would be delivered as one
+	}
+	if err := command.Wait(); command.ProcessState.ExitCode() != 3 {
+		t.Errorf("got %v, want exit status 3", err)
+	}
+	if syscall.Kill(instance, syscall.SIGKILL) == nil {
+		t.Error("the instance was left running")
+	}
+	if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 {
+		t.Errorf("%v was left (%v)", left, err)
 	}
 }

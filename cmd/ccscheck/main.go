@@ -6,9 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -43,10 +41,7 @@ func (a *app) note(s status) {
 }
 
 func main() {
-	// A closed pipe is then an error to report, and not a silent death.
-	signal.Ignore(syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	ctx := untilSignalled()
 	// Under `ulimit -v`, collect garbage before it takes the room that is left.
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(limit.AddressesLeft()/8*7)))
 	limit.DelayFirstCollection()

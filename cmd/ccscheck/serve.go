@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -57,7 +56,7 @@ func (a *app) serve(ctx context.Context, args []string, port int, insist bool, t
 		return err
 	}
 	server, err := workbench.Listen(port, opts)
-	if errors.Is(err, syscall.EADDRINUSE) && !insist {
+	if errors.Is(err, workbench.ErrPortTaken) && !insist {
 		server, err = workbench.Listen(0, opts)
 	}
 	if err != nil {

@@ -31,3 +31,10 @@ func TestGrowthPastTheBoundIsRefusedAndKeepsTheArray(t *testing.T) {
 		t.Errorf("Extend gave %d elements and %v", len(texts), err)
 	}
 }
+
+func TestWhatPassesTheBoundIsNotBlamedOnTheSystem(t *testing.T) {
+	err := Reserve(WithMemory(t.Context(), 1<<30), 1<<64-1)
+	if !errors.Is(err, ErrMemory) || errors.Is(err, ErrAddresses) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -104,19 +104,21 @@ func Reserve(ctx context.Context, bytes uint64) error {
 func reserve(ctx context.Context, mapped, written uint64) error {
 	bound := Memory(ctx)
 	bound -= headroom(bound)
+	if !fits(written, bound) {
+		// Go on only if a collection wins real room, or each step would need another.
+		if debug.FreeOSMemory(); !fits(written, bound-bound/8) {
+			return ErrMemory
+		}
+	}
 	if mapped >= AddressesLeft() {
 		debug.FreeOSMemory()
 		return ErrAddresses
 	}
-	if inUse()+written <= bound {
-		return nil
-	}
-	// Go on only if a collection wins real room, or each step would need another.
-	debug.FreeOSMemory()
-	if inUse()+written <= bound-bound/8 {
-		return nil
-	}
-	return ErrMemory
+	return nil
+}
+
+func fits(more, bound uint64) bool {
+	return more <= bound && inUse() <= bound-more
 }
 
 // headroom is kept free under a bound, for what is written between two measurements: a

@@ -93,10 +93,19 @@ func (s *Server) Serve(ctx context.Context) error {
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; " +
 	"img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
 
+// ownHosts lists what a browser may call this server. It leaves out port 80.
+func ownHosts(port string) []string {
+	hosts := []string{"127.0.0.1:" + port, "localhost:" + port}
+	if port == "80" {
+		hosts = append(hosts, "127.0.0.1", "localhost")
+	}
+	return hosts
+}
+
 // guard refuses a request from another site's page, also one whose name was made to resolve to this machine.
 func (s *Server) guard(next http.Handler) http.Handler {
 	_, port, _ := net.SplitHostPort(s.listener.Addr().String())
-	own := []string{"127.0.0.1:" + port, "localhost:" + port}
+	own := ownHosts(port)
 	next = http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if origin := r.Header.Get("Origin"); !slices.Contains(own, r.Host) || origin != "" && origin != "http://"+r.Host {

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -116,6 +118,21 @@ func TestOnlyItsOwnPageIsAnswered(t *testing.T) {
 		if response.StatusCode != c.want {
 			t.Errorf("%+v: got %s", c, response.Status)
 		}
+	}
+}
+
+func TestOnlyPort80MayBeLeftOut(t *testing.T) {
+	for port, want := range map[string]bool{"80": true, "8080": false} {
+		if got := slices.Contains(ownHosts(port), "127.0.0.1"); got != want {
+			t.Errorf("port %s: got %v", port, got)
+		}
+	}
+}
+
+func TestATakenPortIsKnown(t *testing.T) {
+	taken := serve(t, Options{}).listener.Addr().(*net.TCPAddr).Port
+	if _, err := Listen(taken, Options{}); !errors.Is(err, ErrPortTaken) {
+		t.Errorf("got %v", err)
 	}
 }
 

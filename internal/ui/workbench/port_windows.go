@@ -1,0 +1,6 @@
+package workbench
+
+import "golang.org/x/sys/windows"
+
+// ErrPortTaken is what [Listen] wraps when another program has the port.
+const ErrPortTaken = windows.WSAEADDRINUSE
