@@ -12,7 +12,7 @@ import (
 	"ccscheck/internal/lang/program"
 )
 
-// positions remembers the text of each position, which takes a scan of its file to find.
+// positions remembers the text of each position, which the steps of a run then share.
 type positions map[diag.Pos]string
 
 func (known positions) text(pos diag.Pos) string {

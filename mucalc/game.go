@@ -80,8 +80,10 @@ func newGame(ctx context.Context, l *lts.LTS, f *Formula, mostVertices int) (*ga
 		}
 		g.formula = g.growing.formula
 	}
-	g.members = newMembership(g.formula.actions)
-	g.members.addLabels(l.Alphabet())
+	var err error
+	if g.members, err = membershipIn(limit.NewPoller(ctx), g.formula.actions, l.Alphabet()); err != nil {
+		return nil, err
+	}
 	for i := range g.looks {
 		g.looks[i].glance = newGlance(g.formula, g.members)
 	}
@@ -89,7 +91,7 @@ func newGame(ctx context.Context, l *lts.LTS, f *Formula, mostVertices int) (*ga
 	g.ClassOf = []uint32{uint32(True), uint32(False), unknown: 0}
 	g.First = make([]uint32, unknown+2)
 	g.root = g.vertex(g.formula.root.equation, l.Initial())
-	err := g.addVertices(ctx)
+	err = g.addVertices(ctx)
 	if err == nil && g.growing != nil {
 		err = g.formula.findBlocks(ctx)
 	}
@@ -133,9 +135,12 @@ func (g *game) addVertices(ctx context.Context) (err error) {
 				return err
 			}
 			g.addEdges(e.Owner, &e.operands[i], s)
+			if err := poll.Spend(1 + steps/8); err != nil {
+				return err
+			}
 		}
 		g.First = append(g.First, uint32(len(g.Targets)))
-		if err := cmp.Or(g.arena.Err(), poll.Spend(1+len(operands)*(1+steps/8))); err != nil {
+		if err := cmp.Or(g.arena.Err(), poll.Spend(1+g.looks[0].spent()+g.looks[1].spent())); err != nil {
 			return err
 		}
 	}

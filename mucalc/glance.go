@@ -24,6 +24,8 @@ type glance struct {
 	labels []lts.Label
 	// stack holds the stirred operands of the wide equations that are being decided.
 	stack []int32
+	// work counts the operands and the named steps that have been looked at.
+	work int
 }
 
 func newGlance(f *Formula, members *membership) glance {
@@ -35,6 +37,14 @@ func (g *glance) turnTo(low uint64, labels []lts.Label) {
 	g.show(low, labels)
 	g.memo = lengthen(g.memo, len(g.formula.equations))
 	g.look++
+	g.work += len(g.links)
+}
+
+// spent gives the work since it was last called.
+func (g *glance) spent() int {
+	work := g.work
+	g.work = 0
+	return work
 }
 
 // read gives what turnTo needs of a state with these edges.
@@ -85,6 +95,7 @@ func (g *glance) wideWinner(e *equation) parity.Player {
 // bestOf gives the winner of an equation if it had only some of its operands.
 func (g *glance) bestOf(e *equation, operands []int32) parity.Player {
 	winner := e.Owner.Opponent()
+	g.work += len(operands)
 	for _, i := range operands {
 		switch g.operandWinner(e, &e.operands[i]) {
 		case e.Owner:

@@ -10,6 +10,7 @@ import (
 	"hash/maphash"
 	"slices"
 
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 
@@ -19,6 +20,9 @@ type matcher struct {
 	alphabet *lts.Alphabet
 	known    int // labels
 	seed     maphash.Seed
+	// Patterns with _ may each match most labels. Poll, unless nil, bounds that work. After err, some pairs have not been found.
+	poll *limit.Poller
+	err  error
 
 	literals map[string][]int32
 	byText   map[string]lts.Label // made when a literal comes after the labels
@@ -61,6 +65,14 @@ func newMatcher(found func(set int32, label lts.Label)) *matcher {
 	return &matcher{found: found, seed: maphash.MakeSeed(), literals: map[string][]int32{}, ports: map[port]*portTables{}}
 }
 
+// spend records work, and reports whether it may go on.
+func (m *matcher) spend(work int) bool {
+	if m.poll != nil && m.err == nil {
+		m.err = m.poll.Spend(work)
+	}
+	return m.err == nil
+}
+
 func (m *matcher) port(action *lts.Action) *portTables {
 	key := port{action.Direction, action.Channel}
 	if m.ports[key] == nil {
@@ -72,7 +84,7 @@ func (m *matcher) port(action *lts.Action) *portTables {
 // addLabels takes the labels that are new in an alphabet, which must extend the one before.
 func (m *matcher) addLabels(alphabet *lts.Alphabet) {
 	m.alphabet = alphabet
-	for texts := alphabet.Texts(); m.known < len(texts); m.known++ {
+	for texts := alphabet.Texts(); m.known < len(texts) && m.spend(1); m.known++ {
 		label := lts.Label(m.known)
 		var action lts.Action
 		if len(m.ports) > 0 {
@@ -102,11 +114,11 @@ func (m *matcher) match(label lts.Label, text string, action *lts.Action) {
 		return
 	}
 	for s, table := range p.tables {
-		if !s.fits(action) {
+		if !m.spend(1) || !s.fits(action) {
 			continue
 		}
 		for _, pattern := range table.patterns[m.hash(s, action)] {
-			if pattern.matches(action) {
+			if m.spend(1) && pattern.matches(action) {
 				m.found(pattern.set, label)
 			}
 		}
@@ -160,6 +172,9 @@ func (m *matcher) addMember(pattern member, exact bool) {
 	table.indexed = len(p.labels)
 	key := m.hash(s, pattern.action)
 	table.patterns[key] = append(table.patterns[key], pattern)
+	if !m.spend(len(table.labels[key])) {
+		return
+	}
 	for _, label := range table.labels[key] {
 		if action := m.alphabet.Action(label); pattern.matches(&action) {
 			m.found(pattern.set, label)

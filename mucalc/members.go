@@ -9,6 +9,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
 )
 
@@ -30,6 +31,14 @@ func newMembership(sets []Actions) *membership {
 	m.matcher = newMatcher(m.name)
 	m.addSets(sets)
 	return m
+}
+
+// membershipIn relates some sets to the labels of an alphabet, within the bounds of a poller.
+func membershipIn(poll *limit.Poller, sets []Actions, alphabet *lts.Alphabet) (*membership, error) {
+	m := newMembership(sets)
+	m.matcher.poll = poll
+	m.addLabels(alphabet)
+	return m, m.matcher.err
 }
 
 func hasBit(words []uint64, i int32) bool { return words[i>>6]>>(i&63)&1 == 1 }
@@ -84,7 +93,7 @@ func (m *membership) addLabels(alphabet *lts.Alphabet) {
 		m.named = lengthen(m.named, len(m.low))
 	}
 	m.matcher.addLabels(alphabet)
-	for label := known; label < len(m.named); label++ {
+	for label := known; label < len(m.named) && m.matcher.spend(len(m.named[label])); label++ {
 		slices.Sort(m.named[label])
 		m.named[label] = slices.Compact(m.named[label])
 	}

@@ -9,6 +9,7 @@ package mucalc
 // is unknown, like a frontier, so a verdict that is still given holds whatever it is.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -154,6 +155,7 @@ func (g *game) admit(ctx context.Context, v int, index int32) (bool, error) {
 	g.members.addSets(g.formula.actions)
 	g.indices = lengthen(g.indices, len(g.formula.equations))
 	g.forgetLooks()
+	err = cmp.Or(err, g.members.matcher.err)
 	return err == nil, err
 }
 

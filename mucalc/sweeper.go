@@ -68,8 +68,10 @@ func sweepWith[W word](ctx context.Context, p *sweepPlan, l *lts.LTS) (verdict l
 }
 
 func (s *sweeper[W]) prepare(alphabet *lts.Alphabet) error {
-	members := newMembership(s.formula.actions)
-	members.addLabels(alphabet)
+	members, err := membershipIn(s.poll, s.formula.actions, alphabet)
+	if err != nil {
+		return err
+	}
 	for label := range s.allowed {
 		for i, step := range s.probes {
 			if members.has(step.set, lts.Label(label)) {
@@ -80,7 +82,7 @@ func (s *sweeper[W]) prepare(alphabet *lts.Alphabet) error {
 	j := newJudge(s.formula, members, s.equations)
 	for state := 0; state < len(s.wins) && j.asked != 0; state++ {
 		s.wins[state] = W(j.wins(j.read(s.rows.Out(lts.State(state)))))
-		if err := s.poll.Spend(1); err != nil {
+		if err := s.poll.Spend(1 + j.spent()); err != nil {
 			return err
 		}
 	}

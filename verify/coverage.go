@@ -117,12 +117,10 @@ type site struct {
 type siteTotals map[site]int
 
 func (t siteTotals) add(sites []front.Site) {
-	positions := make([]diag.Pos, len(sites))
-	for i, s := range sites {
-		positions[i] = s.Pos
-	}
-	for i, place := range diag.Places(positions) {
-		t[site{place, sites[i].Text, sites[i].Agent}] += sites[i].Count
+	for _, s := range sites {
+		place := s.Pos.Place()
+		place.Text = "" // a line may be long, and would be hashed for each of its sites
+		t[site{place, s.Text, s.Agent}] += s.Count
 	}
 }
 

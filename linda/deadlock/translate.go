@@ -53,7 +53,6 @@ type translator struct {
 
 	functions   strings.Builder
 	names, arms []string // of each point, and the call that gives its offers
-	lines       map[*diag.Source]*lineCounter
 }
 
 var (
@@ -67,7 +66,7 @@ func translate(ctx context.Context, files []*syntax.File, main string, bounds Bo
 		model:  &Model{main: main, bounds: bounds, points: map[string]diag.Pos{}},
 		poller: limit.NewPoller(ctx), constants: constants{},
 		byOp: map[linda.Kind][]*syntax.Primitive{}, used: map[*syntax.Var]bool{}, independent: map[*syntax.Primitive]bool{},
-		siteOf: map[diag.Pos]int{}, taken: map[string]int{}, lines: map[*diag.Source]*lineCounter{},
+		siteOf: map[diag.Pos]int{}, taken: map[string]int{},
 	}
 	for _, word := range words.FindAllString(comments.ReplaceAllString(spaceText, "")+" abs max Point", -1) {
 		t.taken[word] = 1
@@ -237,19 +236,6 @@ func (t *translator) site(pos diag.Pos) string {
 	return strconv.Itoa(t.siteOf[pos])
 }
 
-// A lineCounter gives the lines of ascending offsets in one pass over a text.
-type lineCounter struct{ offset, breaks int }
-
-func (t *translator) line(pos diag.Pos) int {
-	if t.lines[pos.Source] == nil {
-		t.lines[pos.Source] = &lineCounter{}
-	}
-	c := t.lines[pos.Source]
-	passed := diag.Source{Text: pos.Source.Text[c.offset:pos.Offset]}
-	c.offset, c.breaks = pos.Offset, c.breaks+diag.Pos{Source: &passed, Offset: len(passed.Text)}.Place().Line-1
-	return c.breaks + 1
-}
-
 func (t *translator) addPoint(p *point, offers string) {
 	var params, args []string
 	for i, s := range p.slots() {
@@ -258,7 +244,7 @@ func (t *translator) addPoint(p *point, offers string) {
 	if len(params) == 0 { // a function needs a parameter
 		params, args = []string{"p"}, []string{"p"}
 	}
-	fmt.Fprintf(&t.functions, "fun %s = // line %d\n  %s;\n", call(p.function, params...), t.line(p.pos), offers)
+	fmt.Fprintf(&t.functions, "fun %s = // line %d\n  %s;\n", call(p.function, params...), p.pos.Place().Line, offers)
 	t.names, t.arms = append(t.names, p.name), append(t.arms, call(p.function, args...))
 	t.model.points[p.name] = p.pos
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -16,7 +16,7 @@ func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, textunicode.BOMOverride(transform.Nop))
 }
 
-// A Source is a named text.
+// A Source is a named text. The text must not change once a place in it has been asked for.
 type Source struct {
 	Name string
 	Text string
@@ -26,6 +26,9 @@ type Source struct {
 	MadeUp []string
 
 	marks []mark // of a [Translation]
+
+	surveyed  sync.Once
+	landmarks []landmark
 }
 
 // A Pos is a byte offset in a source. The zero Pos is nowhere.
@@ -41,23 +44,6 @@ type Place struct {
 	Line, Column int
 	// Text is the whole line.
 	Text string
-}
-
-// Place finds the line and column of p. It scans the text up to p.
-// For a position in a [Translation], it gives the place in the original.
-func (p Pos) Place() Place {
-	if p = p.original(); p.Source == nil {
-		return Place{}
-	}
-	text := p.Source.Text
-	before := text[:min(p.Offset, len(text))]
-	start := strings.LastIndexAny(before, "\r\n") + 1
-	line := text[start:]
-	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
-		line = line[:end]
-	}
-	breaks := strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
-	return Place{p.Source.Name, breaks + 1, utf8.RuneCountInString(before[start:]) + 1, line}
 }
 
 // String gives file:line:column.

@@ -30,6 +30,8 @@ type Filter struct {
 	number    uint32
 	canonical *Filter
 	rules     ruleTable
+	// indexed has the channels with more than a few rules.
+	indexed map[value.Value]ruleIndex
 	spelling
 }
 
@@ -130,33 +132,43 @@ func (s *Store) Apply(f *Filter, name Name) (Fate, Name) {
 
 func (s *Store) apply(f *Filter, name Name) (Fate, Name) {
 	channel, indices := splitName(s.heap, name)
-	for _, r := range f.rules[channel] {
-		if !covers(r.indices, indices) {
-			continue
-		}
-		switch {
-		case r.fate == Passed:
-			return Passed, s.name(r.channel, slices.Concat(r.prefix, indices[len(r.indices):]))
-		case r.before.isSet:
-			return r.fate, s.name(r.before.channel, slices.Concat(r.before.prefix, indices[r.before.replaced:]))
-		}
-		return r.fate, name
+	rules := f.rulesOf(channel)
+	place := rules.first(0, indices)
+	if place < 0 {
+		return Passed, name
 	}
-	return Passed, name
+	r := &rules.rules[place]
+	switch {
+	case r.fate == Passed:
+		return Passed, s.name(r.channel, slices.Concat(r.prefix, indices[len(r.indices):]))
+	case r.before.isSet:
+		return r.fate, s.name(r.before.channel, slices.Concat(r.before.prefix, indices[r.before.replaced:]))
+	}
+	return r.fate, name
 }
 
-// compose gives the filter that applies inner and then outer.
-func (s *Store) compose(inner, outer *Filter) *Filter {
+func (f *Filter) rulesOf(channel value.Value) ruleIndex {
+	if x, ok := f.indexed[channel]; ok {
+		return x
+	}
+	return ruleIndex{rules: f.rules[channel]}
+}
+
+// compose gives the filter that applies inner and then outer. It may have a rule for each pair of theirs, and tells work of each few.
+func (s *Store) compose(inner, outer *Filter, work func(units int)) *Filter {
 	if inner == nil || outer == nil {
 		return cmp.Or(inner, outer)
 	}
 	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	f, known := s.filters.composed[[2]*Filter{inner, outer}]
+	s.mutex.Unlock()
 	if known {
 		return f
 	}
-	f = s.filters.add(s.heap, composeRules(inner.rules, outer.rules, s.HasOwners()), spelling{inner: inner, outer: outer})
+	rules := composeRules(inner, outer, s.HasOwners(), work)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	f = s.filters.add(s.heap, rules, spelling{inner: inner, outer: outer})
 	// Recursion through a filter must not make its text ever longer.
 	for _, part := range []*Filter{inner, outer} {
 		if f != nil && f.canonical == part.canonical {
@@ -167,30 +179,29 @@ func (s *Store) compose(inner, outer *Filter) *Filter {
 	return f
 }
 
-func composeRules(inner, outer ruleTable, namesHidden bool) ruleTable {
+func composeRules(inner, outer *Filter, namesHidden bool, work func(units int)) ruleTable {
 	rules := ruleTable{}
-	for channel, list := range inner {
+	for channel, list := range inner.rules {
 		for _, r := range list {
 			if r.fate == Passed {
-				rules[channel] = append(rules[channel], r.followedBy(outer[r.channel], namesHidden)...)
+				cases := r.followedBy(outer.rulesOf(r.channel), namesHidden)
+				rules[channel] = append(rules[channel], cases...)
+				work(len(cases))
 			}
 			rules[channel] = append(rules[channel], r)
 		}
 	}
-	for channel, list := range outer {
+	for channel, list := range outer.rules {
 		rules[channel] = append(rules[channel], list...)
 	}
 	return rules
 }
 
 // followedBy gives the cases of a renaming rule that meet the outer rules.
-func (r rule) followedBy(outer []rule, namesHidden bool) []rule {
+func (r rule) followedBy(outer ruleIndex, namesHidden bool) []rule {
 	var cases []rule
-	for _, o := range outer {
+	for _, o := range outer.meeting(r.prefix) {
 		shared := min(len(o.indices), len(r.prefix))
-		if !covers(o.indices[:shared], r.prefix) {
-			continue
-		}
 		both := rule{indices: slices.Concat(r.indices, o.indices[shared:]), fate: o.fate, channel: o.channel, prefix: slices.Concat(o.prefix, r.prefix[shared:])}
 		if namesHidden && o.fate == Hidden {
 			both.before = o.before.after(r)
@@ -233,7 +244,12 @@ func (all *filters) add(h *value.Heap, rules ruleTable, written spelling) *Filte
 	if f := all.spelt[speltFilter{canonical, written}]; f != nil {
 		return f
 	}
-	f := &Filter{uint32(len(all.list)), canonical, rules, written}
+	f := &Filter{uint32(len(all.list)), canonical, rules, map[value.Value]ruleIndex{}, written}
+	for channel, list := range rules {
+		if len(list) > fewRules {
+			f.indexed[channel] = indexRules(list)
+		}
+	}
 	if canonical == nil {
 		f.canonical = f
 		all.canonical[string(key)] = f
@@ -254,9 +270,9 @@ func appendWords(key []byte, words []value.Value) []byte {
 // simplify drops the rules that never match or change nothing, and orders the rest.
 func simplify(h *value.Heap, channel value.Value, rules []rule) []rule {
 	var live []rule
-	wild := false
-	for _, r := range rules {
-		if !slices.ContainsFunc(live, func(earlier rule) bool { return covers(earlier.indices, r.indices) }) {
+	wild, index := false, indexRules(rules)
+	for i, r := range rules {
+		if index.first(0, r.indices) == i {
 			live = append(live, r)
 			wild = wild || slices.Contains(r.indices, value.Wildcard)
 		}
@@ -265,11 +281,12 @@ func simplify(h *value.Heap, channel value.Value, rules []rule) []rule {
 		return live // rules may overlap in part, so their order matters
 	}
 	sortRules(h, live)
+	index = indexRules(live)
 	var needed []rule
 	for i, r := range live {
 		fallback := rule{fate: Passed, channel: channel}
-		if at := slices.IndexFunc(live[i+1:], func(later rule) bool { return covers(later.indices, r.indices) }); at >= 0 {
-			fallback = live[i+1+at]
+		if at := index.first(i+1, r.indices); at >= 0 {
+			fallback = live[at]
 		}
 		if !r.agreesWith(fallback) {
 			needed = append(needed, r)

@@ -18,11 +18,11 @@ func (s *Store) resolveFiltered(p *program.Filtered, env program.Env) Term {
 	for _, written := range p.Filters {
 		switch {
 		case written.Restrict != nil:
-			t = s.Filtered(s.removal(written.Restrict, Blocked, env), t)
+			t = s.boundedFiltered(s.removal(written.Restrict, Blocked, env), t)
 		case written.Hide != nil:
-			t = s.Filtered(s.removal(written.Hide, Hidden, env), t)
+			t = s.boundedFiltered(s.removal(written.Hide, Hidden, env), t)
 		default:
-			t = s.Filtered(s.relabelling(written, env), t)
+			t = s.boundedFiltered(s.relabelling(written, env), t)
 		}
 	}
 	return t

@@ -129,7 +129,9 @@ func (s *Store) parallelMoves(t Term) (moves []*Move) {
 		if out.Direction != program.Output {
 			continue
 		}
-		for _, in := range inputs[channel{out.Name, out.Arity}] {
+		partners := inputs[channel{out.Name, out.Arity}]
+		s.machine.Work(len(partners))
+		for _, in := range partners {
 			if in.at != out.at && s.accepts(in.origin(), out.Message) {
 				moves = append(moves, &Move{of: t, inner: out.inner, at: out.at, partner: in.inner, partnerAt: in.at})
 			}
@@ -181,7 +183,7 @@ func (s *Store) target(m *Move, received Message) Term {
 	}
 	inner := s.target(m.inner, received)
 	if filter, _ := s.Unfilter(m.of); filter != nil {
-		return s.Filtered(filter, inner)
+		return s.boundedFiltered(filter, inner)
 	}
 	if s.Kind(m.of) == Marked {
 		return s.carry(m.of, inner)

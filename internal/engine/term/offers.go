@@ -141,7 +141,7 @@ func (s *Store) take(o *Offers, offer *Offer, received Message) Term {
 	if offer.Direction == program.Silent {
 		received = offer.Message
 	}
-	return s.Canonical(s.Filtered(o.filter, s.carry(o.marked, s.after(p, received))))
+	return s.Canonical(s.boundedFiltered(o.filter, s.carry(o.marked, s.after(p, received))))
 }
 
 // Receive is Take for an input that may refuse the message.

@@ -147,7 +147,7 @@ func (x *Stepper) addStep(a Action) bool {
 
 func (x *Stepper) reach(step int, filter *Filter, target Term) {
 	s := x.store
-	x.List[step].To = s.Canonical(s.Filtered(filter, s.carry(x.marked, target)))
+	x.List[step].To = s.Canonical(s.boundedFiltered(filter, s.carry(x.marked, target)))
 	if s.IsNetwork(x.List[step].To) {
 		x.Networks = append(x.Networks, step)
 	}

@@ -262,7 +262,16 @@ func (s *Store) Filtered(filter *Filter, t Term) Term {
 		return t
 	}
 	inner, t := s.Unfilter(t)
-	return s.filtered(s.compose(inner, filter), t, 0)
+	return s.filtered(s.compose(inner, filter, func(int) {}), t, 0)
+}
+
+// boundedFiltered is [Store.Filtered] within an operation, which a bound may end.
+func (s *Store) boundedFiltered(filter *Filter, t Term) Term {
+	if filter == nil {
+		return t
+	}
+	inner, t := s.Unfilter(t)
+	return s.filtered(s.compose(inner, filter, s.machine.Work), t, 0)
 }
 
 // filtered takes a term that has no filter of its own.
