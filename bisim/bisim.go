@@ -55,13 +55,14 @@ type Evidence struct {
 }
 
 // Compare decides whether the initial states of two systems are related.
-// Labels with the same text are the same action.
+// Labels with the same [lts.LabelKey] are the same action, which evidence spells as the left side does.
 //
 // If a system is not complete, the verdict is Undecided unless it holds whatever the frontier does.
 func Compare(ctx context.Context, left, right *lts.LTS, opts Options) (Result, error) {
 	if err := opts.Validate(); err != nil {
 		return Result{}, err
 	}
+	right = right.SpeltLike(left)
 	if suitsProduct(left, right, opts) {
 		follows, err := followsTraces(ctx, left, right, opts.By)
 		switch {
@@ -96,12 +97,13 @@ func Compare(ctx context.Context, left, right *lts.LTS, opts Options) (Result, e
 
 // Reduce gives the quotient of a complete system: it is equivalent, and has one
 // state for each class. The relation must be one that has a quotient.
+// A weak quotient has no transition that its others imply.
 func Reduce(ctx context.Context, l *lts.LTS, opts Options) (*lts.LTS, error) {
 	p, err := partitionWhole(ctx, l, opts)
 	if err != nil {
 		return nil, err
 	}
-	quotient, err := p.Quotient(ctx)
+	quotient, err := quotientBy(ctx, p, opts.relation())
 	if err != nil {
 		return nil, err
 	}
@@ -120,12 +122,20 @@ func Classes(ctx context.Context, l *lts.LTS, opts Options) (quotient *lts.LTS, 
 	for s, class := range p.Class {
 		classOf[s] = lts.State(class)
 	}
-	rows, err := p.Quotient(ctx)
+	rows, err := quotientBy(ctx, p, opts.relation())
 	if err != nil {
 		return nil, nil, err
 	}
 	quotient, err = l.Alphabet().FromRows(*rows)
 	return quotient, classOf, err
+}
+
+func quotientBy(ctx context.Context, p *refine.Partition, by Relation) (*lts.Rows, error) {
+	rows, err := p.Quotient(ctx)
+	if err != nil || by != Weak {
+		return rows, err
+	}
+	return refine.WithoutImplied(ctx, rows)
 }
 
 func partitionWhole(ctx context.Context, l *lts.LTS, opts Options) (*refine.Partition, error) {

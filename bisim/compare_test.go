@@ -205,13 +205,23 @@ func TestFormulasStayReadableAndParse(t *testing.T) {
 	for name, sides := range map[string][2]*lts.LTS{
 		"deep": {chain(6000), chain(6001)}, "shared": {layers(0), layers(1)},
 		"prefix": {labelled("c[1]", "c[1,2]"), labelled("c[1,2]")}, "bare": {labelled("c", "c(1)"), labelled("c(1)")},
-		"spaces": {labelled("c(1,2)"), labelled("c(1, 2)")}, "quotes": {labelled(`say('"\')`), labelled("b")},
+		"spaces": {labelled("c(12)"), labelled("c(1 2)")}, "quotes": {labelled(`say('"\')`), labelled("b")},
 	} {
 		for _, by := range []bisim.Relation{bisim.Strong, bisim.Weak, bisim.Branching, bisim.ReadySimulation} {
 			f := compare(t, sides[0], sides[1], bisim.Options{By: by, Explain: true}).Evidence.Formula
 			if len(f) > 100_000 || satisfies(t, sides[0], f) != lts.True || satisfies(t, sides[1], f) != lts.False {
 				t.Errorf("%s by %s: a bad formula of %d bytes: %.200s", name, by, len(f), f)
 			}
+		}
+	}
+}
+
+func TestSpellingsOfOneActionAreRelated(t *testing.T) {
+	left := random.Build([]random.Step{step(0, "c(1, 2)", 1), step(1, "a|b", 0)})
+	right := random.Build([]random.Step{step(0, "c(1,2)", 1), step(1, "b|a", 0)})
+	for _, by := range bisim.Relations() {
+		if got := compare(t, left, right, bisim.Options{By: by, Certify: true}); got.Verdict != lts.True || !got.Certified {
+			t.Errorf("by %s: got %+v", by, got)
 		}
 	}
 }

@@ -33,6 +33,7 @@ func Solve(ctx context.Context, left, right *lts.LTS, by Relation) (*Strategy, e
 	if by != Strong && by != Weak {
 		return nil, fmt.Errorf("there is no game for %s; the choices are %s and %s", by, Strong, Weak)
 	}
+	right = right.SpeltLike(left)
 	c, err := newComparison(ctx, left, right, Options{By: by})
 	if err != nil {
 		return nil, err

@@ -149,8 +149,6 @@ func patternWarnings(patterns []mucalc.Pattern, alphabet *lts.Alphabet, complete
 		}
 		co, hint := program.Pattern{Output: !p.Output, Channel: p.Channel}.String(), diag.Suggest(name, maps.Keys(done))
 		switch {
-		case agent == nil && (name == "i" || p.Text == "i"):
-			hint = "; in an .aut file i is silent, unless --tau names the silent labels"
 		case p.Literal:
 			hint = diag.Suggest(p.Text, slices.Values(alphabet.Texts()))
 		case done[name]:

@@ -14,6 +14,7 @@ func ParseAction(text string) Action {
 	if text == "tau" {
 		return Action{}
 	}
+	text = withoutLayout(text)
 	action := Action{Direction: Input}
 	rest, output := strings.CutPrefix(text, "'")
 	if output {
@@ -59,7 +60,7 @@ func cutValues(text string, opening byte) (values []Value, rest string) {
 		case depth == 0 && c == ',':
 			values = append(values, ParseValue(string(item)))
 			item = item[:0]
-		case c != ' ':
+		default:
 			item = append(item, c)
 			depth += strings.Count("([{", string(c)) - strings.Count(")]}", string(c))
 		}

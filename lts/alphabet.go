@@ -42,5 +42,5 @@ func (a *Alphabet) FromRows(r Rows) (*LTS, error) {
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	return &LTS{r, a}, nil
+	return &LTS{rows: r, alphabet: a}, nil
 }

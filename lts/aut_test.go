@@ -29,14 +29,14 @@ func write(t testing.TB, l *lts.LTS) string {
 func TestReadingAsToolsWrite(t *testing.T) {
 	const want = "des (0,2,2)\n(0,\"a(1, 2)\",1)\n(1,\"tau\",0)\n"
 	for name, text := range map[string]string{
-		"clean":            want,
-		"free spacing":     "  des( 0 ,2,\t2 )     \n\n ( 0 , \"a(1, 2)\" , 1 ) \n(1,  tau ,0)\n\n",
-		"CRLF, no end":     "des (0,2,2)\r\n(0,\"a(1, 2)\",1)\r\n(1,\"i\",0)",
-		"byte-order mark":  "\ufeff" + want,
-		"bare with commas": "des (0,2,2)\n(0,a(1, 2),1)\n(1,i,0)\n",
-		"out of order":     "des (0,3,2)\n(1,i,0)\n(0,\"a(1, 2)\",1)\n(1,tau,0)\n",
-		"unreachable":      "des (1,3,4)\n(0,tau,1)\n(1,\"a(1, 2)\",3)\n(3,i,1)\n",
-		"sparse":           "des (7,2,4000000000)\n(7,\"a(1, 2)\",3999999999)\n(3999999999,i,7)\n",
+		"clean":           want,
+		"free spacing":    "  des( 0 ,2,\t2 )     \n\n ( 0 , \"a(1, 2)\" , 1 ) \n(1,  tau ,0)\n\n",
+		"CRLF, no end":    "des (0,2,2)\r\n(0,\"a(1, 2)\",1)\r\n(1,\"i\",0)",
+		"byte-order mark": "\ufeff" + want,
+		"spelt two ways":  "des (0,3,2)\n(0,\"a(1, 2)\",1)\n(0,a (1,2),1)\n(1,i,0)\n",
+		"out of order":    "des (0,3,2)\n(1,i,0)\n(0,\"a(1, 2)\",1)\n(1,tau,0)\n",
+		"unreachable":     "des (1,3,4)\n(0,tau,1)\n(1,\"a(1, 2)\",3)\n(3,i,1)\n",
+		"sparse":          "des (7,2,4000000000)\n(7,\"a(1, 2)\",3999999999)\n(3999999999,i,7)\n",
 	} {
 		if l, err := read(t, text); err != nil {
 			t.Errorf("%s: %v", name, err)
@@ -87,7 +87,7 @@ func TestBadFilesAreRefusedWithAPosition(t *testing.T) {
 	}
 }
 
-var awkwardLabels = []string{`say('"hi"')`, `a\`, `\x22`, `\\x5c"`, `<b>&amp;</b>`, `\N\n`, "a, b) (1", " padded ", "é→"}
+var awkwardLabels = []string{`say('"hi"')`, `a\`, `\x22`, `\\x5c"`, `<b>&amp;</b>`, `\N\n`, `a\\b`, `\"`, `s('\\')`, "a, b) (1", " padded ", "é→"}
 
 func awkwardSystem() *lts.LTS {
 	var steps []random.Step
@@ -135,6 +135,24 @@ func TestLabelsSurviveGraphviz(t *testing.T) {
 	}
 	if !slices.Equal(drawn, awkwardLabels) {
 		t.Errorf("Graphviz drew %q", drawn)
+	}
+}
+
+func TestGraphvizDrawsALongLabelWhole(t *testing.T) {
+	if _, err := exec.LookPath("dot"); err != nil {
+		t.Skip("Graphviz is not installed")
+	}
+	label := strings.Repeat("Ж&", 9000)
+	var source bytes.Buffer
+	l := random.Build([]random.Step{{From: 0, Label: label, To: 1}, {From: 0, Label: label, To: 2}})
+	if err := l.WriteDot(t.Context(), &source); err != nil {
+		t.Fatal(err)
+	}
+	dot := exec.CommandContext(t.Context(), "dot", "-Tsvg")
+	dot.Stdin = &source
+	output, err := dot.Output()
+	if drawn := bytes.Count(output, []byte("Ж&amp;")); err != nil || drawn != 2*9000 {
+		t.Errorf("Graphviz drew %d pairs (%v)", drawn, err)
 	}
 }
 

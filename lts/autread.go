@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -22,8 +21,11 @@ import (
 type AutOptions struct {
 	// Name is the file's name in error messages.
 	Name string
-	// Silent lists the labels that stand for tau beside "tau" itself. If it is nil, "i" does.
+	// Silent lists what stands for tau beside "tau" itself. An entry is a label, or the name of an action with any
+	// data, and is also taken out of multi-actions. If Silent is nil, the label "i" is silent: see [LTS.WithVisibleI].
 	Silent []string
+	// Matched, if set, is called with each entry of Silent that matches a label, perhaps many times.
+	Matched func(entry string)
 }
 
 // maxAutLine bounds a line of an .aut file, in bytes.
@@ -34,11 +36,9 @@ const maxDigits = 18
 
 // ReadAut reads the Aldebaran format: a header `des (initial, transitions, states)`,
 // then one `(from, label, to)` a line. It gives the reachable part, as [Builder.Build] does.
+// Labels with one [LabelKey] become one, and blanks in an unquoted label are dropped.
 func ReadAut(ctx context.Context, r io.Reader, opts AutOptions) (*LTS, error) {
-	p := &autReader{opts: opts, builder: NewBuilder(ctx), written: map[string]writtenLabel{}, size: fileSize(r)}
-	if opts.Silent == nil {
-		p.opts.Silent = []string{"i"}
-	}
+	p := &autReader{opts: opts, builder: NewBuilder(ctx), written: map[string]writtenLabel{}, labels: []string{"tau"}, size: fileSize(r)}
 	chunks := chunker{r: decode(r)}
 	err := parallel.Pipeline(ctx, chunks.next, p.scan, p.readChunk)
 	p.line, p.at = nil, 0
@@ -53,7 +53,22 @@ func ReadAut(ctx context.Context, r io.Reader, opts AutOptions) (*LTS, error) {
 	case p.read != p.transitions:
 		return nil, &diag.Error{Place: p.header, Message: fmt.Sprintf("the header promises %d transitions, but the file has %d", p.transitions, p.read)}
 	}
-	return p.builder.Build(State(p.initial))
+	return p.build()
+}
+
+func (p *autReader) build() (*LTS, error) {
+	texts, actionOf, silentI := resolveLabels(p.labels, p.opts)
+	p.builder.relabel(texts, actionOf)
+	rows, err := p.builder.rows(State(p.initial))
+	if err != nil {
+		return nil, err
+	}
+	l := &LTS{rows: rows}
+	if silentI {
+		l.wasI = l.rows.silenceI()
+	}
+	l.alphabet = NewAlphabet(l.rows.Labels, nil)
+	return l, nil
 }
 
 // decode spares the decoder's copying where there can be no byte-order mark.
@@ -86,6 +101,8 @@ type autReader struct {
 	opts    AutOptions
 	builder *Builder
 	size    uint64 // of the file, if it is known
+	// labels holds each label as it is written. The builder has their numbers until the file ends.
+	labels []string
 
 	// The scans of later chunks read these while a chunk is being read.
 	labelling    sync.RWMutex
@@ -204,12 +221,12 @@ func (p *autReader) label() (Label, error) {
 	known, ok := p.written[string(written)]
 	if !ok {
 		known.written = string(written)
-		text, err := p.labelText(known.written)
-		if err != nil {
+		text := strings.TrimSpace(known.written)
+		if err := p.checkLabel(text); err != nil {
 			return 0, err
 		}
-		if !slices.Contains(p.opts.Silent, text) {
-			known.label = p.builder.Label(text)
+		if text != "tau" && text != `"tau"` {
+			known.label, p.labels = Label(len(p.labels)), append(p.labels, text)
 		}
 		p.labelling.Lock()
 		p.written[known.written] = known
@@ -219,26 +236,25 @@ func (p *autReader) label() (Label, error) {
 	return known.label, nil
 }
 
-func (p *autReader) labelText(written string) (string, error) {
-	text := strings.TrimSpace(written)
+func (p *autReader) checkLabel(text string) error {
 	switch {
 	case !utf8.ValidString(text):
-		return "", p.errorf("the label is not UTF-8 text; save the file as UTF-8")
+		return p.errorf("the label is not UTF-8 text; save the file as UTF-8")
 	case strings.HasPrefix(text, "“") || strings.HasPrefix(text, "”") || strings.HasPrefix(text, "„"):
-		return "", p.errorf(`found a typographic quote; type a plain " in its place`)
-	case !strings.HasPrefix(text, `"`):
+		return p.errorf(`found a typographic quote; type a plain " in its place`)
+	case !isQuoted(text):
 		if strings.Count(text, "(") != strings.Count(text, ")") || strings.Contains(text, `"`) || joinsTransitions(text) {
-			return "", p.errorf("cannot tell where this label ends; quote it, and write one transition a line")
+			return p.errorf("cannot tell where this label ends; quote it, and write one transition a line")
 		}
-		return text, nil
+		return nil
 	case len(text) < 2 || !strings.HasSuffix(text, `"`):
-		return "", p.errorf(`the label has no closing "`)
+		return p.errorf(`the label has no closing "`)
 	}
-	text = text[1 : len(text)-1]
-	if _, after, _ := strings.Cut(text, `"`); joinsTransitions(after) && strings.HasPrefix(strings.TrimSpace(after), ",") {
-		return "", p.errorf("cannot tell where this label ends; write one transition a line")
+	_, after, _ := strings.Cut(text[1:len(text)-1], `"`)
+	if joinsTransitions(after) && strings.HasPrefix(strings.TrimSpace(after), ",") && !fitsLTSmin.MatchString(text) {
+		return p.errorf("cannot tell where this label ends; write one transition a line")
 	}
-	return unescapeAut.Replace(text), nil
+	return nil
 }
 
 // joinsTransitions reports whether a bracket closes before it opens, as in `a, 1) (1, b`.

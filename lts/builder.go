@@ -100,21 +100,27 @@ func (b *Builder) grow(sources, transitions int) bool {
 // counted once. States keep their order, and their numbers too if there are no
 // gaps. The builder must not be used again.
 func (b *Builder) Build(initial State) (*LTS, error) {
+	rows, err := b.rows(initial)
+	if err != nil {
+		return nil, err
+	}
+	return FromRows(rows)
+}
+
+func (b *Builder) rows(initial State) (Rows, error) {
 	if b.err != nil {
-		return nil, b.err
+		return Rows{}, b.err
 	}
 	if b.highest = max(b.highest, initial); int64(b.highest) > 2*int64(len(b.edges)) {
 		initial = b.closeGaps(initial)
 	}
 	rows, err := b.sortIntoRows()
 	if err != nil {
-		return nil, err
+		return Rows{}, err
 	}
 	rows.Initial = initial
-	if err := rows.trim(b.ctx); err != nil {
-		return nil, err
-	}
-	return FromRows(rows)
+	err = rows.trim(b.ctx)
+	return rows, err
 }
 
 // closeGaps renumbers sparse states, so that memory follows the transitions and not the numbers.

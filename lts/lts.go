@@ -35,6 +35,7 @@ const maxSize = math.MaxUint32 - 1
 type LTS struct {
 	rows     Rows
 	alphabet *Alphabet
+	wasI     *stepsOfI // nil unless i was made silent by default
 }
 
 // Rows is the flat layout of an LTS.

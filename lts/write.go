@@ -10,18 +10,9 @@ import (
 	"slices"
 	"sort"
 	"strconv"
-	"strings"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/parallel"
-)
-
-// The .aut format has no escapes, and mCRL2 ends a label at its first double
-// quote. So a quote or a line break is written as \x22, \x0a or \x0d, and a
-// backslash that could be taken for one of these as \x5c.
-var (
-	escapeAut   = strings.NewReplacer(`"`, `\x22`, "\n", `\x0a`, "\r", `\x0d`, `\x`, `\x5cx`)
-	unescapeAut = strings.NewReplacer(`\x22`, `"`, `\x0a`, "\n", `\x0d`, "\r", `\x5c`, `\`)
 )
 
 // WriteAut writes l in the Aldebaran format, with quoted labels and "tau".
@@ -32,7 +23,7 @@ func (l *LTS) WriteAut(ctx context.Context, w io.Writer) error {
 	}
 	middles, longest := make([][]byte, len(l.Labels())), 0
 	for i, text := range l.Labels() {
-		text = `,"` + escapeAut.Replace(text) + `",`
+		text = "," + quoteAut(text) + ","
 		middles[i], longest = append(make([]byte, 0, max(len(text), shortMiddle)), text...), max(longest, len(text))
 	}
 	if _, err := fmt.Fprintf(w, "des (%d,%d,%d)\n", l.Initial(), l.Transitions(), l.States()); err != nil {

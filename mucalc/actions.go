@@ -17,7 +17,7 @@ type Actions struct {
 
 // A Pattern matches labels of the form 'channel[indices](values).
 type Pattern struct {
-	// A Literal pattern matches just the label with this Text, such as "tau".
+	// A Literal pattern matches just the label with this Text, such as "tau", however that is spelt: see [lts.LabelKey].
 	Literal bool
 	Text    string
 

@@ -48,6 +48,8 @@ type Builder struct {
 	PreservedBy string
 	// Observer is set, before the first modality is made, if the formula has probes. It cannot then be expanded on demand.
 	Observer Observer
+	// Named may hold labels that the formula's text names, for [Formula.Names]. It must not change afterwards.
+	Named map[string]bool
 
 	nodes    []node
 	actions  []Actions

@@ -24,6 +24,7 @@ type Formula struct {
 
 	preservedBy string
 	observer    Observer
+	named       map[string]bool
 	hasWide     bool
 	hider       *hider
 	// fused means the same, and is cheaper to decide. It is nil if the formula is expanded on demand.
@@ -41,6 +42,13 @@ func (f *Formula) Patterns() (patterns []Pattern) {
 		patterns = append(patterns, set.Patterns...)
 	}
 	return slices.DeleteFunc(patterns, Pattern.isProbe)
+}
+
+// Names reports whether the formula has a step that is written as this label, which has no data.
+func (f *Formula) Names(label string) bool {
+	return f.named[label] || slices.ContainsFunc(f.Patterns(), func(p Pattern) bool {
+		return p.Literal && p.Text == label || !p.Literal && p.structure().String() == label
+	})
 }
 
 type equation struct {
@@ -130,7 +138,7 @@ type merger struct {
 }
 
 func newMerger(b *Builder, root Node) (*merger, error) {
-	f := &Formula{preservedBy: b.PreservedBy, observer: b.Observer, hider: &hider{}}
+	f := &Formula{preservedBy: b.PreservedBy, observer: b.Observer, named: b.Named, hider: &hider{}}
 	m := &merger{Builder: b, formula: f, surveyor: surveyor{Formula: f, rests: map[int32]rest{}}, equationOf: map[Node]int32{}}
 	m.equation(True)
 	m.equation(False)

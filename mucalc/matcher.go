@@ -24,8 +24,10 @@ type matcher struct {
 	poll *limit.Poller
 	err  error
 
+	// These two are by [lts.LabelKey]. The second has the first keyed labels, and is made when a literal comes.
 	literals map[string][]int32
-	byText   map[string]lts.Label // made when a literal comes after the labels
+	byKey    map[string][]lts.Label
+	keyed    int
 	ports    map[port]*portTables
 }
 
@@ -106,8 +108,10 @@ func (m *matcher) place(label lts.Label) lts.Action {
 
 // match finds the patterns of one label.
 func (m *matcher) match(label lts.Label, text string, action *lts.Action) {
-	for _, set := range m.literals[text] {
-		m.found(set, label)
+	if len(m.literals) > 0 {
+		for _, set := range m.literals[lts.LabelKey(text)] {
+			m.found(set, label)
+		}
 	}
 	p := m.ports[port{action.Direction, action.Channel}]
 	if p == nil {
@@ -136,14 +140,16 @@ func (m *matcher) addPatterns(set int32, patterns []Pattern) {
 }
 
 func (m *matcher) addLiteral(set int32, text string) {
-	m.literals[text] = append(m.literals[text], set)
-	if m.byText == nil {
-		m.byText = map[string]lts.Label{}
+	key := lts.LabelKey(text)
+	m.literals[key] = append(m.literals[key], set)
+	if m.byKey == nil {
+		m.byKey = map[string][]lts.Label{}
 	}
-	for label := len(m.byText); label < m.known; label++ {
-		m.byText[m.alphabet.Texts()[label]] = lts.Label(label)
+	for ; m.keyed < m.known; m.keyed++ {
+		other := lts.LabelKey(m.alphabet.Texts()[m.keyed])
+		m.byKey[other] = append(m.byKey[other], lts.Label(m.keyed))
 	}
-	if label, ok := m.byText[text]; ok {
+	for _, label := range m.byKey[key] {
 		m.found(set, label)
 	}
 }

@@ -70,7 +70,7 @@ func OnDemand(ctx context.Context, start func(context.Context) (*Builder, Node, 
 		return b.Build(ctx, root)
 	}
 	return &Formula{
-		start: start, actions: b.actions, preservedBy: b.PreservedBy,
+		start: start, actions: b.actions, preservedBy: b.PreservedBy, named: b.Named,
 		equations: []equation{constantEquation(True), constantEquation(False), pendingEquation(0)},
 		root:      operand{actions: sameState, equation: constants},
 	}, nil

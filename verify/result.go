@@ -27,6 +27,8 @@ type Result struct {
 	Left, Right lts.Size
 	Time        time.Duration
 	Warnings    []*ccs.Error
+	// Notes says how the labels of a stored system were taken, where that bears on the verdict.
+	Notes []string
 	// Caveats says how threads were stopped in the states that the verdict rests on.
 	Caveats []string
 	// Certified says that the separate checker agreed. If it was asked to and did not run, Uncertified says why.
@@ -72,7 +74,7 @@ func resultOf(c runner.Claim, o runner.Outcome, opts Options) Result {
 	r := Result{
 		Title: c.Title, Expected: c.Expected, Verdict: o.Verdict, Stop: o.Stop, Fault: o.Fault, Evidence: o.Evidence,
 		Left: o.Sizes[0], Right: o.Sizes[1], Time: o.Time, Warnings: o.Warnings, Caveats: o.Caveats, Certified: o.Certified, Method: o.Method,
-		Advice: o.Advice,
+		Advice: o.Advice, Notes: o.Notes,
 	}
 	canExplain := c.Formula != nil && !o.Runs || o.Verdict == lts.False // two related systems have no evidence
 	r.lacksEvidence = r.Status() == Failed && o.Evidence == nil && canExplain && opts.Explain != ExplainNone
@@ -104,13 +106,16 @@ func (r Result) Size() lts.Size {
 	return lts.Size{States: r.Left.States + r.Right.States, Transitions: r.Left.Transitions + r.Right.Transitions}
 }
 
-// Details gives the lines that the command prints under the verdict: the method, the caveats and the evidence.
+// Details gives the lines that the command prints under the verdict: the method, the notes, the caveats and the evidence.
 func (r Result) Details() (lines []string) {
 	if r.Method != "" {
 		lines = append(lines, r.Method)
 	}
 	if r.Advice != nil {
 		lines = append(lines, "next, try "+strings.Join(r.Advice, "; or "))
+	}
+	for _, note := range r.Notes {
+		lines = append(lines, "note: "+note)
 	}
 	lines = append(lines, r.Caveats...)
 	if r.Evidence != nil {
@@ -154,6 +159,7 @@ type Record struct {
 	Advice      []string         `json:"advice,omitempty"`
 	Certified   bool             `json:"certified,omitempty"`
 	Warnings    []string         `json:"warnings,omitempty"`
+	Notes       []string         `json:"notes,omitempty"`
 	Caveats     []string         `json:"caveats,omitempty"`
 	Evidence    *evidence.Record `json:"evidence,omitempty"`
 }
@@ -163,6 +169,7 @@ func (r Result) Record() Record {
 	record := Record{
 		States: r.Size().States, Transitions: r.Size().Transitions, Seconds: r.Time.Seconds(), Limit: limit.Name(r.Stop),
 		Error: diag.Line(r.Fault), Method: r.Method, Advice: r.Advice, Certified: r.Certified, Caveats: r.Caveats, Evidence: r.Evidence.Record(),
+		Notes: r.Notes,
 	}
 	if r.Verdict != lts.Undecided {
 		record.Holds = new(r.Verdict == lts.True)

@@ -131,7 +131,7 @@ func (a *app) loadDefinition(ctx context.Context, args []string, f diagnoseFlags
 	case kind == ".aut":
 		var text *diag.Source
 		if text, err = source.Read(ctx, nil, args[0]); err == nil {
-			automaton, err = ioa.FromAut(ctx, text, a.flags.silent, f.reachable)
+			automaton, err = ioa.FromAut(ctx, text, a.flags.silent.options(args[0]), f.reachable)
 		}
 	case len(args) == 1:
 		if _, err = source.Read(ctx, nil, args[0]); err == nil {

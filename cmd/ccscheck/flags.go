@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccscheck/ccs"
+	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/ui/console"
 	"ccscheck/lts"
@@ -27,7 +28,7 @@ type sharedFlags struct {
 	maxStates     int
 	maxMemory     string
 	timeout       time.Duration
-	silent        []string
+	silent        silentFlag
 	compositional bool
 	method        string
 	seed          uint64
@@ -46,7 +47,7 @@ func (f *sharedFlags) register(root *cobra.Command) {
 	flags.StringVar(&f.maxMemory, "max-memory", "", "stop before using more than `SIZE`, such as 8GB (default: half the machine's)")
 	flags.DurationVar(&f.timeout, "timeout", 0, "stop the whole command after `DURATION`, such as 90s or 5m")
 	flags.BoolVar(&f.compositional, "compositional", false, "short for --method compositional")
-	flags.StringSliceVar(&f.silent, "tau", nil, "the silent labels of .aut files, as a `LIST` (default: tau,i)")
+	flags.Var(&f.silent, "tau", "the silent actions of .aut files, as a `LIST` of names or labels (default: tau, and i unless a formula names it)")
 }
 
 // registerMethod adds the flags of the commands that have a choice of method. Only those that decide claims have all.
@@ -77,7 +78,13 @@ func (a *app) command(run func(ctx context.Context, args []string) error) func(*
 		}
 		defer a.ClearProgress()
 		defer context.AfterFunc(ctx, func() { a.flags.abandon(ctx.Err()) })()
-		return run(ctx, args)
+		err := run(ctx, args)
+		if err == nil && a.status != badInput && ctx.Err() == nil { // or else a file may be unread
+			for _, entry := range a.flags.silent.unmatched() {
+				a.Warnf("ccscheck: warning: --tau %s matches no label of an .aut file", diag.Printable(entry))
+			}
+		}
+		return err
 	}
 }
 

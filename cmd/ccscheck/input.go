@@ -52,7 +52,7 @@ func (a *app) readStored(ctx context.Context, name string) (*lts.LTS, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }() // it was only read
-	return lts.ReadAut(ctx, f, lts.AutOptions{Name: name, Silent: a.flags.silent})
+	return lts.ReadAut(ctx, f, a.flags.silent.options(name))
 }
 
 // subject reads an argument that is an .aut file or, given a model, a process expression.

@@ -59,8 +59,12 @@ func (r *runner) checkWhole(ctx context.Context, i int, f *mucalc.Formula, o *Ou
 }
 
 func (r *runner) checkStored(ctx context.Context, c Claim, f *mucalc.Formula, o *Outcome) error {
+	var err error
+	if c.Left, err = seenBy(ctx, c.Left, f.Names, o); err != nil {
+		return err
+	}
 	var last *lts.LTS
-	err := r.inStages(ctx, []Subject{c.Left}, o, func(parts []*lts.LTS) (bool, error) {
+	err = r.inStages(ctx, []Subject{c.Left}, o, func(parts []*lts.LTS) (bool, error) {
 		last = parts[0]
 		err := r.solve(ctx, c, f, last, r.spaces[c.Left.Agent], o)
 		return o.Verdict != lts.Undecided, err

@@ -16,6 +16,8 @@ func (r *runner) compareSides(ctx context.Context, c Claim, subjects []Subject, 
 	opts, explain := c.Comparison, slices.Contains(r.explained(c), lts.False)
 	opts.Explain, opts.Certify = explain || r.opts.Certify, r.opts.Certify
 	try := func(marked []*lts.LTS) (bool, error) {
+		marked = speltAlike(c, marked)
+		o.noteSilentI(marked)
 		sides := slices.Clone(marked)
 		for i, s := range []Subject{c.Left, c.Right} {
 			var err error

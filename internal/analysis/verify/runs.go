@@ -37,6 +37,9 @@ func (r *runner) checkRuns(ctx context.Context, i int, written *ground.RunsError
 		return err
 	}
 	if c.Left.Agent == nil {
+		if c.Left, err = seenBy(ctx, c.Left, written.Names, o); err != nil {
+			return err
+		}
 		return runsCheck{r, runs, c.Left}.decide(ctx, c, o)
 	}
 	if agent == nil {

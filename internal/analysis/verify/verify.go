@@ -65,6 +65,8 @@ type Outcome struct {
 	// Stop is the bound that left the claim undecided. Fault is an error in the model.
 	Stop, Fault error
 	Warnings    []*ccs.Error
+	// Notes says how the labels of a stored system were taken, where that bears on the verdict.
+	Notes []string
 	// Caveats says how threads were stopped in the states that the verdict rests on.
 	Caveats   []string
 	Evidence  *evidence.Evidence

@@ -12,11 +12,19 @@ import (
 // Graphviz reads backslash escapes and HTML entities inside a quoted label.
 var escapeDot = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `&`, `&amp;`)
 
-// DotString quotes lines of text as one Graphviz label.
+// dotLine is the most characters in a line of a label. Graphviz cannot read a line of
+// over 16,384 bytes, and cannot lay out one that is over 65,535 points wide.
+const dotLine = 1000
+
+// DotString quotes lines of text as one Graphviz label. It breaks those that are too long for Graphviz.
 func DotString(lines ...string) string {
-	escaped := make([]string, len(lines))
-	for i, line := range lines {
-		escaped[i] = escapeDot.Replace(Printable(line))
+	var escaped []string
+	for _, line := range lines {
+		rest := []rune(Printable(line))
+		for ; len(rest) > dotLine; rest = rest[dotLine:] {
+			escaped = append(escaped, escapeDot.Replace(string(rest[:dotLine])))
+		}
+		escaped = append(escaped, escapeDot.Replace(string(rest)))
 	}
 	return `"` + strings.Join(escaped, `\n`) + `"`
 }

@@ -97,6 +97,7 @@ func WithoutNotes(ctx context.Context, p *program.Property) (*mucalc.Formula, er
 
 func newGrounder(ctx context.Context, p *program.Property, noted bool) *grounder {
 	g := &grounder{noted: noted, Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx, p.NewHeap()), pos: p.Pos, closed: map[closedUse]meaning{}}
+	g.Named = p.Named
 	if p.Observes {
 		g.observation = newObservation(g.machine.Heap, noted)
 		g.Observer = g.observation

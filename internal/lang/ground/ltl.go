@@ -31,6 +31,9 @@ func (e *RunsError) Error() string { return e.placed().Error() }
 // Unwrap gives [ErrRuns], and the same with its position.
 func (e *RunsError) Unwrap() []error { return []error{ErrRuns, e.placed()} }
 
+// Names reports whether the formula or an assumption has a step that is written as this label, which has no data.
+func (e *RunsError) Names(label string) bool { return e.property.Named[label] }
+
 // Observed gives a text that two formulas of one file share only if their observations are alike. It is "" if there is none.
 func (e *RunsError) Observed() string {
 	if !e.property.Observes {

@@ -111,7 +111,7 @@ func (g *grounder) patterns(set *program.ActionSet, s scope) ([]program.Pattern,
 
 func pattern(p program.Pattern) mucalc.Pattern {
 	if p.Literal {
-		return mucalc.Pattern{Literal: true, Text: p.Text, Origin: p}
+		return mucalc.Pattern{Literal: true, Text: lts.LabelKey(p.Text), Origin: p}
 	}
 	action := p.Action()
 	return mucalc.Pattern{

@@ -193,6 +193,7 @@ func (w *walker) members(list []*syntax.Member) *ActionSet {
 		if written.Text != nil {
 			w.checkUnnamed(written.Text)
 		}
+		w.unit.noteNamed(written)
 		switch action := written.Input; {
 		case written.Set != nil:
 			w.setName(m, written.Set)
@@ -218,6 +219,16 @@ func (w *walker) members(list []*syntax.Member) *ActionSet {
 	}
 	w.note("set", len(list))
 	return set
+}
+
+func (u *unit) noteNamed(m *syntax.Member) {
+	switch {
+	case u.bareLabels == nil:
+	case m.Text != nil:
+		u.bareLabels[m.Text.Text()] = true
+	case m.Input != nil && len(m.Input.Port.Indices)+len(m.Input.Values) == 0:
+		u.bareLabels[m.Input.Port.Channel.Text] = true
+	}
 }
 
 func (w *walker) setName(m *member, name *syntax.Name) {

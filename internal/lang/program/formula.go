@@ -19,6 +19,8 @@ type Property struct {
 	Observes bool
 	// Runs is nil unless the formula follows `ltl`.
 	Runs *Runs
+	// Named holds the labels that a formula which is asked of a model writes without data, even where they make no difference.
+	Named map[string]bool
 
 	program *Program
 	data    int

@@ -49,6 +49,8 @@ type unit struct {
 	props map[string]*Property
 	// label, if not nil, says which labels a string step stands for.
 	label func(text string) []Pattern
+	// bareLabels, if not nil, collects the labels that the unit's steps write without data.
+	bareLabels map[string]bool
 }
 
 // Text gives the source of b, with the captured values in place of their variables.

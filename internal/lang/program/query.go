@@ -69,7 +69,9 @@ func (p *Program) FormulaWithLabels(ctx context.Context, source *diag.Source, la
 	defer p.begin(ctx)()
 	u := newUnit(parsed)
 	u.label, u.parameters = label, opts.Parameters
+	u.bareLabels = map[string]bool{}
 	property := p.newWalker(u).question(tree)
+	property.Named = u.bareLabels
 	return property, p.takeFaults()
 }
 

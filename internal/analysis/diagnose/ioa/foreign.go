@@ -85,8 +85,8 @@ var autHeader = regexp.MustCompile(`(?i)des\s*\(\s*(\d+)\s*,\s*(\d+)\s*,\s*(\d+)
 const maxAutStates = 1_000_000
 
 // FromAut gives the states of an .aut file under their own numbers: all, or those that the initial one reaches.
-func FromAut(ctx context.Context, source *diag.Source, silent []string, reachable bool) (*Automaton, error) {
-	opts, text := lts.AutOptions{Name: source.Name, Silent: silent}, source.Text
+func FromAut(ctx context.Context, source *diag.Source, opts lts.AutOptions, reachable bool) (*Automaton, error) {
+	text := source.Text
 	if _, err := lts.ReadAut(ctx, strings.NewReader(text), opts); err != nil {
 		return nil, err
 	}
@@ -136,8 +136,9 @@ func FromAut(ctx context.Context, source *diag.Source, silent []string, reachabl
 
 // DeclareInput makes an action an input, if every state has it.
 func (a *Automaton) DeclareInput(label string) error {
-	action, found := a.Find(label)
-	if !found {
+	key := lts.LabelKey(label)
+	action := int32(slices.IndexFunc(a.Actions, func(action Action) bool { return lts.LabelKey(action.Name) == key }))
+	if action < 0 {
 		var names []string
 		for _, action := range a.Actions {
 			names = append(names, action.Name)
