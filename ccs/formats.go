@@ -88,7 +88,7 @@ func (m *Model) Warnings() []*Error {
 }
 
 // FormulaFile is like [Model.Formula] for the formula in a file. A file named
-// *.mcf is read as the data-free part of mCRL2's formulas.
+// *.mcf is in mCRL2's syntax. If it quantifies over the data in labels, it is decided only on a complete LTS.
 func (m *Model) FormulaFile(ctx context.Context, name string) (*mucalc.Formula, error) {
 	return m.formulaFile(ctx, name, false)
 }
@@ -107,18 +107,14 @@ func (m *Model) formulaFile(ctx context.Context, name string, stored bool) (*muc
 	if err != nil {
 		return nil, err
 	}
-	if extension(name) != ".mcf" {
-		return m.formula(ctx, file.Source, nil)
+	if extension(name) == ".mcf" {
+		return mcf.Read(ctx, file.Source, stored)
 	}
-	source, err := mcf.Read(ctx, file.Source)
-	if err != nil {
-		return nil, err
-	}
-	return m.formula(ctx, source, mcf.Label(stored))
+	return m.formula(ctx, file.Source)
 }
 
-func (m *Model) formula(ctx context.Context, source *diag.Source, label func(string) []program.Pattern) (*mucalc.Formula, error) {
-	property, err := m.program.FormulaWithLabels(ctx, source, label)
+func (m *Model) formula(ctx context.Context, source *diag.Source) (*mucalc.Formula, error) {
+	property, err := m.program.Formula(ctx, source)
 	if err != nil {
 		return nil, err
 	}

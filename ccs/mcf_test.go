@@ -16,30 +16,43 @@ const mcfModel = `P = a.Q + b.P + s(x: {1}).R + c.0; Q = tau.R + b.Q; R = a.P + 
 
 // mcfVerdicts are for P.
 var mcfVerdicts = map[string]bool{
-	"<a>true":                                   true,
-	"<s>true":                                   false,
-	"<s(1)>true && ![s( 2 )]true => false":      true,
-	"<a.tau.r(1,[2,  3])>true":                  true,
-	"<a.r(1,[2,3])>true":                        false,
-	"<a><!b>true && <a.true>[b]false":           true,
-	"[a.!b && !tau]false":                       true,
-	"<false>true":                               false,
-	"<false*>true && [a && b]false":             true,
-	"<a => b>[true]false":                       true,
-	"<a || b*.c>true":                           true,
-	"<b+.c>true && <a+c+.a>true":                true,
-	"<!a*.a.tau>true":                           true,
-	"[true*]<true>true":                         false,
-	"false && false || true":                    true,
-	"false => false => false":                   true,
-	"nu X. <a>true && <b>X":                     true,
-	"mu x. <b>x || <tau>true":                   false,
-	"<c> mu X. false || <a>true":                true,
-	"false && nu X. false || true":              true,
-	"!nu X. true && false":                      false,
-	"nu X. <b>mu X. <b>X":                       false,
-	"nu X. mu Y. (<a>X || <!a>Y)":               true,
-	"mu X. nu Y. ([a]X && [!a]Y)":               false,
+	"<a>true":                                     true,
+	"<s>true":                                     false,
+	"<s(1)>true && ![s( 2 )]true => false":        true,
+	"<a.tau.r(1,[2,  3])>true":                    true,
+	"<a.r(1,[2,3])>true":                          false,
+	"<a><!b>true && <a.true>[b]false":             true,
+	"[a.!b && !tau]false":                         true,
+	"<false>true":                                 false,
+	"<false*>true && [a && b]false":               true,
+	"<a => b>[true]false":                         true,
+	"<a || b*.c>true":                             true,
+	"<b+.c>true && <a+c+.a>true":                  true,
+	"<!a*.a.tau>true":                             true,
+	"[true*]<true>true":                           false,
+	"false && false || true":                      true,
+	"false => false => false":                     true,
+	"nu X. <a>true && <b>X":                       true,
+	"mu x. <b>x || <tau>true":                     false,
+	"<c> mu X. false || <a>true":                  true,
+	"false && nu X. false || true":                true,
+	"!nu X. true && false":                        false,
+	"nu X. <b>mu X. <b>X":                         false,
+	"nu X. mu Y. (<a>X || <!a>Y)":                 true,
+	"mu X. nu Y. ([a]X && [!a]Y)":                 false,
+	"forall n: Nat. [true*.s(n)]val(n in [1, 2])": true,
+	"exists n: Pos, l: List(Nat). <true*.r(n, l)>val(#l == n + 1 && l.1 == 3)":            true,
+	"forall n: Nat. val(n < 3) => <true*.s(n)>true":                                       false,
+	"forall n: Pos. val(n < 3) => <true*.s(n)>true":                                       true,
+	"[!exists n: Nat. s(n)]false || <forall n: Nat. !s(n) && !a && !b>[true]false":        true,
+	"nu X(n: Nat = 0). val(n < 2) && [s(1)]X(n + 1) && [s(2)]X(n)":                        true,
+	"nu X(n: Nat = 0). val(n < 9) && [s(1) || s(2)]X(n + 1)":                              false,
+	"mu X(l: List(Nat) = []). val(l == [2, 1]) || exists n: Nat. <s(n)>X(n |> l)":         true,
+	"<s(3 - 2)>true && val(7 div 2 * 2 == 1 && -7 mod 3 == 2 && exp(2, 5) == 32)":         true,
+	"val(rtail([1] ++ [2] <| 3) == 1 |> [sqrt(8)] && if(1 > 2, 0, max(1, abs(-4))) == 4)": true,
+	"!exists b: Bool. val(b) && false":                                                    false,
+	"sort S = struct on(level: Nat)?isOn | off; map N: Nat; f: List(Nat) -> Nat; var x: Nat; l: List(Nat); eqn N = 2; f([]) = 0; f(x |> l) = x + f(l);\n" +
+		"form nu X(v: S = on(f([1, 1]))). val(isOn(v) && level(v) == N) && [b]X(v);": true,
 	"% why\nform [c] !<true>true; % no newline": true,
 }
 
@@ -87,7 +100,7 @@ func (m *mcfMaker) chain(operand func() string, operators ...string) string {
 }
 
 func (m *mcfMaker) action() string {
-	return m.pick("", "", "!") + m.pick("a", "b", "c", "tau", "s(1)", "s(2)", "true", "false", "(a || b)", "(!b && !tau)")
+	return m.pick("", "", "!") + m.pick("", "", "", "", "exists n: Nat. s(n) && ", "forall n: Nat. !s(n) || ") + m.pick("a", "b", "c", "tau", "s(1)", "s(2)", "true", "false", "(a || b)", "(!b && !tau)")
 }
 
 func (m *mcfMaker) path(depth int) string {
@@ -108,7 +121,11 @@ func (m *mcfMaker) path(depth int) string {
 func (m *mcfMaker) formula(depth int, variables []string) string {
 	return m.chain(func() (text string) {
 		for range m.IntN(4) {
-			switch m.IntN(7) {
+			switch m.IntN(9) {
+			case 7, 8:
+				m.binders++
+				name := fmt.Sprint("q", m.binders)
+				text, variables = text+m.pick("forall ", "exists ")+name+": Bool. ", append(variables, "val("+name+")")
 			case 0:
 				text += "!"
 			case 1, 2:

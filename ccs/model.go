@@ -145,7 +145,7 @@ func (m *Model) agent(p *program.Program, body *program.Body) *Agent {
 
 // Formula expands a formula, which may use the model's props, sets and data.
 func (m *Model) Formula(ctx context.Context, text string) (*mucalc.Formula, error) {
-	return m.formula(ctx, &diag.Source{Name: "(formula)", Text: text}, nil)
+	return m.formula(ctx, &diag.Source{Name: "(formula)", Text: text})
 }
 
 // ParseFormula expands a formula for an LTS that has no model. It may use the

@@ -51,7 +51,7 @@ func (h hider) hide(text string, quoted bool) string {
 	if quoted {
 		entries = h.quoted
 	}
-	parts := multiAction(text)
+	parts := MultiAction(text)
 	count := len(parts)
 	parts = slices.DeleteFunc(parts, func(part string) bool {
 		key := LabelKey(part)

@@ -19,7 +19,7 @@ func LabelKey(text string) string {
 	if !strings.ContainsAny(text, blanks+"|") {
 		return text
 	}
-	parts := multiAction(text)
+	parts := MultiAction(text)
 	for i, part := range parts {
 		parts[i] = withoutLayout(part)
 	}
@@ -72,8 +72,8 @@ func splitOutside(text string, separator byte) (pieces []string) {
 	return append(pieces, strings.Trim(text[start:], blanks))
 }
 
-// multiAction gives the parts of a label such as a|b(1). Any other label, a||b too, is its only part.
-func multiAction(text string) []string {
+// MultiAction gives the parts of a label such as a|b(1). Any other label, a||b too, is its only part.
+func MultiAction(text string) []string {
 	if strings.Contains(text, "|") {
 		if parts := splitOutside(text, '|'); len(parts) > 1 && !slices.Contains(parts, "") {
 			return parts

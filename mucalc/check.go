@@ -40,6 +40,11 @@ type Result struct {
 // For a formula that is expanded on demand, the error may be one in an instance that l
 // reaches, or a [TooLargeError].
 func Check(ctx context.Context, l *lts.LTS, f *Formula, opts Options) (Result, error) {
+	if f.checkWhole != nil && l.Complete() {
+		return f.checkWhole(ctx, l, opts)
+	} else if f.checkWhole != nil {
+		return Result{Verdict: lts.Undecided}, nil
+	}
 	if err := f.checkObserved(l); err != nil {
 		return Result{}, err
 	}

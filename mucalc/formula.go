@@ -11,6 +11,7 @@ import (
 
 	"ccscheck/internal/base/graph"
 	"ccscheck/internal/base/limit"
+	"ccscheck/lts"
 	"ccscheck/mucalc/internal/parity"
 )
 
@@ -32,6 +33,8 @@ type Formula struct {
 	// start is set if the formula is expanded on demand. It then has no equations to speak
 	// of, and only the action sets of its first bodies.
 	start func(context.Context) (*Builder, Node, error)
+	// checkWhole is set by [Builder.ForWholeSystems].
+	checkWhole func(context.Context, *lts.LTS, Options) (Result, error)
 }
 
 // Patterns lists the patterns of the formula's modalities. If it is expanded on demand, they are those of its first instances.

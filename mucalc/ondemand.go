@@ -69,11 +69,16 @@ func OnDemand(ctx context.Context, start func(context.Context) (*Builder, Node, 
 	if len(b.deferred) == 0 {
 		return b.Build(ctx, root)
 	}
+	return b.unexpanded(start), nil
+}
+
+// unexpanded gives a formula that is one pending equation, with the action sets that b has so far.
+func (b *Builder) unexpanded(start func(context.Context) (*Builder, Node, error)) *Formula {
 	return &Formula{
 		start: start, actions: b.actions, preservedBy: b.PreservedBy, named: b.Named,
 		equations: []equation{constantEquation(True), constantEquation(False), pendingEquation(0)},
 		root:      operand{actions: sameState, equation: constants},
-	}, nil
+	}
 }
 
 // Expanded gives f with all its bodies built, unless that meets an error or takes more

@@ -1,24 +1,28 @@
 package mcf
 
-// Without data, every action formula is a finite set of labels or the complement
-// of one, which is what a step of the modelling language can say.
+// Every formula about actions is a finite set of labels, or the complement of one.
 
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	"ccscheck/internal/front/foreign"
+	"ccscheck/internal/base/diag"
 	"ccscheck/internal/lang/program"
 	"ccscheck/lts"
+	"ccscheck/mucalc"
 )
 
 type labelSet struct {
 	except bool
-	labels map[string]bool // without spaces
+	labels map[string]mucalc.Pattern // by text
 }
 
-func (s labelSet) not() labelSet { return labelSet{!s.except, s.labels} }
+func nothing() labelSet { return labelSet{labels: map[string]mucalc.Pattern{}} }
+
+func (s labelSet) isEmpty() bool { return !s.except && len(s.labels) == 0 }
+
+// notIf gives the complement of s, or s.
+func (s labelSet) notIf(negated bool) labelSet { return labelSet{s.except != negated, s.labels} }
 
 // and uses up both sets. It takes time for the smaller one only, so that a whole formula takes n log n.
 func (s labelSet) and(t labelSet) labelSet {
@@ -35,122 +39,125 @@ func (s labelSet) and(t labelSet) labelSet {
 		}
 		return t
 	}
-	maps.DeleteFunc(s.labels, func(label string, _ bool) bool { return t.labels[label] == t.except })
+	maps.DeleteFunc(s.labels, func(label string, _ mucalc.Pattern) bool {
+		_, listed := t.labels[label]
+		return listed == t.except
+	})
 	return s
 }
 
-func (s labelSet) or(t labelSet) labelSet { return s.not().and(t.not()).not() }
-
-// String gives the set as a step.
-func (s labelSet) String() string {
-	labels := slices.Sorted(maps.Keys(s.labels))
-	for i, label := range labels {
-		labels[i] = foreign.Literal(label)
+func (s labelSet) actions() mucalc.Actions {
+	actions := mucalc.Actions{Except: s.except}
+	for _, text := range slices.Sorted(maps.Keys(s.labels)) {
+		actions.Patterns = append(actions.Patterns, s.labels[text])
 	}
-	switch {
-	case s.except:
-		return "-" + strings.Join(labels, ", ")
-	case len(labels) == 0:
-		return `""`
-	}
-	return strings.Join(labels, ", ")
+	return actions
 }
 
-func nothing() labelSet { return labelSet{labels: map[string]bool{}} }
-
-// actions evaluates the action formula of a step. `A => B => C` is `!A || !B || C`.
-func (w *writer) actions(r *repeated) labelSet {
-	premises, choices, conjunction := nothing(), nothing(), w.negated(r.First)
-	for _, next := range r.Rest {
-		switch right := w.negated(next.Right); next.Operator {
-		case "&&":
-			conjunction = conjunction.and(right)
-		case "||":
-			choices, conjunction = choices.or(conjunction), right
-		default:
-			premises, choices, conjunction = premises.or(choices.or(conjunction).not()), nothing(), right
-		}
+// labelsOf evaluates a formula about actions. What is in doubt is in the set just if wide.
+func (e *expander) labelsOf(f *formula, env *environment, wide bool) labelSet {
+	if !e.spend(16) {
+		return nothing()
 	}
-	return premises.or(choices.or(conjunction))
-}
-
-func (w *writer) negated(n *negated) labelSet {
-	if w.err == nil {
-		w.err = w.poll.Spend(16)
-	}
-	set, p := nothing(), n.Primary
-	switch {
-	case p.Group != nil:
-		steps := p.Group.Choices[0].Steps
-		if len(p.Group.Choices) > 1 || len(steps) > 1 || steps[0].Repeats != nil {
-			w.fail(w.text.Pos(p.Pos), "found a path, wanted actions: !, &&, || and => do not apply to paths")
-		}
-		set = w.actions(steps[0])
-	case len(p.Actions) > 1:
-		w.fail(w.text.Pos(p.Pos), `multi-actions such as a|b are not supported; for either of two actions, write a || b`)
-	case p.Actions != nil:
-		var label strings.Builder
-		w.action(&label, p.Actions[0])
-		set.labels[label.String()] = true
-	case p.Constant == "tau":
-		set.labels["tau"] = true
-	default:
-		set.except = p.Constant == "true"
-	}
-	if len(n.Nots)%2 == 1 {
-		return set.not()
-	}
-	return set
-}
-
-// functions are those that mCRL2 would evaluate in an argument.
-var functions = strings.Fields(`if succ pred min max abs exp sqrt floor ceil round head tail rhead rtail count pick
-	Pos2Nat Pos2Int Pos2Real Nat2Pos Nat2Int Nat2Real Int2Pos Int2Nat Int2Real Real2Pos Real2Nat Real2Int Set2Bag Bag2Set`)
-
-func (w *writer) action(label *strings.Builder, a *action) {
-	label.WriteString(a.Name.Text)
-	if a.Args != nil {
-		w.terms(label, "(", a.Args, ")")
-	}
-}
-
-func (w *writer) terms(label *strings.Builder, open string, terms []*term, closer string) {
-	label.WriteString(open)
-	for i, t := range terms {
-		if i > 0 {
-			label.WriteByte(',')
-		}
-		switch at := w.text.Pos(t.Pos); {
-		case t.List:
-			w.terms(label, "[", t.Items, "]")
-		case t.Applied == nil:
-			if t.Literal != "0" && strings.TrimPrefix(t.Literal, "-")[0] == '0' {
-				w.fail(at, "found %s, wanted a number without a leading zero", t.Literal)
+	// A union is the complement of an intersection of complements.
+	isUnion, whole := f.op == opOr || f.op == opExists, nothing().notIf(true)
+	switch f.op {
+	case opTrue, opFalse:
+		return nothing().notIf(f.op == opTrue)
+	case opVal:
+		return nothing().notIf(e.settle(e.test(f.args[0], env), wide))
+	case opNot:
+		return e.labelsOf(f.parts[0], env, !wide).notIf(true)
+	case opTau:
+		return e.only(value{kind: kindTerm, name: "tau"}, e.Pos(f.from))
+	case opActions:
+		return e.labelsOfActions(f, env, wide)
+	case opAnd, opOr:
+		doubts := len(e.doubts)
+		for _, part := range f.parts {
+			// Without data every part is evaluated, so that each action is known to be named.
+			if whole = whole.and(e.labelsOf(part, env, wide).notIf(isUnion)); whole.isEmpty() && env != nil && len(e.doubts) == doubts {
+				break
 			}
-			label.WriteString(t.Literal)
-		case t.Applied.Name.Text == "_":
-			w.fail(at, "found _, wanted a value; mCRL2 has no wildcard")
-		case t.Applied.Args != nil && slices.Contains(functions, t.Applied.Name.Text):
-			w.fail(at, "data expressions such as %s(...) are not supported; write the value", t.Applied.Name.Text)
-		default:
-			w.action(label, t.Applied)
+		}
+	default:
+		body := func(env *environment) labelSet { return e.labelsOf(f.parts[0], env, wide).notIf(isUnion) }
+		for _, i := range instances(e, f.vars, env, body) {
+			if !i.result.notIf(true).isEmpty() && e.settle(i.exists, wide == isUnion) {
+				whole = whole.and(i.result)
+			}
 		}
 	}
-	label.WriteString(closer)
+	return whole.notIf(isUnion)
 }
 
-// Label gives the meaning of the string steps that [Read] writes. The empty string
-// is no label. A model prints its labels without spaces, and so they are compared
-// as text. Those of a stored LTS may have spaces among their values.
-func Label(stored bool) func(text string) []program.Pattern {
-	return func(text string) []program.Pattern {
-		switch action := lts.ParseAction(text); {
-		case text == "":
-			return nil
-		case !stored || action.Values == nil:
-			return []program.Pattern{{Literal: true, Text: text}}
-		default:
-			return []program.Pattern{{Channel: action.Channel, Exact: true, Parsed: &action}}
+func (e *expander) labelsOfActions(f *formula, env *environment, wide bool) labelSet {
+	var actions []value
+	for _, a := range f.actions {
+		actions = append(actions, compound(kindTerm, a.name.Text, e.evalAll(a.args, env)))
+	}
+	at := e.Pos(f.actions[0].name.Pos)
+	switch {
+	case e.labels != nil:
+		return e.matched(actions, wide, at)
+	case actions[0].isConcrete():
+		return e.only(actions[0], at)
+	}
+	e.settle(e.unknown(at, actions, "this action has no value"), wide)
+	return nothing()
+}
+
+func literal(text string) mucalc.Pattern {
+	return mucalc.Pattern{Literal: true, Text: text, Origin: program.Pattern{Literal: true, Text: text}}
+}
+
+// only gives the set of one action. A model prints its labels without spaces, and so they are
+// compared as text. Those of a stored LTS may have spaces among their values.
+func (e *expander) only(action value, at diag.Pos) labelSet {
+	text := action.String()
+	p := mucalc.Pattern{Literal: true, Text: text, Origin: program.Pattern{Pos: at, Literal: true, Text: text}}
+	if e.stored && len(action.items) > 0 {
+		p = structured(lts.ParseAction(text), at)
+	}
+	return labelSet{labels: map[string]mucalc.Pattern{text: p}}
+}
+
+func structured(action lts.Action, at diag.Pos) mucalc.Pattern {
+	p := mucalc.Pattern{Channel: action.Channel, Exact: true, Action: &action}
+	for _, v := range action.Values {
+		p.Values = append(p.Values, v.String())
+	}
+	p.Origin = program.Pattern{Pos: at, Channel: action.Channel, Exact: true, Parsed: &action}
+	return p
+}
+
+// outlines gives the actions that the formula names, with _ for each datum that is computed.
+func (r *resolver) outlines() (patterns []mucalc.Pattern) {
+	for _, a := range r.named {
+		at, text := r.Pos(a.name.Pos), a.name.Text
+		if a.args == nil {
+			patterns = append(patterns, mucalc.Pattern{Literal: true, Text: text, Origin: program.Pattern{Pos: at, Literal: true, Text: text}})
+		} else {
+			patterns = append(patterns, structured(lts.Action{Direction: lts.Input, Channel: text, Values: outline(a.args)}, at))
 		}
 	}
+	return patterns
+}
+
+func outline(args []*expr) (values []lts.Value) {
+	for _, x := range args {
+		v := lts.Value{Kind: lts.KindAny}
+		switch isTerm := x.kind == exprName || x.kind == exprConstructor; {
+		case x.kind == exprConstant:
+			v = lts.ParseValue(x.constant.String())
+		case x.kind == exprList:
+			v = lts.Value{Kind: lts.KindList, Items: outline(x.args)}
+		case isTerm && x.args == nil:
+			v = lts.Value{Kind: lts.KindSymbol, Text: x.text}
+		case isTerm:
+			v = lts.Value{Kind: lts.KindRecord, Text: x.text, Items: outline(x.args)}
+		}
+		values = append(values, v)
+	}
+	return values
 }

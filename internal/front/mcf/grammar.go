@@ -1,7 +1,6 @@
 package mcf
 
-// The data-free part of mCRL2's StateFrm, RegFrm and ActFrm. Chains of operators
-// are lists in this tree, and the translation applies their precedence.
+// The words and the tree of mCRL2's StateFrmSpec, without time and quantities.
 
 import (
 	"ccscheck/internal/base/parsing"
@@ -9,128 +8,149 @@ import (
 )
 
 const (
-	noQuantifiers = "quantifiers (forall, exists) are not supported; write out each value"
-	noTime        = "time (@, delay, yaled) is not supported"
-	noQuantities  = "quantitative formulas (inf, sup, sum, arithmetic) are not supported"
-	noData        = "data specifications (sort, cons, map, eqn, act) are not supported"
+	noTime       = "time (@, delay, yaled) is not supported"
+	noQuantities = "quantitative formulas (inf, sup, sum, numbers in place of truth values) are not supported"
+	noSets       = "sets and bags are not supported"
+	noReals      = "real numbers (Real, /) are not supported"
+	noFunctions  = "functions as values (lambda, ->) are not supported"
 )
 
 // refusals has mCRL2's words and signs that are not supported.
 var refusals = map[string]string{
-	"forall": noQuantifiers, "exists": noQuantifiers, "@": noTime, "delay": noTime, "yaled": noTime,
+	"@": noTime, "delay": noTime, "yaled": noTime,
 	"inf": noQuantities, "sup": noQuantities, "sum": noQuantities,
-	"sort": noData, "cons": noData, "map": noData, "eqn": noData, "var": noData, "act": noData,
-	"val": "data conditions (val) are not supported",
-	"nil": "nil is not supported, since versions of mCRL2 differ on it; the empty path is false*",
+	"{": noSets, "Set": noSets, "FSet": noSets, "Bag": noSets, "FBag": noSets,
+	"/": noReals, "Real": noReals, "lambda": noFunctions, "->": noFunctions,
+	"whr":  "whr is not supported; write the value in its place",
+	"cons": "cons is not supported; declare the sort with struct",
+	"nil":  "nil is not supported, since versions of mCRL2 differ on it; the empty path is false*",
 }
 
-var keywords = map[string]bool{"true": true, "false": true, "mu": true, "nu": true, "tau": true, "form": true}
+var keywords = map[string]bool{
+	"true": true, "false": true, "mu": true, "nu": true, "tau": true, "forall": true, "exists": true, "val": true,
+	"form": true, "sort": true, "struct": true, "map": true, "var": true, "eqn": true, "act": true,
+}
 
 var dialect = &foreign.Dialect{
-	Comment: '%', NameSigns: "'", Operators: []string{"&&", "||", "=>"},
+	Comment: '%', NameSigns: "'", Operators: []string{"&&", "||", "=>", "==", "!=", "<=", ">=", "|>", "<|", "->"},
 	Classify: func(token *parsing.Token, next parsing.Token) {
 		switch {
 		case token.Kind == foreign.Lower && (keywords[token.Text] || refusals[token.Text] != ""):
 			token.Kind = foreign.Keyword
 		case token.Text == "+" && (next.Kind == foreign.Upper || next.Kind == foreign.Lower || next.Text == "(" || next.Text == "!"):
-			token.Kind = foreign.Leading // a choice, not a repetition
+			token.Kind = foreign.Leading // in a path, a choice and not a repetition
 		}
 	},
 	Explain: func(found parsing.Token, wanted string) string {
-		inValue := wanted == wantedValue || wanted == `")"` || wanted == `"]"`
 		switch {
 		case refusals[found.Text] != "":
 			return refusals[found.Text]
-		case found.Text == "(" && wanted == `"."`:
-			return "fixpoints with data parameters are not supported"
 		case found.Text == "'":
 			return `mCRL2 has no co-names; to match 'a, write the formula in ccscheck's own syntax`
-		case found.Text == "|" && !inValue:
+		case found.Text == "|":
 			return foreign.Found(found, wanted) + `; disjunction is "||"`
-		case found.Kind == parsing.Number || found.Text == "+" || found.Text == "*" || found.Text == "-" || found.Text == "{":
-			return foreign.Found(found, wanted) + "; arithmetic, sets and other data expressions are not supported"
+		case found.Text == "+" || found.Text == "*" || found.Text == "-" && wanted == wantedFormula:
+			return foreign.Found(found, wanted) + "; " + noQuantities
 		}
 		return ""
 	},
 }
 
-type formula struct {
-	First *unary
-	Rest  []*binary
-}
-
-type binary struct {
-	Pos      parsing.Position
-	Operator string
-	Right    *unary
-}
-
-type unary struct {
-	Prefixes []*prefix
-	Atom     *atom
-}
-
-type prefix struct {
-	Pos      parsing.Position
-	Not      bool
-	Diamond  *choice
-	Box      *choice
-	Sign     string
-	Variable *name
-}
-
 type name = foreign.Name
 
-type atom struct {
-	Pos      parsing.Position
-	Constant string
-	Group    *formula
-	Variable *name
+// A specification is a whole file.
+type specification struct {
+	formula   *formula
+	sorts     []*sortDeclaration
+	maps      []*name
+	equations []*equation
 }
 
-// A choice is a regular formula. Every operator on actions binds tighter than those on paths.
-type choice struct {
-	Pos     parsing.Position
-	Choices []*sequence
-}
+type operator uint8
 
-type sequence struct {
-	Steps []*repeated
-}
+const (
+	// In formulas about states, and about actions.
+	opTrue operator = iota
+	opFalse
+	opVal
+	opNot
+	opAnd
+	opOr
+	opForall
+	opExists
+	// About states only.
+	opBox
+	opDiamond
+	opMu
+	opNu
+	opRecur
+	// About actions only.
+	opTau
+	opActions
+	// In paths, whose steps are formulas about actions.
+	opChoice
+	opSequence
+	opStar
+	opPlus
+)
 
-type repeated struct {
-	First   *negated
-	Rest    []*combined
-	Repeats []string
-}
-
-type combined struct {
-	Operator string
-	Right    *negated
-}
-
-type negated struct {
-	Nots    []string
-	Primary *primary
-}
-
-type primary struct {
-	Pos      parsing.Position
-	Constant string
-	Group    *choice
-	Actions  []*action
+// A formula is about states, actions or paths. `A => B` is stored as `!A || B`.
+type formula struct {
+	op       operator
+	from, to parsing.Position
+	parts    []*formula
+	path     *formula    // of a modality
+	name     *name       // of a fixpoint, or of its use
+	vars     []*variable // of a quantifier or a fixpoint
+	args     []*expr     // the condition of val, or the values for a fixpoint's variables
+	actions  []*action   // that happen at once
+	fixpoint *formula    // that is used
 }
 
 type action struct {
-	Name *name
-	Args []*term
+	name *name
+	args []*expr
 }
 
-// A term is a value as mCRL2 prints it.
-type term struct {
-	Pos     parsing.Position
-	Literal string
-	Applied *action
-	List    bool
-	Items   []*term
+type variable struct {
+	name *name
+	sort *sort
+}
+
+type exprKind uint8
+
+const (
+	exprConstant exprKind = iota
+	exprList
+	exprOperator // a sign, or a function that mCRL2 has built in
+	exprQuantifier
+	// The parser gives exprName for every name. Those that are not declared keep it.
+	exprName
+	exprVariable
+	exprConstructor
+	exprFunction
+)
+
+// An expr is a data expression.
+type expr struct {
+	kind     exprKind
+	from, to parsing.Position
+	text     string
+	args     []*expr
+	constant value
+	vars     []*variable // of a quantifier, or the one that is named
+	function *function
+	// spelt says that an undeclared name is part of a value that is written out as an action's argument.
+	spelt bool
+}
+
+type sortDeclaration struct {
+	name *name
+	sort *sort // nil if the file does not say what it is
+}
+
+// An equation is `condition -> left = right`. Its condition may be nil.
+type equation struct {
+	vars                   []*variable
+	condition, left, right *expr
 }

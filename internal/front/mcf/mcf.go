@@ -1,164 +1,105 @@
-// Package mcf reads the data-free part of mCRL2's modal formulas.
+// Package mcf reads mCRL2's modal formulas, with data over booleans, numbers, lists and constructors.
 //
-// The connectives have the same precedence as in the modelling language. A binder
-// differs: its body takes only the operators that bind at least as tightly as the
-// operator before the binder. So `nu X. A && B` is `nu X. (A && B)`, but
-// `[a] nu X. A && B` is `([a] nu X. A) && B`.
+// A formula whose quantifiers range over sorts that can be listed is expanded once, like any other.
+// One such as `forall k: Nat. [true*.lend(k)]<back(k)>true` is expanded for each system, from its labels:
+// with lend(1) and lend(2), k takes the points 1 and 2, and the class of all other numbers.
+//
+// Some things may stay unknown, such as whether an undeclared sort has a value that no label shows. To settle
+// them is to guess. The lower expansion makes every guess against the formula, and the upper one for it. So the
+// formula is true if the lower is, and false if the upper is. Otherwise it is refused, with the cause of a guess.
 package mcf
 
 import (
+	"cmp"
 	"context"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+	"errors"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/front/foreign"
+	"ccscheck/lts"
+	"ccscheck/mucalc"
 )
 
-// The levels of precedence, loosest first.
-const (
-	levelWhole = iota
-	levelImplies
-	levelOr
-	levelAnd
-	levelPrefix
-)
-
-var connectives = map[string]struct {
-	level int
-	text  string
-}{"=>": {levelImplies, " => "}, "||": {levelOr, " or "}, "&&": {levelAnd, " and "}}
-
-type writer struct {
-	diag.Translation
-	text *foreign.Text
-	poll *limit.Poller
-	// bound counts the binders around that have each name. A name stays in it after they end.
-	bound map[string]int
-	err   error // the first fault
+// A file is a resolved formula. It does not change, so checks may share it.
+type file struct {
+	*resolver
+	root   *formula
+	stored bool
 }
 
-// Read translates a formula. Each string step in the result is for [Label].
-func Read(ctx context.Context, source *diag.Source) (*diag.Source, error) {
+// An attempt is what the expansions for one system share.
+type attempt struct {
+	// labels is nil if the formula is expanded once, for all systems. The rest then stays as it is.
+	labels  *labelIndex
+	lessons map[*variable]*lesson
+	uses    map[*sort]*use
+	members int // in all the uses
+	upper   bool
+	// stale says that something was learned too late for the latest expansion.
+	stale bool
+	// guessed is the cause of some guess, and doubt that of the first in a part that was kept.
+	guessed, doubt *diag.Error
+}
+
+// Read gives the formula in a source. Stored says that it is for labels that came as text.
+func Read(ctx context.Context, source *diag.Source, stored bool) (*mucalc.Formula, error) {
 	text, err := dialect.Scan(ctx, source, 0)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := foreign.Parse(ctx, text, "one formula", specification)
+	spec, err := foreign.Parse(ctx, text, "one formula", parseSpecification)
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{text: text, poll: limit.NewPoller(ctx), bound: map[string]int{}}
-	w.formula(tree)
-	return w.Source(source.Name), w.err
-}
-
-func (w *writer) fail(at diag.Pos, format string, args ...any) {
-	if w.err == nil {
-		w.err = diag.Errorf(at, format, args...)
+	f := &file{resolve(limit.NewPoller(ctx), text, spec), spec.formula, stored}
+	switch {
+	case f.err != nil:
+		return nil, f.err
+	case f.needsLabels:
+		return f.newBuilder(true).ForWholeSystems(f.check), nil
 	}
+	expanded, err := f.expand(ctx, &attempt{})
+	return expanded, placed(err)
 }
 
-// A binder is one whose body has not ended. It ends before an operator below its level.
-type binder struct {
-	name  string
-	level int
-}
-
-func (w *writer) formula(f *formula) {
-	open := w.unary(f.First, levelWhole, nil)
-	for _, next := range f.Rest {
-		c := connectives[next.Operator]
-		open = w.closeAbove(c.level, open)
-		w.Put(w.text.Pos(next.Pos), c.text)
-		open = w.unary(next.Right, c.level, open)
+// placed gives the refusal inside a [mucalc.TooLargeError], and any other error as it is.
+func placed(err error) error {
+	if tooLarge, ok := errors.AsType[*mucalc.TooLargeError](err); ok {
+		return tooLarge.Err
 	}
-	w.closeAbove(levelWhole-1, open)
+	return err
 }
 
-func (w *writer) closeAbove(level int, open []binder) []binder {
-	for ; len(open) > 0 && open[len(open)-1].level > level; open = open[:len(open)-1] {
-		w.bound[open[len(open)-1].name]--
-		w.Add(")")
-	}
-	return open
-}
+// maxRounds bounds the expansions for one system, since a fixpoint may put new questions to a class for ever.
+const maxRounds = 40
 
-// unary writes an operand that follows an operator of the given level, and adds its binders to those that are open.
-func (w *writer) unary(u *unary, level int, open []binder) []binder {
-	for _, p := range u.Prefixes {
-		switch at := w.text.Pos(p.Pos); {
-		case p.Variable != nil:
-			w.Put(at, "(", p.Sign, " ", variable(p.Variable.Text), " . ")
-			w.bound[p.Variable.Text]++
-			open = append(open, binder{p.Variable.Text, level})
-			continue
-		case p.Not:
-			w.Put(at, "not ")
-		case p.Diamond != nil:
-			w.Put(at, "<")
-			w.choice(p.Diamond)
-			w.Add(">")
+func (f *file) check(ctx context.Context, l *lts.LTS, opts mucalc.Options) (mucalc.Result, error) {
+	a := &attempt{labels: indexLabels(l.Alphabet()), lessons: map[*variable]*lesson{}, uses: map[*sort]*use{}}
+	members := 0
+	for range maxRounds {
+		var result mucalc.Result
+		a.stale, a.guessed = false, nil
+		expanded, err := f.expand(ctx, a)
+		if err == nil && !a.stale {
+			result, err = mucalc.Check(ctx, l, expanded, opts)
+		}
+		switch {
+		case limit.Reached(err):
+			return mucalc.Result{}, err
+		case a.stale:
+			a.doubt = nil
+		case err != nil || a.guessed == nil || (result.Verdict == lts.True) != a.upper:
+			return result, placed(err)
+		case !a.upper:
+			a.upper = true
+		case a.members > members: // a class may now be known to have a member
+			a.upper, a.doubt, members = false, nil, a.members
 		default:
-			w.Put(at, "[")
-			w.choice(p.Box)
-			w.Add("]")
-		}
-		level = levelPrefix
-	}
-	w.atom(u.Atom)
-	return open
-}
-
-func (w *writer) atom(a *atom) {
-	switch at := w.text.Pos(a.Pos); {
-	case a.Group != nil:
-		w.Put(at, "(")
-		w.formula(a.Group)
-		w.Add(")")
-	case a.Variable != nil:
-		name := a.Variable.Text
-		if around, seen := w.bound[name]; !seen {
-			w.fail(at, "unknown fixpoint variable %s", name)
-		} else if around == 0 {
-			w.fail(at, "%s is outside its fixpoint; after a modality or an operator, mCRL2 ends a fixpoint early unless its body is in parentheses", name)
-		}
-		w.Put(at, variable(name))
-	case a.Constant == "true":
-		w.Put(at, "tt")
-	default:
-		w.Put(at, "ff")
-	}
-}
-
-// variable gives a name that starts in upper case. No name in mCRL2 has a hyphen.
-func variable(name string) string {
-	if first, _ := utf8.DecodeRuneInString(name); unicode.IsUpper(first) {
-		return name
-	}
-	return "Var-" + name
-}
-
-func (w *writer) choice(c *choice) {
-	for i, sequence := range c.Choices {
-		if i > 0 {
-			w.Add(" | ")
-		}
-		for j, step := range sequence.Steps {
-			if j > 0 {
-				w.Add(" . ")
-			}
-			at := w.text.Pos(step.First.Primary.Pos)
-			if group := step.First.Primary.Group; group != nil && len(step.First.Nots)+len(step.Rest) == 0 {
-				w.Put(at, "(")
-				w.choice(group)
-				w.Add(")")
-			} else {
-				w.Put(at, w.actions(step).String())
-			}
-			w.Add(strings.Join(step.Repeats, ""))
+			refusal := *cmp.Or(a.doubt, a.guessed)
+			refusal.Message = "the verdict is not known: " + refusal.Message
+			return mucalc.Result{}, &refusal
 		}
 	}
+	return mucalc.Result{}, diag.Errorf(f.Pos(f.root.from), "the verdict is not known: a fixpoint compares a quantifier's variable with ever more values; bound the variable with val")
 }

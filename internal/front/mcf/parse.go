@@ -1,6 +1,9 @@
 package mcf
 
-// The productions. Each "maybe" gives nil if its production does not start at the token.
+// The productions of formulas. Each "maybe" gives nil if its production does not start at the token.
+//
+// The body of a binder takes only the operators that bind at least as tightly as the operator before
+// the binder. So `nu X. A && B` is `nu X. (A && B)`, but `[a] nu X. A && B` is `([a] nu X. A) && B`.
 
 import (
 	"ccscheck/internal/base/parsing"
@@ -12,161 +15,210 @@ const (
 	wantedFormula = "a formula"
 	wantedAction  = "an action"
 	wantedValue   = "a value"
+	wantedName    = "a name"
 )
 
-type parser struct{ *parsing.Stream }
+// The levels of precedence, loosest first.
+const (
+	levelImplies = iota + 1
+	levelOr
+	levelAnd
+	levelPrefix
+)
 
-// specification = "form" formula ";" | formula
-func specification(s *parsing.Stream) *formula {
-	p := parser{s}
-	if !p.Accept("form") {
-		return p.formula()
+var levels = map[string]int{"=>": levelImplies, "||": levelOr, "&&": levelAnd}
+
+// maxPrefixes bounds the negations, modalities and repetitions around a token, and so the stack.
+const maxPrefixes = 100_000
+
+type parser struct {
+	*parsing.Stream
+	prefixes int
+}
+
+// An operand reads what follows an operator of some level.
+type operand func(after int) *formula
+
+func (p *parser) maybeName() *name { return foreign.MaybeName(p.Stream, foreign.Upper, foreign.Lower) }
+
+func (p *parser) name() *name {
+	if n := p.maybeName(); n != nil {
+		return n
 	}
-	f := p.formula()
-	p.Expect(";")
+	p.Unexpected(wantedName)
+	return &name{}
+}
+
+func (p *parser) formula() *formula { return p.connected(levelImplies, levelImplies, p.state) }
+
+// connected = operand {connective operand}, where no connective is below the level least.
+func (p *parser) connected(least, after int, next operand) *formula {
+	f := next(after)
+	for levels[p.Token.Text] >= least {
+		sign, level := p.Token.Text, levels[p.Token.Text]
+		f = &formula{op: opOr, from: f.from, parts: []*formula{f}}
+		if level == levelAnd {
+			f.op = opAnd
+		}
+		for p.Accept(sign) {
+			if last := &f.parts[len(f.parts)-1]; level == levelImplies {
+				*last = &formula{op: opNot, from: (*last).from, to: (*last).to, parts: []*formula{*last}}
+			}
+			f.parts = append(f.parts, p.connected(level+1, level, next))
+		}
+		f.to = p.Here()
+	}
 	return f
 }
 
-func (p parser) formula() *formula { return parsing.Need(p.Stream, wantedFormula, p.maybeFormula) }
-
-func (p parser) atConnective() bool { return p.Is("=>", "||", "&&") }
-
-// formula = unary {connective unary}
-func (p parser) maybeFormula() *formula {
-	f := &formula{First: p.maybeUnary()}
-	if f.First == nil {
-		return nil
-	}
-	for p.atConnective() {
-		next := &binary{Pos: p.Here(), Operator: p.Next().Text}
-		next.Right = parsing.Need(p.Stream, wantedFormula, p.maybeUnary)
-		f.Rest = append(f.Rest, next)
-	}
-	return f
-}
-
-// unary = {prefix} ("true" | "false" | "(" formula ")" | name)
-func (p parser) maybeUnary() *unary {
-	u := &unary{Prefixes: parsing.Repeated(p.maybePrefix)}
-	u.Atom = &atom{Pos: p.Here(), Variable: p.maybeName()}
+// shared = "true" | "false" | "val" "(" expr ")" | "!" operand | ("forall" | "exists") variables "." connected
+func (p *parser) shared(f *formula, after int, next operand) bool {
 	switch {
-	case u.Atom.Variable != nil:
-	case p.Is("true", "false"):
-		u.Atom.Constant = p.Next().Text
-	case p.Accept("("):
-		u.Atom.Group = p.formula()
+	case p.Accept("true"):
+		f.op = opTrue
+	case p.Accept("false"):
+		f.op = opFalse
+	case p.Accept("val"):
+		p.Expect("(")
+		f.op, f.args = opVal, []*expr{p.expr()}
 		p.Expect(")")
-	case u.Prefixes == nil:
-		return nil
-	default:
-		p.Unexpected(wantedFormula)
-	}
-	return u
-}
-
-// prefix = "!" | "<" choice ">" | "[" choice "]" | ("mu" | "nu") name "."
-func (p parser) maybePrefix() *prefix {
-	o := &prefix{Pos: p.Here()}
-	switch {
 	case p.Accept("!"):
-		o.Not = true
-	case p.Accept("<"):
-		o.Diamond = p.choice()
-		p.Expect(">")
-	case p.Accept("["):
-		o.Box = p.choice()
-		p.Expect("]")
-	case p.Is("mu", "nu"):
-		o.Sign = p.Next().Text
-		o.Variable = parsing.Need(p.Stream, "a name", p.maybeName)
-		p.Expect(".")
+		f.op, f.parts = opNot, p.prefixed(next)
+	case p.Accept("forall"):
+		f.op, f.vars = opForall, p.variables()
+		f.parts = p.body(after, next)
+	case p.Accept("exists"):
+		f.op, f.vars = opExists, p.variables()
+		f.parts = p.body(after, next)
 	default:
-		return nil
+		return false
 	}
-	return o
+	return true
 }
 
-func (p parser) maybeName() *name { return foreign.MaybeName(p.Stream, foreign.Upper, foreign.Lower) }
-
-// choice = sequence {"+" sequence}
-func (p parser) choice() *choice {
-	c := &choice{Pos: p.Here(), Choices: []*sequence{p.sequence()}}
-	for p.AcceptIf(p.Token.Kind == foreign.Leading) {
-		c.Choices = append(c.Choices, p.sequence())
+func (p *parser) prefixed(next operand) []*formula {
+	if p.prefixes++; p.prefixes > maxPrefixes {
+		p.FailAt(p.Pos(), "more than the limit of 100,000 operators are nested here")
 	}
-	return c
+	defer func() { p.prefixes-- }()
+	return []*formula{next(levelPrefix)}
+}
+
+func (p *parser) body(after int, next operand) []*formula {
+	p.Expect(".")
+	p.Enter()
+	defer p.Leave()
+	return []*formula{p.connected(after, after, next)}
+}
+
+// state = shared | "(" formula ")" | ("<" path ">" | "[" path "]") state | fixpoint | name [arguments]
+func (p *parser) state(after int) *formula {
+	f := &formula{from: p.Here()}
+	switch {
+	case p.shared(f, after, p.state):
+	case p.Accept("("):
+		inner := p.formula()
+		p.Expect(")")
+		inner.from, f = f.from, inner
+	case p.Accept("<"):
+		f.op, f.path = opDiamond, p.path()
+		p.Expect(">")
+		f.parts = p.prefixed(p.state)
+	case p.Accept("["):
+		f.op, f.path = opBox, p.path()
+		p.Expect("]")
+		f.parts = p.prefixed(p.state)
+	case p.Is("mu", "nu"):
+		p.fixpoint(f, after)
+	default:
+		if f.op, f.name = opRecur, p.maybeName(); f.name == nil {
+			p.Unexpected(wantedFormula)
+		}
+		f.args = p.arguments()
+	}
+	f.to = p.Here()
+	return f
+}
+
+// fixpoint = ("mu" | "nu") name ["(" name ":" sort "=" expr {"," ...} ")"] "." connected
+func (p *parser) fixpoint(f *formula, after int) {
+	if f.op = opNu; p.Next().Text == "mu" {
+		f.op = opMu
+	}
+	f.name = p.name()
+	if p.Accept("(") {
+		for more := true; more; more = p.Accept(",") {
+			v := &variable{name: p.name()}
+			p.Expect(":")
+			v.sort = p.sort()
+			p.Expect("=")
+			f.vars, f.args = append(f.vars, v), append(f.args, p.expr())
+		}
+		p.Expect(")")
+	}
+	f.parts = p.body(after, p.state)
+}
+
+// path = sequence {"+" sequence}
+func (p *parser) path() *formula {
+	return p.joined(opChoice, p.sequence, func() bool { return p.AcceptIf(p.Token.Kind == foreign.Leading) })
 }
 
 // sequence = repeated {"." repeated}
-func (p parser) sequence() *sequence {
-	s := &sequence{Steps: []*repeated{p.repeated()}}
-	for p.Accept(".") {
-		s.Steps = append(s.Steps, p.repeated())
-	}
-	return s
+func (p *parser) sequence() *formula {
+	return p.joined(opSequence, p.repeated, func() bool { return p.Accept(".") })
 }
 
-// repeated = negated {connective negated} {"*" | "+"}
-func (p parser) repeated() *repeated {
-	r := &repeated{First: p.negated()}
-	for p.atConnective() {
-		r.Rest = append(r.Rest, &combined{p.Next().Text, p.negated()})
+func (p *parser) joined(op operator, part func() *formula, separator func() bool) *formula {
+	f := &formula{op: op, from: p.Here(), parts: []*formula{part()}}
+	for separator() {
+		f.parts = append(f.parts, part())
 	}
+	if len(f.parts) == 1 {
+		return f.parts[0]
+	}
+	return f
+}
+
+// repeated = connected {"*" | "+"}. Every operator on actions binds tighter than those on paths.
+func (p *parser) repeated() *formula {
+	f := p.connected(levelImplies, levelImplies, p.step)
 	for p.Token.Kind == parsing.Sign && p.Is("*", "+") {
-		r.Repeats = append(r.Repeats, p.Next().Text)
+		if f.op != opStar && f.op != opPlus {
+			f = &formula{op: opPlus, from: f.from, parts: []*formula{f}}
+		}
+		if p.Next().Text == "*" {
+			f.op = opStar
+		}
 	}
-	return r
+	return f
 }
 
-// negated = {"!"} ("true" | "false" | "tau" | "(" choice ")" | action {"|" action})
-func (p parser) negated() *negated {
-	n := &negated{}
-	for p.Is("!") {
-		n.Nots = append(n.Nots, p.Next().Text)
-	}
-	n.Primary = &primary{Pos: p.Here()}
+// step = shared | "tau" | "(" path ")" | action {"|" action}
+func (p *parser) step(after int) *formula {
+	f := &formula{from: p.Here()}
 	switch {
-	case p.Is("true", "false", "tau"):
-		n.Primary.Constant = p.Next().Text
+	case p.shared(f, after, p.step):
+	case p.Accept("tau"):
+		f.op = opTau
 	case p.Accept("("):
-		n.Primary.Group = p.choice()
+		inner := p.path()
 		p.Expect(")")
+		inner.from, f = f.from, inner
 	default:
-		n.Primary.Actions = parsing.Chain(p.Stream, "|", wantedAction, p.maybeAction)
-		if n.Primary.Actions == nil {
+		if f.op, f.actions = opActions, parsing.Chain(p.Stream, "|", wantedAction, p.maybeAction); f.actions == nil {
 			p.Unexpected(wantedAction)
 		}
 	}
-	return n
+	f.to = p.Here()
+	return f
 }
 
-// action = name ["(" term {"," term} ")"]
-func (p parser) maybeAction() *action {
+// action = name [arguments]
+func (p *parser) maybeAction() *action {
 	applied := p.maybeName()
 	if applied == nil {
 		return nil
 	}
-	return &action{applied, parsing.Bracketed(p.Stream, "(", ")", wantedValue, p.maybeTerm)}
-}
-
-// term = action | "true" | "false" | ["-"] number | "[" [term {"," term}] "]"
-func (p parser) maybeTerm() *term {
-	t := &term{Pos: p.Here(), Applied: p.maybeAction()}
-	switch {
-	case t.Applied != nil:
-	case p.Is("true", "false") || p.Token.Kind == parsing.Number:
-		t.Literal = p.Next().Text
-	case p.Accept("-"):
-		if p.Token.Kind != parsing.Number {
-			p.Unexpected("a number")
-		}
-		t.Literal = "-" + p.Next().Text
-	case p.Accept("["):
-		t.List = true
-		t.Items = parsing.Chain(p.Stream, ",", wantedValue, p.maybeTerm)
-		p.Expect("]")
-	default:
-		return nil
-	}
-	return t
+	return &action{applied, p.arguments()}
 }

@@ -199,11 +199,6 @@ func (w *walker) members(list []*syntax.Member) *ActionSet {
 			w.setName(m, written.Set)
 		case written.Tau:
 			m.pattern = Pattern{Literal: true, Text: "tau"}
-		case written.Text != nil && w.unit.label != nil:
-			for _, m.pattern = range w.unit.label(written.Text.Text()) {
-				set.members = append(set.members, *m)
-			}
-			continue
 		case written.Text != nil:
 			m.pattern = Pattern{Literal: true, Text: written.Text.Text()}
 		default:

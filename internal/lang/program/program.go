@@ -47,8 +47,6 @@ type unit struct {
 	parameters map[string]bool
 	// props, if not nil, holds the unit's props, which no other unit sees.
 	props map[string]*Property
-	// label, if not nil, says which labels a string step stands for.
-	label func(text string) []Pattern
 	// bareLabels, if not nil, collects the labels that the unit's steps write without data.
 	bareLabels map[string]bool
 }

@@ -51,11 +51,6 @@ func (p *Program) Process(ctx context.Context, source *diag.Source) (*Body, erro
 
 // Formula resolves a formula among the definitions of p.
 func (p *Program) Formula(ctx context.Context, source *diag.Source) (*Property, error) {
-	return p.FormulaWithLabels(ctx, source, nil)
-}
-
-// FormulaWithLabels is like [Program.Formula], but a string step matches the patterns that label gives for it.
-func (p *Program) FormulaWithLabels(ctx context.Context, source *diag.Source, label func(text string) []Pattern) (*Property, error) {
 	outline, err := syntax.SkimFormula(ctx, source)
 	if err != nil {
 		return nil, err
@@ -68,7 +63,7 @@ func (p *Program) FormulaWithLabels(ctx context.Context, source *diag.Source, la
 	}
 	defer p.begin(ctx)()
 	u := newUnit(parsed)
-	u.label, u.parameters = label, opts.Parameters
+	u.parameters = opts.Parameters
 	u.bareLabels = map[string]bool{}
 	property := p.newWalker(u).question(tree)
 	property.Named = u.bareLabels
