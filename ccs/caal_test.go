@@ -15,6 +15,13 @@ func caalFormula(process, definitions, top string) string {
 	return fmt.Sprintf(`{"className": "HML", "status": 1, "options": {"process": %q, "definitions": %q, "topFormula": %q}}`, process, definitions, top)
 }
 
+func TestCAALNeedsFewerSpaces(t *testing.T) {
+	const ccs = "setL = {a}; * setM\nsetM={c}; P = ((a.0 + b.0 + c.0)\\L)[x/* new for old\nb, y/*/\nc]\\M;"
+	if got := truthsOf(t, loadSaved(t, "m.caal", caalProject(ccs, caalFormula("P", "", "[a]ff and <x>tt and <y>tt")))); got != "T" {
+		t.Errorf("got %s, wanted T", got)
+	}
+}
+
 func TestCAALProperties(t *testing.T) {
 	const ccs = `Late-1 = a.(b.0 + c.0); Early = a.b.0 + a.c.0; Slow = (h.Late-1)[tau/h]; Both = Late-1 + a.b.0; agent Loop = a.Loop;`
 	compare := func(class, kind, first, second string) string {

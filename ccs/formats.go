@@ -13,6 +13,7 @@ import (
 	"ccscheck/internal/front"
 	"ccscheck/internal/front/caal"
 	"ccscheck/internal/front/cwb"
+	"ccscheck/internal/front/foreign"
 	"ccscheck/internal/front/mcf"
 	"ccscheck/internal/front/svl/translate"
 	"ccscheck/internal/lang/ground"
@@ -56,7 +57,14 @@ func formatOf(source *diag.Source) format {
 	case cwb.IsNewCentury(source.Text):
 		return format{translate: plainly(cwb.ReadNewCentury)}
 	}
-	return format{translate: front.Native}
+	return format{translate: readNative}
+}
+
+func readNative(ctx context.Context, file program.File, opts front.Options) (front.Model, error) {
+	if err := foreign.RefusePseuCo(file.Source); err != nil {
+		return nil, err
+	}
+	return front.Native(ctx, file, opts)
 }
 
 // DefaultAgent gives the agent that stands for the whole of a file with this name, or "" if its format has none.
@@ -89,6 +97,7 @@ func (m *Model) Warnings() []*Error {
 
 // FormulaFile is like [Model.Formula] for the formula in a file. A file named
 // *.mcf is in mCRL2's syntax. If it quantifies over the data in labels, it is decided only on a complete LTS.
+// One named *.mu that starts with `prop` must have just one; [LoadPropositions] reads any number.
 func (m *Model) FormulaFile(ctx context.Context, name string) (*mucalc.Formula, error) {
 	return m.formulaFile(ctx, name, false)
 }
@@ -109,6 +118,9 @@ func (m *Model) formulaFile(ctx context.Context, name string, stored bool) (*muc
 	}
 	if extension(name) == ".mcf" {
 		return mcf.Read(ctx, file.Source, stored)
+	}
+	if extension(name) == ".mu" && cwb.HasPropositions(file.Source.Text) {
+		return onlyProposition(ctx, file.Source)
 	}
 	return m.formula(ctx, file.Source)
 }

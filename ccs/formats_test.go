@@ -79,7 +79,7 @@ func satisfiedBy(t *testing.T, l *lts.LTS, expand func(context.Context, string) 
 }
 
 func TestFormatRefusals(t *testing.T) {
-	for _, name := range []string{"script.cwb", "century.ccs", "project.caal"} {
+	for _, name := range []string{"script.cwb", "century.ccs", "pseuco.ccs", "project.caal"} {
 		chunked.Run(t, "testdata/refusals/"+name+".txt", func(text string) error {
 			model, err := ccs.Parse(t.Context(), name, text, ccs.Options{})
 			if err != nil {
@@ -93,6 +93,10 @@ func TestFormatRefusals(t *testing.T) {
 			return errors.Join(all...)
 		})
 	}
+	chunked.Run(t, "testdata/refusals/formula.mu.txt", func(text string) error {
+		_, err := ccs.LoadFormula(t.Context(), saveFiles(t, "f.mu", text))
+		return err
+	})
 	chunked.Run(t, "testdata/refusals/formula.mcf.txt", func(text string) error {
 		_, err := ccs.LoadFormula(t.Context(), saveFiles(t, "f.mcf", text))
 		return err
@@ -153,7 +157,6 @@ func TestRunTimeErrorPointsIntoTheOwnFile(t *testing.T) {
 		line, column int
 	}{
 		"m.caal": {"{\n\"ccs\": \"P = a.Q;\\nQ = 0[x/a, y/a];\"}", 2, 24},
-		"m.cwb":  {"agent P = a.C(x);\n\nagent C(n) = 0[n/a, y/a];", 3, 15},
 		"m.ccs":  {"proc P = t.Q\nproc Q = nil[x/a, y/a]", 2, 13},
 	} {
 		agent, err := loadSaved(t, name, c.text).Agent(t.Context(), "P")

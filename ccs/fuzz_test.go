@@ -120,6 +120,26 @@ func FuzzNewCentury(f *testing.F) {
 	fuzzModels(f, "m.ccs", "proc ", "P = (t.Q | 'a.nil + b.P)[c/a, t/b] \\ S * c\nset S = {a, c}\nproc Q = a.Q \\ {b}")
 }
 
+func FuzzMu(f *testing.F) {
+	f.Add(`prop p = min X = [-a, 'b]ff \/ <<t>>X /\ not q * c` + "\nprop q = AG E(<>tt W A(tt U [[-]]ff))")
+	name := filepath.Join(f.TempDir(), "f.mu")
+	f.Fuzz(func(t *testing.T, text string) {
+		if readsOtherFiles(text) || strings.ContainsRune(text, 0) {
+			t.Skip()
+		}
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		ctx := fuzzContext(t)
+		all, err := ccs.LoadPropositions(ctx, name)
+		wantPlaced(t, err, name, text)
+		for _, p := range all {
+			_, err := p.Formula(ctx)
+			wantPlaced(t, err, name, text)
+		}
+	})
+}
+
 func FuzzMCF(f *testing.F) {
 	for formula := range mcfVerdicts {
 		f.Add(formula)

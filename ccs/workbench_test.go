@@ -30,11 +30,29 @@ func TestWorkbenchVerdicts(t *testing.T) {
 			checkprop(A, <-a>T); checkprop(A, [-tau]F); checkprop(0, <<-eps>>T); checkprop(0, <<->>T);`, "TTTTTTFT"},
 		"precedence": {`checkprop(0, F & F | T); checkprop(0, T | F & F); checkprop(0, (F & F) | T); checkprop(0, F & T | T => F);
 			checkprop(0, F => F => F); checkprop(0, ~T | T); checkprop(0, T & F | T & F | T); checkprop(0, max(X. F) | T);`, "FTTTTTTT"},
-		"modality parameters": {`set S = {a}; prop Can(m) = <m>T; prop Only(m) = ~Can(-m); prop Ever(P, m) = min(X. P | <m>X);
+		"modality parameters": {`set S = {a}; prop Can(m) = <m>T; prop Ever(P, m) = min(X. P | <m>X);
 			cp(a.0, Can(a)); cp(a.0, Can(-a)); cp(a.0, Can(S)); cp(a.0, Can(-S)); cp(a.0, Can({-b, c})); cp(a.0, Can({b, c}));
-			cp(a.0 + b.0, Only({a, b})); cp(a.0, Only(-b)); cp(b.0, Only(-b)); cp(b.a.0, Ever(Can(a), -));`, "TFTFTFTTFT"},
-		"no capture":            {`prop Box(P) = max(X. P & [-]X); agent A = a.A; checkprop(A, min(X. Box(<a>X))); checkprop(A, max(X. Box(<a>X)));`, "FT"},
-		"words of the language": {`agent A = if.nil.sum.t.0; checkprop(A, <if><nil><sum><t>T); quit; eq(0, 0);`, "T"},
+			cp(b.a.0, Ever(Can(a), -));`, "TFTFTFT"},
+		"no parameter after a minus": {`prop Other(k) = <-k>T; prop Can(m) = <m>T; prop Else(k) = Can(-k);
+			cp(a.0, Other(a)); cp(k.0, Other(a)); cp(a.0, Else(a));`, "TFT"},
+		"a fixpoint binds the names of an argument": {`prop Box(P) = max(X. P & [-]X); agent A = a.A; prop Via = <a>X;
+			cp(A, min(X. Box(<a>X))); cp(A, min(Y. Box(<a>Y))); cp(A, max(Y. Box(<a>Y))); cp(A, Box(Via)); cp(A, Box(min(X. <a>X)));`, "TFTTF"},
+		"a fixpoint binds the names of a definition": {`agent A = a.A; prop Step(m) = <m>X; prop Twice = Step(a) & Step(-b);
+			cp(A, max(X. Twice)); cp(A, min(X. Twice)); prop X = F; cp(A, max(X. Twice)); cp(A, Twice); cp(A, max(Y. Twice));`, "TFTFF"},
+		"no fixpoint hides a parameter": {`prop P(X) = max(X. X); prop In(Q) = max(Y. Q & X); prop Out(Y) = max(X. In(Y));
+			cp(0, P(F)); cp(0, P(T)); cp(0, Out(F)); cp(0, Out(T));`, "FTFT"},
+		"parameters in named sets": {`set L = {x}; relabel R = [y/x]; agent Gate(x) = (x.0)\L; agent Ren(x) = (x.0)[R];
+			agent Hide(P, S) = P\S; agent Named(x) = Hide(x.0, L); agent Listed(x) = Hide(x.0, {x}); agent Inner(x) = Hide((x.0)\L, {});
+			strongeq(Gate(b), 0); strongeq(Ren(b), y.0); strongeq((b.0)\L, b.0); strongeq(Named(b), b.0); strongeq(Listed(b), b.0); strongeq(Inner(b), 0);`, "TTTTTT"},
+		"empty lists": {`relabel R = []; set S = {}; prop Weak(m) = <<m>>T;
+			cp(a.0, []F); cp(a.0, <>T); cp(tau.0, <<>>T); cp(tau.0, [[]]F); cp(0, <<S>>T); cp(0, Weak({})); strongeq((a.0)[][R]\{}, a.0);`, "TFFTFFT"},
+		"silent actions":            {`agent C(x) = 'x.0; strongeq(C(tau), tau.0); cp(tau.0, <-eps>T); cp(0, <<-tau>>T); cp(tau.0, <<-tau, eps>>T);`, "TTTF"},
+		"the first pair counts":     {`agent C(x, y) = (a.0)[b/x, c/y]; strongeq(C(a, a), b.0);`, "T"},
+		"other spellings":           {`basi S = {a}; pasi S; bpsi U = {b}; agent C(P) = P; agent C(a.0) | 0; strongeq((a).('b).0, a.'b.0); eq(C((a).0)\S, (b.0)\U);`, "TT"},
+		"the simulator":             {`agent A = a.A; cp(A, T); sim A; 1; ; random 2; break a, b; sim A; exit; quit; cp(A, F); sim A; cp(A, T); quit; cp(A, F); quit; ) cp(A, T);`, "TFTF"},
+		"remarks after a semicolon": {"agent A = a.0; the first agent\ncp(A, <a>T); TRUE (we hope)\ncp(A,\n<b>T); cp(A,\nT)", "TFT"},
+		"unfinished definitions":    {`agent A = a.0; agent Draft = b.Later; agent C(P) = P + C(c.Later); agent D = C(0)\S; prop P = Q; cp(A, <a>T);`, "T"},
+		"words of the language":     {`agent A = if.nil.sum.t.0; checkprop(A, <if><nil><sum><t>T); quit; eq(0, 0);`, "T"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := truthsOf(t, loadSaved(t, "m.cwb", c.script)); got != c.want {
@@ -45,18 +63,21 @@ func TestWorkbenchVerdicts(t *testing.T) {
 }
 
 func TestWorkbenchInputRunsInPlace(t *testing.T) {
-	model := loadSaved(t, "m.cwb", `agent A = 0; eq(A, 0); input "lib/more.cwb"; eq(A, 0);`, "lib/more.cwb", `agent A = a.0; eq(A, a.0);`)
-	if got := truthsOf(t, model); got != "TTF" {
-		t.Errorf("got %s, wanted TTF", got)
+	model := loadSaved(t, "m.cwb", `agent A = 0; eq(A, 0); input "lib/more.cwb"; eq(A, 0); agent A = 0; input lib/more.cwb ;`, "lib/more.cwb", `agent A = a.0; eq(A, a.0);`)
+	if got := truthsOf(t, model); got != "TTFT" {
+		t.Errorf("got %s, wanted TTFT", got)
 	}
 }
 
 func TestWorkbenchTitlesAndWarnings(t *testing.T) {
 	model := loadSaved(t, "m.cwb", `agent A = a.0;
 diveq(A, @); echo "a; b";
-agent A;
+agent A; diveq(A, A); prop P(k) = [-k]F; prop Q = X;
 checkprop(A\{b}, * why
-   T & T | [[-]]F);`)
+   T & T | [[-]]F);
+cp(A, max(X. Q));
+sim A; eq(A, A); quit;
+agent B = Later;`)
 	if got, want := model.Claims()[0].Title, `checkprop(A\{b}, T & T | [[-]]F)`; got != want {
 		t.Errorf("got the title %s, wanted %s", got, want)
 	}
@@ -64,7 +85,10 @@ checkprop(A\{b}, * why
 	for _, w := range model.Warnings() {
 		got = append(got, fmt.Sprintf("%d:%d: %s", w.Line, w.Column, w.Message))
 	}
-	want := []string{"2:1: the command diveq", "2:14: the command echo", "3:1: the command agent", "5:10: & and | are mixed", "5:14: this weak modality"}
+	want := []string{
+		"2:1: these commands are skipped: diveq, agent, sim", "6:14: as in version 7.0, the fixpoint around Q binds the X",
+		"7:8: eq is run here", "3:37: as in version 7.0, k is an action", "8:11: a definition that cannot be used is left out: unknown agent Later",
+	}
 	if !slices.EqualFunc(got, want, strings.HasPrefix) {
 		t.Errorf("got the warnings %q, wanted %q", got, want)
 	}
@@ -77,20 +101,5 @@ func TestWorkbenchDefinitionsCanBeAskedFor(t *testing.T) {
 	}
 	if _, err := model.Agent(t.Context(), "C(a)"); err == nil || !strings.Contains(err.Error(), "only its Workbench script can give arguments to C") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestNewCentury(t *testing.T) {
-	model := loadSaved(t, "m.ccs", `* Two cells.
-set Inner = {mid}
-proc Two = (Cell[mid/out] | Cell[mid/in]) \ Inner
-proc Cell = in.'out.Cell
-proc Slow = t.set.proc.nil + eps.nil`)
-	for process, formula := range map[string]string{
-		"Two": "<in><t><in>[in]ff", "Slow": "<tau><set><proc>[-]ff and <eps>tt", "t.nil": `<"tau">tt`, "(a.nil)[t/a]": "<tau>tt",
-	} {
-		if !satisfiedBy(t, exploreText(t, model, process), model.Formula, formula) {
-			t.Errorf("%s does not satisfy %s", process, formula)
-		}
 	}
 }

@@ -51,7 +51,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.only, "only", "", "decide only the claims whose title matches `REGEXP`")
 	command.Flags().StringVar(&flags.agent, "agent", "", "the `PROCESS` to check --formula on")
 	command.Flags().StringVar(&flags.formula, "formula", "", "check this `FORMULA` in place of the file's claims")
-	command.Flags().StringVar(&flags.formulaFile, "formula-file", "", "like --formula, from a `FILE`; one named .mcf is in mCRL2's syntax")
+	command.Flags().StringVar(&flags.formulaFile, "formula-file", "", "like --formula, from a `FILE`; one named .mcf is in mCRL2's syntax, and .mu may hold CWB-NC's props")
 	command.Flags().BoolVar(&flags.certify, "certify", false, certifyHelp)
 	command.Flags().BoolVar(&flags.print, "print", false, "print the model in CCS that an .svl file stands for, and check nothing")
 	command.Flags().BoolVar(&flags.always, "evidence", false, "show evidence for the claims that pass too")
@@ -80,7 +80,7 @@ func (f verifyFlags) check(files []string) error {
 		return errors.New("--coverage needs a model; an .aut file has no prefixes")
 	case f.coverage && f.print:
 		return errors.New("--print checks nothing, so it has no coverage; give one of the two")
-	case f.asksFormula() && f.only != "":
+	case f.asksFormula() && f.only != "" && extension(f.formulaFile) != ".mu":
 		return errors.New("--only picks among a file's claims, and --formula replaces them; give one of the two")
 	}
 	for _, file := range files {
@@ -169,6 +169,12 @@ func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, on
 		}
 		subject, parse, load = flags.agent, model.Formula, model.FormulaFile
 	}
+	if extension(flags.formulaFile) == ".mu" {
+		s.claims, err = a.propositionClaims(ctx, model, subject, flags.formulaFile)
+		if err != nil || s.claims != nil {
+			return s, model, err
+		}
+	}
 	text := flags.formula
 	if text == "" {
 		text, parse = flags.formulaFile, load
@@ -181,6 +187,24 @@ func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, on
 	left, err := a.subject(ctx, model, subject)
 	s.claims = []verify.Claim{verify.Satisfies(subject+" |= "+text, left, expand)}
 	return s, model, err
+}
+
+// propositionClaims gives a claim for each proposition of a .mu file, or nil if it holds a plain formula.
+func (a *app) propositionClaims(ctx context.Context, model *ccs.Model, subject, file string) (claims []verify.Claim, err error) {
+	propositions, err := ccs.LoadPropositions(ctx, file)
+	if err != nil || propositions == nil {
+		return nil, err
+	}
+	left, err := a.subject(ctx, model, subject)
+	var warnings []*ccs.Error
+	for _, p := range propositions {
+		claims = append(claims, verify.Satisfies(subject+" |= "+p.Name, left, p.Formula))
+		if p.Warning != nil && !slices.ContainsFunc(warnings, func(w *ccs.Error) bool { return w.Place == p.Warning.Place }) {
+			warnings = append(warnings, p.Warning)
+		}
+	}
+	a.ShowWarnings(warnings)
+	return claims, err
 }
 
 func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlags, report *verifyReport) {

@@ -1,7 +1,7 @@
 // Package caal reads the projects that CAAL saves.
 //
 // CAAL's CCS is part of the modelling language, so it is only taken out of its
-// JSON string. Each property becomes a claim that stands alone, as in CAAL.
+// JSON string, and given two spaces that CAAL does without. Each property becomes a claim that stands alone, as in CAAL.
 package caal
 
 import (
@@ -57,6 +57,9 @@ func Read(ctx context.Context, source *diag.Source) (file program.File, err erro
 		return file, diag.Errorf(ccs.pos, `this is not a CAAL project: it has no "ccs" text`)
 	}
 	if file.Source, err = ccs.content(r.Poller); err != nil {
+		return file, err
+	}
+	if file.Source, err = spaced(r.Poller, file.Source); err != nil {
 		return file, err
 	}
 	faults := 0

@@ -28,6 +28,8 @@ var newCentury = &foreign.Dialect{
 	Comment: '*', NameSigns: "'?!-#^", CoNames: true, Operators: []string{"[>", "++", "||"},
 	Classify: func(token *parsing.Token, next parsing.Token) {
 		switch {
+		case token.Text == "Aut" && next.Text == "(":
+			token.Kind = foreign.Keyword
 		case token.Kind != foreign.Lower:
 		case next.Text == ".":
 			token.Kind = foreign.Leading
@@ -37,7 +39,15 @@ var newCentury = &foreign.Dialect{
 			token.Kind = foreign.Keyword
 		}
 	},
-	Explain: explain,
+	Explain: func(found parsing.Token, wanted string) string {
+		switch {
+		case found.Text == "Aut" && found.Kind == foreign.Keyword:
+			return "an automaton written as Aut(…) is not supported; define each of its states with proc"
+		case found.Text == "." || found.Text == "/" || found.Text == "'" || strings.HasPrefix(wanted, wantedAction) && found.Kind == foreign.Upper:
+			return foreign.Found(found, wanted) + "; an action whose name starts in upper case is not supported"
+		}
+		return explain(found, wanted)
+	},
 }
 
 // What users are told is missing.

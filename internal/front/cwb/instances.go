@@ -3,6 +3,7 @@ package cwb
 // The translator names each instance of a definition, and writes it out once.
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -22,26 +23,35 @@ const (
 )
 
 type translator struct {
-	poll *limit.Poller
-	out  diag.Translation
+	poll   *limit.Poller
+	pieces []*piece
 	// newCentury says that t is the silent action, and that tau and eps are not special.
 	newCentury bool
 
 	bound     map[key]step
 	final     bool            // no name will be bound again
-	instances map[key]string  // their names, by definition and arguments, for the present bindings
+	finishing bool            // all queries have been written
+	instances map[key]*piece  // by definition and arguments, for the present bindings
 	taken     map[string]bool // every name in the script or the translation
 	pending   []func()        // writes the instances that have only a name so far
 
-	invented, written int
-	warnings          []*diag.Error
-	warned            map[diag.Pos]bool
+	variableNames map[string]bool   // of all fixpoints in the script
+	reaches       map[string]*reach // of propositions, for the present bindings
+	// capitalised gives the names of the translation for those that start in lower case.
+	capitalised map[key]string
+
+	invented, written, spoilt int
+	warnings                  []*diag.Error
+	warned                    map[diag.Pos]bool
 	// err is the first fault. After it, the translation only unwinds.
 	err error
 }
 
 func newTranslator(ctx context.Context, taken map[string]bool) *translator {
-	return &translator{poll: limit.NewPoller(ctx), taken: taken, bound: map[key]step{}, instances: map[key]string{}, warned: map[diag.Pos]bool{}}
+	return &translator{
+		poll: limit.NewPoller(ctx), taken: taken, bound: map[key]step{}, instances: map[key]*piece{}, warned: map[diag.Pos]bool{},
+		variableNames: map[string]bool{}, reaches: map[string]*reach{}, capitalised: map[key]string{},
+	}
 }
 
 func (t *translator) fail(at diag.Pos, format string, args ...any) {
@@ -53,7 +63,7 @@ func (t *translator) fail(at diag.Pos, format string, args ...any) {
 // spend counts bytes that are written for what is at a position, and reports whether to go on.
 func (t *translator) spend(at diag.Pos, bytes int) bool {
 	if t.written += bytes; t.written > maxWritten {
-		t.fail(at, "with its parameters and relabellings written out, the script is larger than the limit of 8 MiB")
+		t.fail(at, "with its definitions written out, the file is larger than the limit of 8 MiB")
 	}
 	if t.err == nil {
 		t.err = t.poll.Spend(8)
@@ -63,18 +73,23 @@ func (t *translator) spend(at diag.Pos, bytes int) bool {
 
 // instance gives the name of a definition for some arguments, which are names or
 // actions. If it is new, define will be called to write it.
-func (t *translator) instance(k key, args []string, at diag.Pos, define func(name string)) string {
+func (w *writer) instance(s step, args []string, at diag.Pos, define func(body *writer)) string {
+	k := s.binds()
 	whole := key{k.kind, strings.Join(append([]string{k.name}, args...), " ")}
-	name, ok := t.instances[whole]
-	if !t.spend(at, len(whole.name)) || ok {
-		return name
+	if !w.spend(at, len(whole.name)) {
+		return ""
 	}
-	if name = k.name; len(args) > 0 || !t.final {
-		name = t.invent(k.name, args, at)
+	if known := w.instances[whole]; known != nil {
+		return w.needs(known)
 	}
-	t.instances[whole] = name
-	t.pending = append(t.pending, func() { define(name) })
-	return name
+	body := w.newWriter(s.text)
+	body.key = key{k.kind, cmp.Or(w.capitalised[k], k.name)}
+	if len(args) > 0 || !w.final {
+		body.name = w.invent(k.name, args, at)
+	}
+	w.instances[whole] = body.piece
+	w.pending = append(w.pending, func() { define(body) })
+	return w.needs(body.piece)
 }
 
 // invent gives a name that nothing has, such as Cell#in#out or Cell#7.
@@ -103,16 +118,22 @@ func (t *translator) drain() {
 // A writer writes one statement, from a piece of one text.
 type writer struct {
 	*translator
-	*diag.Translation
+	*piece
 	text *foreign.Text
 
-	values     map[string]value    // of the parameters of an agent
-	modalities map[string]modalSet // of the lower-case parameters of a proposition
-	variables  map[string]int      // counts the parameters and binders around that have each name
+	values     map[string]value      // of the parameters of an agent
+	modalities map[string]modalSet   // of the lower-case parameters of a proposition
+	formulas   map[string]*propValue // of its upper-case parameters
+	fixpoints  map[string][]string   // for each variable, the names in the translation of the fixpoints around that bind it
+
+	// These are for a proposition that is written out in place. See capture.go.
+	caller     *writer
+	expanding  string
+	inArgument bool
 }
 
 func (t *translator) newWriter(text *foreign.Text) *writer {
-	return &writer{translator: t, Translation: &diag.Translation{}, text: text}
+	return &writer{translator: t, piece: newPiece(), text: text, fixpoints: map[string][]string{}}
 }
 
 // put writes text for what is at a position, unless the translation has failed.
@@ -128,7 +149,7 @@ func (w *writer) put(at diag.Pos, text ...string) {
 
 func (w *writer) commit() {
 	w.Add(";\n")
-	w.out.Append(w.Translation)
+	w.pieces = append(w.pieces, w.piece)
 }
 
 // parameter checks the name of a parameter against those seen before it, and gives it.

@@ -4,6 +4,9 @@ package cwb
 
 import (
 	"context"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/parsing"
@@ -33,12 +36,15 @@ func ReadNewCentury(ctx context.Context, source *diag.Source) (program.File, err
 	if err != nil {
 		return program.File{}, err
 	}
+	markNames(text.Tokens)
 	tree, err := foreign.Parse(ctx, text, "an operator, or a definition that starts with proc or set", parseDefinitions)
 	if err != nil {
 		return program.File{}, err
 	}
 	t := newTranslator(ctx, map[string]bool{})
 	t.newCentury = true
+	noteNames(t.taken, text)
+	aliases := map[string]string{}
 	steps := make([]step, len(tree.List))
 	for i, d := range tree.List {
 		c := &command{Agent: &agentCommand{Name: d.Agent, Body: d.Process}}
@@ -53,8 +59,42 @@ func ReadNewCentury(ctx context.Context, source *diag.Source) (program.File, err
 			return program.File{}, diag.Errorf(text.Pos(c.Pos), "the %s %s is defined twice", k.kind, k.name).Also(text.Pos(first.Pos), "this is its first definition")
 		}
 		t.bound[k] = steps[i]
+		if first, size := utf8.DecodeRuneInString(k.name); !unicode.IsUpper(first) {
+			t.capitalised[k] = t.capitalise(first, k.name[size:], text.Pos(c.Pos))
+			if k.kind == "agent" {
+				aliases[k.name] = t.capitalised[k]
+			}
+		}
 	}
 	file, err := t.finish(source.Name, steps)
-	file.SilentT = true
+	file.SilentT, file.Aliases = true, aliases
 	return file, err
+}
+
+// markNames gives the kind Upper to each name of an agent or a set. Its place tells it from an action, and its case does not.
+func markNames(tokens []parsing.Token) {
+	listing := false
+	for i, token := range tokens {
+		switch {
+		case token.Text == "{" || token.Text == "[":
+			listing = true
+		case token.Text == "}" || token.Text == "]":
+			listing = false
+		case token.Kind == foreign.Lower && !listing && token.Text != "t" && !strings.HasPrefix(token.Text, "'"):
+			tokens[i].Kind = foreign.Upper
+		}
+	}
+}
+
+// capitalise gives a name that the modelling language allows, for one that starts with another letter.
+func (t *translator) capitalise(first rune, rest string, at diag.Pos) string {
+	name := string(unicode.ToUpper(first)) + rest
+	if !unicode.IsUpper(unicode.ToUpper(first)) {
+		name = "X" + name
+	}
+	if t.taken[name] {
+		return t.invent(name, nil, at)
+	}
+	t.taken[name] = true
+	return name
 }

@@ -3,6 +3,9 @@ package cwb
 // The productions of files, commands and agents.
 
 import (
+	"slices"
+	"strings"
+
 	"ccscheck/internal/base/parsing"
 	"ccscheck/internal/front/foreign"
 )
@@ -31,73 +34,95 @@ func (p parser) maybeDefinition() *definition {
 	return d
 }
 
-// script = [command] {";" [command]}
-func parseScript(s *parsing.Stream) *script {
-	p, all := parser{s}, &script{}
-	for {
-		c := p.maybeCommand()
-		if c != nil {
-			all.Commands = append(all.Commands, c)
-		}
-		if p.Accept(";") {
-			continue
-		}
-		if c != nil {
-			p.ExpectEnd(wantedCommandEnd)
-		}
-		return all
-	}
+// binders gives the usual word for each that starts a definition.
+var binders = map[string]string{
+	"agent": "agent", "bi": "agent", "pi": "agent", "prop": "prop", "bpi": "prop", "ppi": "prop", "relabel": "relabel",
+	"set": "set", "basi": "set", "pasi": "set", "bpsi": "set", "ppsi": "set", "bsi": "set", "psi": "set",
 }
 
-func (p parser) maybeCommand() *command {
-	c := &command{Pos: p.Here()}
+func isQuery(word string) bool { return word == "checkprop" || word == "cp" || relations[word] != "" }
+
+// maybeCommand reads a text that is one command. The last of a script may lack its semicolon.
+func (p parser) maybeCommand(text *foreign.Text, simulating bool) *command {
+	isChoice := simulating && p.Token.Kind == parsing.Number
+	if p.Token.Kind == foreign.Upper || !isChoice && !startsWord(p.Token) {
+		return nil
+	}
+	c := &command{Pos: p.Here(), Word: p.Next().Text}
 	switch {
-	case p.AcceptIf(p.Is("agent", "bi", "pi")):
-		c.Agent = &agentCommand{Name: p.name(), Params: p.parameters()}
-		if p.Accept("=") {
-			c.Agent.Body = p.process()
-		}
-	case p.AcceptIf(p.Is("set", "bsi", "psi")):
-		c.Set = &setCommand{Name: p.name()}
-		if p.Accept("=") {
-			c.Set.Body = p.actions()
-		}
-	case p.Accept("relabel"):
-		c.Relabel = &relabelCommand{Name: p.name()}
-		if p.Accept("=") {
-			c.Relabel.Body = p.relabelling()
-		}
-	case p.AcceptIf(p.Is("prop", "bpi", "ppi")):
-		c.Prop = &propCommand{Name: p.name(), Params: p.parameters()}
-		if p.Accept("=") {
-			c.Prop.Body = p.formula()
-		}
-	case p.AcceptIf(p.Is("checkprop", "cp")):
+	case binders[c.Word] != "" && slices.ContainsFunc(text.Tokens, func(t parsing.Token) bool { return t.Text == "=" }):
+		p.binding(c)
+	case binders[c.Word] != "":
+		p.printed(c)
+	case relations[c.Word] != "":
+		c.Sides = []*process{p.firstArgument(), p.process()}
+		p.Expect(")")
+	case isQuery(c.Word):
 		c.Subject = p.firstArgument()
 		c.Formula = p.formula()
 		p.Expect(")")
-	case relations[p.Token.Text] != "":
-		c.Relation = p.Next().Text
-		c.Sides = []*process{p.firstArgument(), p.process()}
-		p.Expect(")")
-	case p.Accept("input"):
-		if p.Token.Kind != parsing.String {
-			p.Unexpected("a file name in double quotes")
+	case c.Word == "input":
+		from := p.Here()
+		if p.Is(";") || p.Token.Kind == parsing.End {
+			p.Unexpected("a file name")
 		}
-		c.Input = p.Next().Text
-	case p.Accept("min"):
+		p.skipArguments()
+		c.Input = strings.Trim(text.Quote(from, p.Here()), `"`)
+	case c.Word == "min":
 		p.Expect("(")
-		c.Minimised = p.name()
+		c.Made, c.Skipped = p.name(), true
 		p.Expect(",")
 		p.skipArguments()
-	case p.Token.Kind == foreign.Lower:
-		c.Other = p.Next().Text
-		p.skipArguments()
+	case c.Word == "bind" && simulating:
+		c.Made = p.name()
 	default:
-		return nil
+		c.Skipped = c.Word != "clear"
+		p.skipArguments()
 	}
 	c.EndPos = p.Here()
+	if !p.Accept(";") {
+		p.ExpectEnd(wantedCommandEnd)
+	}
+	for i, token := range text.Tokens {
+		if token.Kind == foreign.Keyword && i+2 < len(text.Tokens) {
+			c.Variables = append(c.Variables, text.Tokens[i+2].Text)
+		}
+	}
 	return c
+}
+
+func startsWord(t parsing.Token) bool {
+	return t.Kind == foreign.Lower || t.Kind == foreign.Keyword || t.Kind == foreign.Leading
+}
+
+// binding = Name ["(" parameter {"," parameter} ")"] "=" body
+func (p parser) binding(c *command) {
+	switch bound := p.name(); binders[c.Word] {
+	case "agent":
+		c.Agent = &agentCommand{Name: bound, Params: p.parameters()}
+		p.Expect("=")
+		c.Agent.Body = p.process()
+	case "prop":
+		c.Prop = &propCommand{Name: bound, Params: p.parameters()}
+		p.Expect("=")
+		c.Prop.Body = p.formula()
+	case "set":
+		p.Expect("=")
+		c.Set = &setCommand{Name: bound, Body: p.actions()}
+	default:
+		p.Expect("=")
+		c.Relabel = &relabelCommand{Name: bound, Body: p.relabelling()}
+	}
+}
+
+// printed reads what a command without "=" would print.
+func (p parser) printed(c *command) {
+	c.Skipped = true
+	if binders[c.Word] == "agent" {
+		p.process()
+	} else {
+		p.name()
+	}
 }
 
 // firstArgument reads the agent that a query starts with, between its bracket and its comma.
@@ -108,9 +133,12 @@ func (p parser) firstArgument() *process {
 	return first
 }
 
-// skipArguments passes over the rest of a command that is not run. An "=" there is a slip.
+// skipArguments passes over the rest of a command that is not run. An "=" or a query there is a slip.
 func (p parser) skipArguments() {
 	for p.Token.Kind != parsing.End && !p.Is(";", "=") {
+		if isQuery(p.Token.Text) && p.Peek().Text == "(" {
+			return
+		}
 		p.Next()
 	}
 }
@@ -140,6 +168,9 @@ func (p parser) actions() *actions {
 		p.Unexpected("a set of actions, such as {a, b}")
 	}
 	set.List = parsing.Chain(p.Stream, ",", wantedAction, p.maybeAction)
+	if p.Token.Kind == foreign.Upper && set.List == nil {
+		p.Unexpected(wantedAction)
+	}
 	p.Expect("}")
 	return set
 }
@@ -158,13 +189,10 @@ func (p parser) maybeProcess() *process {
 	return chain
 }
 
-// prefixed = {action "."} operand {postfix}
+// prefixed = {prefix "."} operand {postfix}
 func (p parser) maybePrefixed() *prefixed {
 	t := &prefixed{}
-	for p.Token.Kind == foreign.Leading {
-		t.Prefixes = append(t.Prefixes, &prefix{p.Here(), p.Next().Text})
-		p.Expect(".")
-	}
+	t.Prefixes = parsing.Repeated(p.maybePrefix)
 	t.Operand = p.maybeOperand()
 	if t.Operand == nil {
 		if t.Prefixes != nil {
@@ -174,6 +202,30 @@ func (p parser) maybePrefixed() *prefixed {
 	}
 	t.Postfix = parsing.Repeated(p.maybePostfix)
 	return t
+}
+
+// prefix = action | "(" action ")"
+func (p parser) maybePrefix() *prefix {
+	var taken *prefix
+	switch {
+	case p.Token.Kind == foreign.Leading:
+		taken = &prefix{p.Here(), p.Next().Text}
+	case p.Is("(") && p.Peek().Kind == foreign.Lower:
+		p.Next()
+		switch at := p.Pos(); p.Peek().Text {
+		case ",":
+			p.FailAt(at, "a prefix of several actions in any order, as in (a, b).P, is not supported")
+		case ")":
+			taken = &prefix{p.Here(), p.Next().Text}
+			p.Next()
+		default:
+			p.Unexpected(wantedAgent)
+		}
+	default:
+		return nil
+	}
+	p.Expect(".")
+	return taken
 }
 
 // operand = "0" | "(" process ")" | Name ["(" argument {"," argument} ")"]
@@ -232,11 +284,11 @@ func (p parser) restriction() *restriction {
 	return &restriction{Name: parsing.Need(p.Stream, "an action or a set of actions", p.maybeName)}
 }
 
-// relabelling = "[" (Name | action "/" action {"," action "/" action}) "]"
+// relabelling = "[" [Name | action "/" action {"," action "/" action}] "]"
 func (p parser) relabelling() *relabelling {
 	p.Expect("[")
 	r := &relabelling{Name: p.maybeName()}
-	if r.Name == nil {
+	if r.Name == nil && !p.Is("]") {
 		r.Pairs = parsing.List(p.Stream, "a pair such as new/old", p.maybeRenaming)
 	}
 	p.Expect("]")

@@ -3,6 +3,8 @@ package cwb
 // The productions of propositions.
 
 import (
+	"cmp"
+
 	"ccscheck/internal/base/parsing"
 	"ccscheck/internal/front/foreign"
 )
@@ -23,7 +25,7 @@ func (p parser) maybeFormula() *formula {
 	return f
 }
 
-// modal = {"~" | open modality close} atom
+// modal = {"~" | open [modality] close} atom
 func (p parser) maybeModal() *modal {
 	m := &modal{Operators: parsing.Repeated(p.maybeOperator)}
 	m.Atom = p.maybeAtom()
@@ -42,7 +44,7 @@ func (p parser) maybeOperator() *operator {
 	case p.Accept("~"):
 	case p.Is("<", "["):
 		o.Open, o.Close = foreign.Modality(p.Stream, func() {
-			o.Modality = parsing.Need(p.Stream, "actions or a set", p.maybeModality)
+			o.Modality = cmp.Or(p.maybeModality(), &modality{Pos: p.Here()})
 		})
 	default:
 		return nil

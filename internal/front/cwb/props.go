@@ -6,6 +6,7 @@ package cwb
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ccscheck/internal/base/diag"
@@ -24,6 +25,13 @@ type modalSet struct {
 	members string
 }
 
+// A propValue is what an upper-case parameter of a proposition stands for. It is empty
+// if the translation has the parameter too, and otherwise the argument, with the writer of its text.
+type propValue struct {
+	scope   *writer
+	formula *formula
+}
+
 func (w *writer) formula(f *formula) {
 	// Each run of & and | groups to the right. Only a change from & to | needs a parenthesis for that.
 	open := 0
@@ -34,11 +42,6 @@ func (w *writer) formula(f *formula) {
 			previous = f.Rest[i-1].Operator
 		}
 		at := w.text.Pos(next.Pos)
-		if previous != "=>" && next.Operator == "=>" {
-			w.warn(at, "%s and => are mixed without parentheses; => is taken to bind loosest", previous)
-		} else if previous != "=>" && next.Operator != previous {
-			w.warn(at, "& and | are mixed without parentheses; they are read as in version 7.0, with equal precedence and grouped to the right")
-		}
 		if previous == "&" && next.Operator == "|" {
 			w.put(at, "(")
 			open++
@@ -71,17 +74,27 @@ func (w *writer) modal(m *modal) {
 
 // step gives the inside of a modality.
 func (w *writer) step(m *modality, weak bool) string {
+	// A minus may be followed by the silent action of the other kind of modality, which excludes nothing.
+	if m.Except && m.Outside != nil && m.Outside.Set == nil {
+		idle := "eps"
+		if weak {
+			idle = "tau"
+		}
+		list := slices.DeleteFunc(slices.Clone(m.Outside.List), func(a *action) bool { return a.Text == idle })
+		m = &modality{Pos: m.Pos, Except: true, Outside: &members{List: list}}
+	}
 	set, at := w.modality(m), w.text.Pos(m.Pos)
 	switch {
 	case weak && set.tau:
 		w.fail(at, "a weak modality cannot have tau; write eps for any number of silent steps")
 	case !weak && set.eps:
 		w.fail(at, "eps is the empty observation, which only a weak modality can have")
-	case weak && set.except && !set.eps:
-		w.warn(at, "this weak modality is taken to include eps, the empty observation; list eps after the minus to leave it out")
-	}
-	if set.except {
+	case set.except:
 		return "-" + set.members
+	case set.members == "":
+		empty := w.newWriter(w.text)
+		empty.actions(m.Pos, nil)
+		return w.needs(empty.anonymous("set", "Set", at).written)
 	}
 	return set.members
 }
@@ -92,13 +105,13 @@ func (w *writer) modality(m *modality) modalSet {
 
 func (w *writer) modalSet(except bool, m *members) (set modalSet) {
 	passed, isParam := modalSet{}, false
-	if len(m.List) == 1 {
+	if len(m.List) == 1 && !except {
 		passed, isParam = w.modalities[m.List[0].Text]
 	}
 	switch {
 	case isParam:
-		set = passed
-	case m.Set != nil && w.variables[m.Set.Text] > 0:
+		return passed
+	case m.Set != nil && w.formulas[m.Set.Text] != nil:
 		w.fail(w.text.Pos(m.Set.Pos), "%s is a proposition here; a parameter for a modality starts in lower case", m.Set.Text)
 	case m.Set != nil:
 		set.members = w.set(w.global(m.Set))
@@ -106,7 +119,7 @@ func (w *writer) modalSet(except bool, m *members) (set modalSet) {
 		members := make([]string, len(m.List))
 		for i, a := range m.List {
 			if _, isParam := w.modalities[strings.TrimPrefix(a.Text, "'")]; isParam {
-				w.warn(w.text.Pos(a.Pos), "%s is an action here and not the parameter, which counts only when it stands alone", a.Text)
+				w.warn(w.text.Pos(a.Pos), "as in version 7.0, %s is an action here and not the parameter, which counts only alone and without a minus", a.Text)
 			}
 			if members[i] = "tau"; a.Text != "eps" {
 				members[i] = w.action(a.Text, a.Pos)
@@ -115,7 +128,7 @@ func (w *writer) modalSet(except bool, m *members) (set modalSet) {
 		}
 		set.members = strings.Join(members, ", ")
 	}
-	set.except = set.except != except
+	set.except = except
 	return set
 }
 
@@ -130,18 +143,39 @@ func (w *writer) atom(a *atom) {
 		if a.Sign == "max" {
 			sign = "(nu "
 		}
-		w.put(at, sign, a.Variable.Text, " . ")
-		w.bind(a.Variable)
+		w.refuseConstant(a.Variable)
+		variable, written := a.Variable.Text, a.Variable.Text
+		if w.inPlace() || w.formulas[variable] != nil {
+			written = w.invent(variable, nil, at)
+		}
+		w.put(at, sign, written, " . ")
+		around := w.fixpoints[variable]
+		w.fixpoints[variable] = append(around, written)
 		w.formula(a.Body)
-		w.variables[a.Variable.Text]--
+		w.fixpoints[variable] = around
 		w.Add(")")
-	case isConstant(a.Prop.Text) || w.variables[a.Prop.Text] > 0:
+	case isConstant(a.Prop.Text) || w.formulas[a.Prop.Text] != nil || len(w.fixpoints[a.Prop.Text]) > 0:
 		if a.Args != nil {
 			w.fail(at, "%s cannot take arguments", a.Prop.Text)
 		}
-		w.put(at, spelled(a.Prop.Text))
+		w.variable(a.Prop.Text, at)
 	default:
 		w.use(a, at)
+	}
+}
+
+// variable writes a constant, a parameter or the variable of a fixpoint. No fixpoint hides a parameter.
+func (w *writer) variable(name string, at diag.Pos) {
+	switch passed, around := w.formulas[name], w.fixpoints[name]; {
+	case passed != nil && passed.formula != nil:
+		if w.put(at, "("); w.err == nil {
+			passed.scope.formula(passed.formula)
+		}
+		w.Add(")")
+	case passed == nil && len(around) > 0:
+		w.put(at, around[len(around)-1])
+	default:
+		w.put(at, spelled(name))
 	}
 }
 
@@ -157,14 +191,10 @@ func spelled(name string) string {
 	return name
 }
 
-func (w *writer) bind(n *name) {
+func (w *writer) refuseConstant(n *name) {
 	if isConstant(n.Text) {
 		w.fail(w.text.Pos(n.Pos), "%s is a constant, and cannot name anything else", n.Text)
 	}
-	if w.variables == nil {
-		w.variables = map[string]int{}
-	}
-	w.variables[n.Text]++
 }
 
 func (w *writer) use(a *atom, at diag.Pos) {
@@ -177,18 +207,24 @@ func (w *writer) use(a *atom, at diag.Pos) {
 		if s.Prop.Params[i].Action != nil {
 			sets[i] = w.modalArgument(arg)
 			all[i] = sets[i].traits
+		} else if arg.Formula == nil {
+			w.fail(w.text.Pos(arg.Pos), "found a modality, wanted a proposition for a parameter in upper case")
 		}
+	}
+	if w.err != nil {
+		return
+	}
+	if w.inPlace() || w.captures(a, at) {
+		w.expand(a, s, sets)
+		return
 	}
 	w.put(at, w.prop(a.Prop, s, all))
 	separator := "("
 	for i, arg := range a.Args {
-		switch w.Add(separator); {
-		case s.Prop.Params[i].Action != nil:
+		if w.Add(separator); s.Prop.Params[i].Action != nil {
 			w.put(w.text.Pos(arg.Pos), "{", sets[i].members, "}")
-		case arg.Formula != nil:
+		} else {
 			w.formula(arg.Formula)
-		default:
-			w.fail(w.text.Pos(arg.Pos), "found a modality, wanted a proposition for a parameter in upper case")
 		}
 		separator = ", "
 	}
@@ -224,23 +260,21 @@ func (w *writer) prop(use *name, s step, all []traits) string {
 			args = append(args, fmt.Sprint(i+1, flag(t.except, "-"), flag(t.tau, "tau"), flag(t.eps, "eps")))
 		}
 	}
-	return w.instance(key{"proposition", use.Text}, args, w.text.Pos(use.Pos), func(name string) {
-		body, seen := w.newWriter(s.text), map[string]bool{}
-		body.modalities = map[string]modalSet{}
-		at := s.text.Pos(s.Prop.Name.Pos)
-		if isConstant(use.Text) {
-			w.fail(at, "%s is a constant, and cannot name anything else", use.Text)
-		}
+	return w.instance(s, args, w.text.Pos(use.Pos), func(body *writer) {
+		body.modalities, body.formulas = map[string]modalSet{}, map[string]*propValue{}
+		body.refuseConstant(s.Prop.Name)
+		at, seen := s.text.Pos(s.Prop.Name.Pos), map[string]bool{}
 		params := make([]string, len(all))
 		for i, p := range s.Prop.Params {
 			if params[i] = body.parameter(p, seen); p.Name != nil {
-				body.bind(p.Name)
+				body.refuseConstant(p.Name)
+				body.formulas[params[i]] = &propValue{}
 			} else {
 				set := w.invent("Set", params[i:i+1], at)
 				body.modalities[params[i]], params[i] = modalSet{all[i], set}, set
 			}
 		}
-		body.put(at, "prop ", name, flag(len(all) > 0, "("+strings.Join(params, ", ")+")"), " = ")
+		body.put(at, "prop ", body.name, flag(len(all) > 0, "("+strings.Join(params, ", ")+")"), " = ")
 		body.formula(s.Prop.Body)
 		body.commit()
 	})

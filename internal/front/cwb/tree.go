@@ -19,27 +19,27 @@ type definition struct {
 	Actions *actions
 }
 
-// A script is a file of the Edinburgh Workbench. Its last semicolon is optional.
-type script struct {
-	Commands []*command
-}
-
+// A command is one of a script of the Edinburgh Workbench.
 type command struct {
 	Pos, EndPos parsing.Position
+	Word        string // its first
 	Agent       *agentCommand
 	Set         *setCommand
 	Relabel     *relabelCommand
 	Prop        *propCommand
 	Subject     *process
 	Formula     *formula
-	Relation    string
 	Sides       []*process
 	Input       string
-	Minimised   *name
-	Other       string
+	// Made is the agent that min or the simulator's bind would make.
+	Made *name
+	// Variables lists those of its fixpoints.
+	Variables []string
+	// Misplaced says that it is given to the simulator, which does not know it.
+	Skipped, Misplaced bool
 }
 
-// Each of these commands, without a body, prints a definition.
+// The commands that bind a name.
 type (
 	agentCommand struct {
 		Name   *name

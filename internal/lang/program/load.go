@@ -43,6 +43,7 @@ type Program struct {
 	points       []*Point
 	ends         Sort
 	templates    map[string]bool
+	unfinished   map[string]Lack
 	symmetrics   []*Symmetric
 
 	// heap holds the constants. Each machine imports those that it needs.
@@ -54,6 +55,7 @@ type Program struct {
 
 	openSymbols bool // an unknown name in data is a new symbol
 	silentT     bool
+	aliases     map[string]string
 	loading     bool
 
 	// The state of one run of the resolver:
@@ -75,8 +77,18 @@ type File struct {
 	Separate []SeparateClaim
 	// Templates names the agents with parameters, of which Source holds only instances.
 	Templates []string
+	// Unfinished holds the agents that Source leaves out, because they need a name that has no definition.
+	Unfinished map[string]Lack
+	// Aliases gives the names in Source of the agents whose own names the language does not allow.
+	Aliases map[string]string
 	// SilentT says that t means tau in the expressions that are later asked of the model.
 	SilentT bool
+}
+
+// A Lack is the fault to report if an unfinished agent is used.
+type Lack struct {
+	Pos     diag.Pos
+	Message string
 }
 
 // A SeparateClaim stands alone: its props are its own, and a fault in it spares the model and the other claims.
@@ -139,7 +151,7 @@ func newUnit(u *syntax.Unit) *unit {
 func newLoader(ctx context.Context, opts Options, props map[string]*Property) *loader {
 	p := &Program{
 		agents: map[string]*agentDefinition{}, sets: map[string]*namedSet{}, props: props, channels: map[string]*Channel{},
-		data: map[string]*datum{}, shapes: map[string]int{}, templates: map[string]bool{},
+		data: map[string]*datum{}, shapes: map[string]int{}, templates: map[string]bool{}, unfinished: map[string]Lack{},
 		prefixShapes: map[prefixKey]*prefixShape{}, heap: value.NewHeap(), strings: map[string]*constant{},
 		operations: map[string]uint64{}, fields: map[string][]fieldUse{}, skimmed: map[string]bool{}, opened: map[openConstructor]*constructor{},
 		parameters: map[string]bool{}, callFields: map[string][]fieldUse{}, openSymbols: opts.OpenSymbols, poll: limit.NewPoller(ctx), loading: true,
@@ -204,7 +216,7 @@ func (l *loader) load(main File) error {
 }
 
 func (l *loader) declareAll(main File) error {
-	l.silentT = main.SilentT
+	l.silentT, l.aliases = main.SilentT, main.Aliases
 	names := slices.Sorted(maps.Keys(l.opts.Constants))
 	for _, name := range names {
 		e, u, err := syntax.ParseExpr(l.ctx, &diag.Source{Name: "-D " + name, Text: l.opts.Constants[name]}, l.parsing())
@@ -304,6 +316,7 @@ func (l *loader) parse(source *diag.Source) (*syntax.File, *unit, error) {
 func (l *loader) declareFile(file File, depth int) error {
 	l.read[file.Identity] = true
 	l.Warnings = append(l.Warnings, file.Warnings...)
+	maps.Copy(l.unfinished, file.Unfinished)
 	for _, name := range file.Templates {
 		l.templates[name] = true
 	}

@@ -225,6 +225,10 @@ func (w *walker) operand(o *syntax.Operand) Proc {
 func (w *walker) callAgent(o *syntax.Operand) Proc {
 	name := o.Agent.Text
 	agent := w.agents[name]
+	if lack, ok := w.unfinished[name]; ok && agent == nil {
+		w.errorf(o.Pos, "%s cannot be used, because of %s: %s", name, lack.Pos.Place(), lack.Message)
+		return Nil{}
+	}
 	if agent == nil && w.templates[name] {
 		w.errorf(o.Pos, "only its Workbench script can give arguments to %s; define an agent there that does", name)
 		return Nil{}

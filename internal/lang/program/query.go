@@ -40,6 +40,9 @@ func (p *Program) Agents() []string {
 
 // Process resolves a process expression among the definitions of p.
 func (p *Program) Process(ctx context.Context, source *diag.Source) (*Body, error) {
+	if alias, ok := p.aliases[source.Text]; ok {
+		source = &diag.Source{Name: source.Name, Text: alias}
+	}
 	tree, u, err := syntax.ParseProcess(ctx, source, p.asking())
 	if err != nil {
 		return nil, err
