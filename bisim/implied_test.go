@@ -48,8 +48,8 @@ func downhill(seed, n int) *lts.LTS {
 }
 
 func TestAWeakQuotientHasJustTheTransitionsThatItNeeds(t *testing.T) {
-	for seed := range 300 {
-		l := downhill(seed, []int{4, 8, 8, 20, 20, 120}[seed%6])
+	for seed := range 180 {
+		l := downhill(seed, []int{4, 8, 8, 20, 40, 250}[seed%6])
 		quotient, classOf, err := bisim.Classes(t.Context(), l, bisim.Options{By: bisim.Weak})
 		if err != nil {
 			t.Fatal(err)

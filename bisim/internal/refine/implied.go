@@ -6,9 +6,9 @@ package refine
 // to bisimulation equivalences", 1997).
 //
 // A goal is a label with a target. One search goes backwards from the target over silent steps, then
-// over the label, and then over silent steps again. It serves 64 goals, as the bits of a word. States
+// over the label, and then over silent steps again. It serves 256 goals, as the bits of four words. States
 // are ranked so that silent steps lead down, and a search stops at the highest rank that can matter.
-// Space is linear. Time is O(m² / 64) at worst, and near linear if silent paths are short.
+// Space is linear. Time is O(m² / 256) at worst, and near linear if silent paths are short.
 
 import (
 	"context"
@@ -33,22 +33,42 @@ type pruner struct {
 	landing []uint32
 	labels  []labelUse
 
-	// For each state, reaches has the goals that the search has brought there, and detours those that came by a silent step on the way.
-	reaches, detours []uint64
-	touched          []uint32
-	pending          rankQueue
-	crossings        []crossing
+	// A search has two halves: from the targets back to the visible step, and from there back to the sources.
+	after, before front
 }
 
-// A crossing is a step that takes some goals to its source.
-type crossing struct {
-	source         uint32
-	goals, detours uint64
+// A front is the states that one half of a search has reached.
+type front struct {
+	arrivals []arrival // by state
+	touched  []uint32
+	pending  rankQueue
 }
+
+func newFront(arena *limit.Arena, states int) front {
+	return front{arrivals: limit.Array[arrival](arena, states), pending: newRankQueue(states)}
+}
+
+// An arrival is the goals that a search has brought to a state. Those that took a silent step on the way are detours too.
+type arrival struct{ goals, detours goalSet }
+
+const batchGoals = 256
+
+// A goalSet has a bit for each goal of a search. It is a struct, so that it can stay in registers.
+type goalSet struct{ a, b, c, d uint64 }
+
+func onlyGoal(i int) goalSet {
+	var words [4]uint64
+	words[i/64] = 1 << (i % 64)
+	return goalSet{words[0], words[1], words[2], words[3]}
+}
+
+func (s goalSet) or(t goalSet) goalSet  { return goalSet{s.a | t.a, s.b | t.b, s.c | t.c, s.d | t.d} }
+func (s goalSet) and(t goalSet) goalSet { return goalSet{s.a & t.a, s.b & t.b, s.c & t.c, s.d & t.d} }
+func (s goalSet) empty() bool           { return s.a|s.b|s.c|s.d == 0 }
 
 type labelUse struct {
 	transitions, highestTarget uint32
-	goals                      uint64 // of the current search
+	goals                      goalSet // of the current search
 }
 
 // A goal is the transitions incoming[from:to], which have one label and one target.
@@ -72,7 +92,7 @@ func WithoutImplied(ctx context.Context, system *lts.Rows) (*lts.Rows, error) {
 	p := &pruner{
 		poll: limit.NewPoller(ctx), first: limit.Array[uint32](arena, n+1), incoming: limit.Array[uint64](arena, len(system.Edges)),
 		dropped: bitset.New(uint(len(system.Edges))), landing: limit.Array[uint32](arena, n), labels: limit.Array[labelUse](arena, len(system.Labels)),
-		reaches: limit.Array[uint64](arena, n), detours: limit.Array[uint64](arena, n), pending: newRankQueue(n),
+		after: newFront(arena, n), before: newFront(arena, n),
 	}
 	if arena.Err() != nil {
 		return nil, arena.Err()
@@ -136,7 +156,7 @@ func (p *pruner) index(system *lts.Rows, rank []uint32) error {
 // markImplied searches for each goal that could have a detour. That needs another step with its label, and another way into its target.
 func (p *pruner) markImplied() error {
 	var batch []goal
-	for t := range uint32(len(p.reaches)) {
+	for t := range uint32(len(p.landing)) {
 		hasSilentEntry := len(p.intoBy(t, lts.Tau)) > 0
 		for at := p.first[t]; at < p.first[t+1]; {
 			label := labelOf(p.incoming[at])
@@ -145,7 +165,7 @@ func (p *pruner) markImplied() error {
 				batch = append(batch, goal{label, t, at, at + count})
 			}
 			at += count
-			if len(batch) == 64 {
+			if len(batch) == batchGoals {
 				if err := p.search(batch); err != nil {
 					return err
 				}
@@ -162,11 +182,11 @@ func (p *pruner) search(batch []goal) error {
 	var highestLanding, highestSource uint32
 	for i, g := range batch {
 		use := &p.labels[g.label]
-		if use.goals == 0 {
+		if use.goals.empty() {
 			labels = append(labels, g.label)
 		}
-		use.goals |= 1 << i
-		p.reach(g.target, 1<<i, 0)
+		use.goals = use.goals.or(onlyGoal(i))
+		p.after.reach(g.target, onlyGoal(i), goalSet{})
 		highestSource = max(highestSource, uint32(p.incoming[g.to-1]))
 		if g.label == lts.Tau { // the second half alone finds its detours
 			continue
@@ -175,52 +195,54 @@ func (p *pruner) search(batch []goal) error {
 			highestLanding = max(highestLanding, min(p.landing[uint32(x)], use.highestTarget))
 		}
 	}
-	if err := p.spread(highestLanding); err != nil {
+	if err := p.spread(&p.after, highestLanding); err != nil {
 		return err
 	}
 	if err := p.cross(labels); err != nil {
 		return err
 	}
-	if err := p.spread(highestSource); err != nil {
+	if err := p.spread(&p.before, highestSource); err != nil {
 		return err
 	}
 	for i, g := range batch {
-		p.labels[g.label].goals = 0
+		p.labels[g.label].goals = goalSet{}
 		for at := g.from; at < g.to; at++ {
-			p.dropped.SetTo(uint(at), p.detours[uint32(p.incoming[at])]&(1<<i) != 0)
+			p.dropped.SetTo(uint(at), !p.before.arrivals[uint32(p.incoming[at])].detours.and(onlyGoal(i)).empty())
 		}
 	}
-	p.forget()
+	p.after.forget()
+	p.before.forget()
 	return nil
 }
 
-func (p *pruner) reach(s uint32, goals, detours uint64) {
-	if p.reaches[s] == 0 {
-		p.touched = append(p.touched, s)
-		p.pending.add(s)
+func (f *front) reach(s uint32, goals, detours goalSet) {
+	at := &f.arrivals[s]
+	if at.goals.empty() {
+		f.touched = append(f.touched, s)
+		f.pending.add(s)
 	}
-	p.reaches[s] |= goals
-	p.detours[s] |= detours
+	at.goals = at.goals.or(goals)
+	at.detours = at.detours.or(detours)
 }
 
-func (p *pruner) forget() {
-	for _, s := range p.touched {
-		p.reaches[s], p.detours[s] = 0, 0
+func (f *front) forget() {
+	for _, s := range f.touched {
+		f.arrivals[s] = arrival{}
 	}
-	p.touched = p.touched[:0]
+	f.touched = f.touched[:0]
 }
 
 // spread hands goals backwards over silent steps, up to some rank. Going up, each state is final when it is met.
-func (p *pruner) spread(highest uint32) error {
+func (p *pruner) spread(f *front, highest uint32) error {
 	var t uint32
-	for done := 0; done < len(p.touched); done++ {
-		t = p.pending.take(t)
-		work := 1
+	for done := 0; done < len(f.touched); done++ {
+		t = f.pending.take(t)
+		goals, work := f.arrivals[t].goals, 1
 		for _, x := range p.into(t) {
 			if x > element(lts.Tau, highest) {
 				break
 			}
-			p.reach(uint32(x), p.reaches[t], p.reaches[t])
+			f.reach(uint32(x), goals, goals)
 			work++
 		}
 		if err := p.poll.Spend(work); err != nil {
@@ -230,34 +252,30 @@ func (p *pruner) spread(highest uint32) error {
 	return nil
 }
 
-// cross moves the search from the states that it has reached to the sources of the steps into them that have their goals' labels.
+// cross starts the second half of a search, going from the states that the first has reached to the sources of the steps into them that have their goals' labels.
 func (p *pruner) cross(labels []lts.Label) error {
 	const searchCost = 16 // in steps scanned
-	p.crossings = p.crossings[:0]
-	for _, t := range p.touched {
+	for _, t := range p.after.touched {
 		row := p.into(t)
 		if len(row) <= searchCost*len(labels) {
-			p.addCrossings(t, row)
+			p.crossBy(t, row)
 		} else {
 			for _, label := range labels {
-				p.addCrossings(t, p.intoBy(t, label))
+				p.crossBy(t, p.intoBy(t, label))
 			}
 		}
 		if err := p.poll.Spend(1 + len(row)/searchCost); err != nil {
 			return err
 		}
 	}
-	p.forget()
-	for _, c := range p.crossings {
-		p.reach(c.source, c.goals, c.detours)
-	}
 	return nil
 }
 
-func (p *pruner) addCrossings(t uint32, steps []uint64) {
+func (p *pruner) crossBy(t uint32, steps []uint64) {
+	at := &p.after.arrivals[t]
 	for _, x := range steps {
-		if goals := p.reaches[t] & p.labels[labelOf(x)].goals; goals != 0 {
-			p.crossings = append(p.crossings, crossing{uint32(x), goals, goals & p.detours[t]})
+		if goals := at.goals.and(p.labels[labelOf(x)].goals); !goals.empty() {
+			p.before.reach(uint32(x), goals, goals.and(at.detours))
 		}
 	}
 }
