@@ -57,7 +57,7 @@ func reduceTable(ctx context.Context, b *bench, jobs []reduction) table {
 }
 
 // checkQuotient compares ltsconvert's quotient with the size of ccscheck's.
-// Only the strong quotient has one right number of transitions.
+// Only the strong and weak quotients have one right number of transitions.
 func checkQuotient(path string, by relation, want size) error {
 	file, err := os.Open(path)
 	if err != nil {
@@ -67,7 +67,7 @@ func checkQuotient(path string, by relation, want size) error {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return err
 	}
-	if got.States != want.States || by == strong && got != want {
+	if got.States != want.States || (by == strong || by == weak) && got != want {
 		return fmt.Errorf("ccscheck's quotient has %s, but ltsconvert's %s", want, got)
 	}
 	return nil
