@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/limit"
 	"ccscheck/internal/engine/compose"
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/front"
@@ -34,6 +35,7 @@ var ErrMaxCases = counting.ErrMaxCases
 // A Proof is the answer of [Agent.Prove].
 type Proof struct {
 	// Verdict is true if there is no deadlock, and false if Story tells a run to one.
+	// If a bound comes while that is told, the story has only the labels of its steps, and no Scene.
 	Verdict lts.Verdict
 	Story   *Story
 	// States is that of all the components together, and Cases counts the branches that were tried.
@@ -82,6 +84,9 @@ func (a *Agent) Prove(ctx context.Context, opts ProveOptions) (*Proof, error) {
 	}
 	if result.Verdict == lts.False {
 		p.Story, err = replay(n, initial, network, terms, result.Run)
+		if limit.Reached(err) { // a bound may take the telling, but not the verdict
+			p.Story, err = labelsOf(network, result.Run), nil
+		}
 	}
 	if err == nil {
 		p.Verdict = result.Verdict
@@ -89,21 +94,25 @@ func (a *Agent) Prove(ctx context.Context, opts ProveOptions) (*Proof, error) {
 	return p, err
 }
 
+func labelsOf(network *counting.Network, run []counting.Move) *Story {
+	story := &Story{Components: []string{"system"}}
+	for _, move := range run {
+		story.Steps = append(story.Steps, Step{Label: network.Label(move)})
+	}
+	return story
+}
+
 // replay takes a run by the rules of CCS, which know nothing of the constraints, and sees that it ends in a deadlock.
 func replay(n *narrator, initial term.Term, network *counting.Network, terms []term.Term, run []counting.Move) (*Story, error) {
 	locals := n.store.Components(initial)
 	for _, move := range run {
-		label := "tau"
 		for _, i := range move {
 			t := network.Transitions[i]
 			locals[network.States[t.To].Component] = terms[t.To]
-			if t.Channel == counting.Alone {
-				label = t.Label
-			}
 		}
 		at := -1
 		next := n.store.MapComponents(initial, func(term.Term) term.Term { at++; return locals[at] })
-		if err := n.tell(label, n.store.Canonical(next), func(term.Taking) bool { return true }); err != nil {
+		if err := n.tell(network.Label(move), n.store.Canonical(next), func(term.Taking) bool { return true }); err != nil {
 			return nil, err
 		}
 	}

@@ -43,6 +43,8 @@ type Scanner struct {
 	times    []time.Duration
 	edges    []lts.Edge
 	err      error
+	// visiting is the context of the present call of Find.
+	visiting context.Context
 }
 
 // Scanner gives a scanner for some formulas, or nil if one of them has no [mucalc.Monitor].
@@ -69,8 +71,12 @@ func (s *Scanner) Find(ctx context.Context, index int) (Finding, error) {
 			s.search = explore.New(s.network, options)
 		}
 	}
+	s.visiting = ctx
 	for s.err == nil && s.findings[index].Verdict == lts.Undecided {
-		if s.err = runAWhile(ctx, s.network, s.search, max(smallModel, s.search.Explored()+1)); leavesAPart(s.search, s.err) {
+		err := runAWhile(ctx, s.network, s.search, max(smallModel, s.search.Explored()+1))
+		if s.err != nil { // a bound has stopped a monitor
+			s.err = &lts.StoppedError{Cause: s.err, Seen: s.search.Size()}
+		} else if s.err = err; leavesAPart(s.search, s.err) {
 			if err := s.collect(ctx); err != nil {
 				s.err = &lts.StoppedError{Cause: err, Seen: s.search.Size()}
 			}
@@ -84,6 +90,9 @@ func (s *Scanner) Find(ctx context.Context, index int) (Finding, error) {
 	}
 	return s.findings[index], s.err
 }
+
+// Found gives what is known so far of the formula with this index.
+func (s *Scanner) Found(index int) Finding { return s.findings[index] }
 
 // Times gives the time that has gone into each formula so far, apart from the exploration that they share.
 func (s *Scanner) Times() []time.Duration { return slices.Clone(s.times) }
@@ -104,10 +113,11 @@ func (s *Scanner) Close() {
 func (s *Scanner) visit(v explore.Visited) {
 	alphabet := s.network.Alphabet()
 	for i, m := range s.monitors {
-		if m != nil {
+		if m != nil && s.err == nil {
 			started := time.Now()
-			m.Learn(alphabet)
-			m.VisitRows(v.First, v.Ends, v.Labels, v.Targets)
+			if s.err = m.LearnWithin(s.visiting, alphabet); s.err == nil {
+				m.VisitRows(v.First, v.Ends, v.Labels, v.Targets)
+			}
 			s.times[i] += time.Since(started)
 		}
 	}

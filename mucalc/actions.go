@@ -119,6 +119,7 @@ func Unmatched(patterns []Pattern, labels []string) (indices []int) {
 func UnmatchedIn(patterns []Pattern, alphabet *lts.Alphabet) (indices []int) {
 	matched := make([]bool, len(patterns))
 	m := newMatcher(func(set int32, _ lts.Label) { matched[set] = true })
+	m.once = true
 	for i := range patterns {
 		m.addPatterns(int32(i), patterns[i:i+1])
 	}

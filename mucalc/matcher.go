@@ -1,7 +1,7 @@
 package mucalc
 
 // Matching patterns with labels is a join, done by hashing. A pattern's shape says
-// how many indices and values it has, and which of them are free of _. Patterns of one
+// how many indices and values it has, and which parts of them are free of _. Patterns of one
 // channel and shape share a table, keyed by a hash of the values in those places, and
 // each label of the channel is looked up once in each such table. So 10,000 patterns
 // a(1), a(2) and so on meet 10,000 labels in linear time. Both may be added at any time.
@@ -9,6 +9,7 @@ package mucalc
 import (
 	"hash/maphash"
 	"slices"
+	"strings"
 
 	"ccscheck/internal/base/limit"
 	"ccscheck/lts"
@@ -23,6 +24,8 @@ type matcher struct {
 	// Patterns with _ may each match most labels. Poll, unless nil, bounds that work. After err, some pairs have not been found.
 	poll *limit.Poller
 	err  error
+	// once says that a pattern is dropped at the first label that matches it.
+	once bool
 
 	// These two are by [lts.LabelKey]. The second has the first keyed labels, and is made when a literal comes.
 	literals map[string][]int32
@@ -44,9 +47,12 @@ type portTables struct {
 type shape struct {
 	indices, values int // no values is anyValues
 	exact           bool
-	// fixed has a byte for each index and then each value: 1 if it is free of _.
-	fixed string
+	// mask has a mark for each index and then each value.
+	mask string
 }
+
+// The marks of a mask. A value is free of _, or is skipped, or has a mark for each of its items between two brackets.
+const whole, skipped, opening, closing = '=', '_', '(', ')'
 
 const anyValues = -1
 
@@ -121,10 +127,20 @@ func (m *matcher) match(label lts.Label, text string, action *lts.Action) {
 		if !m.spend(1) || !s.fits(action) {
 			continue
 		}
-		for _, pattern := range table.patterns[m.hash(s, action)] {
-			if m.spend(1) && pattern.matches(action) {
+		key := m.hash(s, action)
+		patterns := table.patterns[key]
+		kept := patterns[:0]
+		for _, pattern := range patterns {
+			matches := m.spend(1) && pattern.matches(action)
+			if matches {
 				m.found(pattern.set, label)
 			}
+			if !matches || !m.once {
+				kept = append(kept, pattern)
+			}
+		}
+		if len(kept) < len(patterns) {
+			table.patterns[key] = kept
 		}
 	}
 }
@@ -193,25 +209,25 @@ func shapeOf(pattern *lts.Action, exact bool) shape {
 	if pattern.Values == nil {
 		s.values = anyValues
 	}
-	fixed := make([]byte, len(pattern.Indices)+len(pattern.Values))
-	for i := range fixed {
-		if !hasAny(s.place(pattern, i)) {
-			fixed[i] = 1
-		}
-	}
-	s.fixed = string(fixed)
+	s.mask = string(appendMask(appendMask(nil, pattern.Indices), pattern.Values))
 	return s
 }
 
-func hasAny(v lts.Value) bool { return v.Kind == lts.KindAny || slices.ContainsFunc(v.Items, hasAny) }
-
-// place gives what stands at a position of s.fixed.
-func (s shape) place(action *lts.Action, i int) lts.Value {
-	if i < s.indices {
-		return action.Indices[i]
+func appendMask(mask []byte, values []lts.Value) []byte {
+	for _, v := range values {
+		switch {
+		case !hasAny(v):
+			mask = append(mask, whole)
+		case v.Kind == lts.KindAny || v.Kind == lts.KindSet || v.Kind == lts.KindBag || v.Kind == lts.KindMap: // their items have no places
+			mask = append(mask, skipped)
+		default:
+			mask = append(appendMask(append(mask, opening), v.Items), closing)
+		}
 	}
-	return action.Values[i-s.indices]
+	return mask
 }
+
+func hasAny(v lts.Value) bool { return v.Kind == lts.KindAny || slices.ContainsFunc(v.Items, hasAny) }
 
 func (s shape) fits(action *lts.Action) bool {
 	indicesFit := s.indices == len(action.Indices) || s.indices < len(action.Indices) && !s.exact
@@ -225,13 +241,28 @@ func (p member) matches(action *lts.Action) bool {
 		slices.EqualFunc(values, action.Values[:len(values)], lts.Value.Matches)
 }
 
-func (m *matcher) hash(s shape, action *lts.Action) (h uint64) {
-	for i := range len(s.fixed) {
-		if s.fixed[i] == 1 {
-			h = m.mix(h, s.place(action, i))
+// hash takes an action that fits the shape.
+func (m *matcher) hash(s shape, action *lts.Action) uint64 {
+	h, rest := m.mixMasked(0, s.mask, action.Indices[:s.indices])
+	h, _ = m.mixMasked(h, rest, action.Values)
+	return h
+}
+
+// mixMasked mixes in what a mask marks as whole, until the values or their marks end. It gives the rest of the mask.
+// Values with other numbers of items than the mask has match no pattern, so any hash will do for them.
+func (m *matcher) mixMasked(h uint64, mask string, values []lts.Value) (uint64, string) {
+	for i := 0; i < len(values) && mask != "" && mask[0] != closing; i++ {
+		mark := mask[0]
+		mask = mask[1:]
+		switch mark {
+		case whole:
+			h = m.mix(h, values[i])
+		case opening:
+			h, mask = m.mixMasked(h, mask, values[i].Items)
+			mask = strings.TrimPrefix(mask, string(closing))
 		}
 	}
-	return h
+	return h, mask
 }
 
 func (m *matcher) mix(h uint64, v lts.Value) uint64 {

@@ -107,6 +107,14 @@ func lengthen[T any](s []T, n int) []T {
 	return append(s, make([]T, n-len(s))...)
 }
 
+// naming gives the high sets that name a label.
+func (m *membership) naming(label lts.Label) []int32 {
+	if m.sets <= lowSets {
+		return nil
+	}
+	return m.named[label]
+}
+
 func (m *membership) has(set int32, label lts.Label) bool {
 	if set < lowSets {
 		return m.low[label]>>set&1 == 1

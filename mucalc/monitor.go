@@ -8,6 +8,8 @@ package mucalc
 // each, as the search goes by. Shallow equations are left to a glance, and need none.
 
 import (
+	"context"
+	"encoding/binary"
 	"math/bits"
 	"slices"
 
@@ -29,7 +31,7 @@ type Monitor struct {
 	judge   *judge
 
 	// Labels are of one class if the same sets hold them, of those that carry marks.
-	carriers []int32
+	carriers []int32  // in order
 	classOf  []uint32 // by label
 	classes  map[string]uint32
 	examples []lts.Label // by class
@@ -57,9 +59,17 @@ type situation struct{ marks, wins uint64 }
 type plan struct {
 	situation
 	found bool
-	steps []operand
+	// The marks that go over a step in a high set that names it are in named. For any other set, they are in broad.
+	named map[int32]uint64
+	broad []passage
 	// passed holds, by class, the marks that go over a step.
 	passed []uint64
+}
+
+// A passage is a mark that goes over the steps in any of some sets.
+type passage struct {
+	mark uint64
+	sets []int32
 }
 
 // NewMonitor gives a monitor for f, or nil if f is not of such a form, has more than 64
@@ -91,6 +101,8 @@ func NewMonitor(f *Formula) *Monitor {
 			}
 		}
 	}
+	slices.Sort(m.carriers)
+	m.carriers = slices.Compact(m.carriers)
 	m.invariant = len(m.marked) == 1 && slices.ContainsFunc(m.carriers, func(set int32) bool {
 		return f.actions[set].isEveryStep()
 	})
@@ -130,12 +142,10 @@ func (m *Monitor) fits(seeker parity.Player) bool {
 func (m *Monitor) Learn(alphabet *lts.Alphabet) {
 	m.judge.addLabels(alphabet)
 	for label := lts.Label(len(m.classOf)); int(label) < len(alphabet.Texts()) && !m.invariant; label++ {
-		key := make([]byte, (len(m.carriers)+7)/8)
-		for i, set := range m.carriers {
-			if m.judge.has(set, label) {
-				key[i/8] |= 1 << (i % 8)
-			}
+		if !m.judge.matcher.spend(1) {
+			return
 		}
+		key := m.classKey(label)
 		class, known := m.classes[string(key)]
 		if !known {
 			class = uint32(len(m.examples))
@@ -144,6 +154,33 @@ func (m *Monitor) Learn(alphabet *lts.Alphabet) {
 		}
 		m.classOf = append(m.classOf, class)
 	}
+}
+
+// LearnWithin is [Monitor.Learn] within the bounds of a context. After an error, the monitor must not be used.
+func (m *Monitor) LearnWithin(ctx context.Context, alphabet *lts.Alphabet) error {
+	if len(alphabet.Texts()) == len(m.judge.low) {
+		return nil
+	}
+	matcher := m.judge.matcher
+	matcher.poll = limit.NewPoller(ctx)
+	m.Learn(alphabet)
+	matcher.poll = nil
+	return matcher.err
+}
+
+// classKey gives the low carriers that hold a label, and the high ones that name it.
+func (m *Monitor) classKey(label lts.Label) []byte {
+	var low uint64
+	for i := 0; i < len(m.carriers) && m.carriers[i] < lowSets; i++ {
+		low |= 1 << m.carriers[i]
+	}
+	key := binary.AppendUvarint(nil, low&m.judge.low[label])
+	for _, set := range m.judge.naming(label) {
+		if _, carries := slices.BinarySearch(m.carriers, set); carries {
+			key = binary.AppendUvarint(key, uint64(set))
+		}
+	}
+	return key
 }
 
 // Visit takes all the transitions of a state. States must come in ascending order,
@@ -254,15 +291,37 @@ func (m *Monitor) planFor(now situation) *plan {
 		m.recent[place] = p
 	}
 	for len(p.passed) < len(m.examples) {
-		var marks uint64
-		for _, step := range p.steps {
-			if m.judge.has(step.actions, m.examples[len(p.passed)]) {
-				marks |= m.bitOf(step.equation)
-			}
-		}
-		p.passed = append(p.passed, marks)
+		p.passed = append(p.passed, m.passedOver(p, m.examples[len(p.passed)]))
 	}
 	return p
+}
+
+func (m *Monitor) passedOver(p *plan, label lts.Label) (marks uint64) {
+	for _, set := range m.judge.naming(label) {
+		marks |= p.named[set]
+	}
+	for _, way := range p.broad {
+		if slices.ContainsFunc(way.sets, func(set int32) bool { return m.judge.has(set, label) }) {
+			marks |= way.mark
+		}
+	}
+	return marks
+}
+
+// addStep has a mark go over the steps in a set.
+func (m *Monitor) addStep(p *plan, set int32, mark uint64) {
+	if set >= lowSets && !hasBit(m.judge.excepts, set) {
+		if p.named == nil {
+			p.named = map[int32]uint64{}
+		}
+		p.named[set] |= mark
+		return
+	}
+	at := slices.IndexFunc(p.broad, func(way passage) bool { return way.mark == mark })
+	if at < 0 {
+		at, p.broad = len(p.broad), append(p.broad, passage{mark: mark})
+	}
+	p.broad[at].sets = append(p.broad[at].sets, set)
 }
 
 func (m *Monitor) bitOf(equation int32) uint64 { return 1 << slices.Index(m.marked, equation) }
@@ -290,7 +349,7 @@ func (m *Monitor) plan(now situation) *plan {
 			case o.actions == sameState:
 				todo |= m.bitOf(o.equation)
 			default:
-				p.steps = append(p.steps, o)
+				m.addStep(p, o.actions, m.bitOf(o.equation))
 			}
 			stuck = false
 		}

@@ -47,6 +47,9 @@ type Options struct {
 	Seed   uint64
 	// ClaimTimeout, unless 0, bounds the time of each claim.
 	ClaimTimeout time.Duration
+	// Decided, unless nil, is given the verdict of the claim with some index as soon as that is known, before any evidence.
+	// It is for a caller that may not wait for the result. It may be called again for a claim, and out of turn.
+	Decided func(claim int, r Result)
 }
 
 // A Method is a way to decide claims. docs/methods.md describes them. Its method Validate refuses an unknown one.
@@ -109,6 +112,9 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq[Result] {
 	settings := runner.Options{
 		Explore: opts.Explore, Certify: opts.Certify, Method: opts.Method, Seed: opts.Seed, ClaimTimeout: opts.ClaimTimeout,
 		ExplainFailed: opts.Explain != ExplainNone, ExplainPassed: opts.Explain == ExplainAll,
+	}
+	if opts.Decided != nil {
+		settings.Decided = func(i int, o runner.Outcome) { opts.Decided(i, resultOf(inner[i], o, opts)) }
 	}
 	if opts.Compositional && opts.Method == "" {
 		settings.Method = Compositional

@@ -26,7 +26,7 @@ func (a *app) compareAll(ctx context.Context, sides []string, left, right verify
 	verdicts := map[bisim.Relation][]lts.Verdict{}
 	var stop error
 	var report allReport
-	for result := range verify.Run(ctx, claims, opts) {
+	for result := range a.runClaims(ctx, claims, opts) {
 		a.ShowWarnings(result.Warnings)
 		if result.Fault != nil {
 			return result.Fault

@@ -36,7 +36,7 @@ failures-divergences. Without --refines, a preorder must hold in both directions
   ccscheck bisim model.ccs Impl Spec --refines --by failures
   ccscheck bisim model.ccs Impl stored.aut --all
   ccscheck bisim left.aut right.aut --by strong`,
-		RunE: a.command(func(ctx context.Context, args []string) error { return a.bisim(ctx, args, flags) }),
+		RunE: a.reportingCommand(func(ctx context.Context, args []string) error { return a.bisim(ctx, args, flags) }),
 	}
 	command.Flags().StringVar(&flags.by, "by", string(bisim.Weak), "the `RELATION`")
 	command.Flags().BoolVar(&flags.refines, "refines", false, "ask only whether P refines Q, by a preorder")
@@ -58,7 +58,8 @@ func (a *app) bisim(ctx context.Context, args []string, flags bisimFlags) error 
 		return usageError{errors.New("bisim needs a model and two agents, or two .aut files")}
 	}
 	sides, opts := args[len(args)-2:], a.verifyOptions(flags.certify)
-	left, right, err := a.readSides(ctx, args)
+	subjects, err := await(ctx, &a.patience, func() ([2]verify.Subject, error) { return a.readSides(ctx, args) })
+	left, right := subjects[0], subjects[1]
 	switch {
 	case limit.Reached(err) && !flags.all:
 		return a.showComparison(sides, by, verify.Result{Stop: err})
@@ -67,24 +68,24 @@ func (a *app) bisim(ctx context.Context, args []string, flags bisimFlags) error 
 	case flags.all:
 		return a.compareAll(ctx, sides, left, right, opts)
 	}
-	for result := range verify.Run(ctx, []verify.Claim{verify.Related("", left, right, by)}, opts) {
+	for result := range a.runClaims(ctx, []verify.Claim{verify.Related("", left, right, by)}, opts) {
 		err = a.showComparison(sides, by, result)
 	}
 	return err
 }
 
-func (a *app) readSides(ctx context.Context, args []string) (left, right verify.Subject, err error) {
+func (a *app) readSides(ctx context.Context, args []string) (subjects [2]verify.Subject, err error) {
 	var model *ccs.Model
 	if len(args) == 3 {
 		model, err = a.loadModel(ctx, args[0], false)
 	}
 	if err == nil {
-		left, err = a.subject(ctx, model, args[len(args)-2])
+		subjects[0], err = a.subject(ctx, model, args[len(args)-2])
 	}
 	if err == nil {
-		right, err = a.subject(ctx, model, args[len(args)-1])
+		subjects[1], err = a.subject(ctx, model, args[len(args)-1])
 	}
-	return left, right, err
+	return subjects, err
 }
 
 func (a *app) showComparison(sides []string, by bisim.Options, r verify.Result) error {

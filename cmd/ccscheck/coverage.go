@@ -12,7 +12,10 @@ func (a *app) cover(ctx context.Context, sources []fileClaims) *verify.CoverageR
 	for _, s := range sources {
 		claims = append(claims, s.claims...)
 	}
-	coverage := verify.Cover(ctx, claims, a.verifyOptions(false))
+	coverage, err := await(ctx, &a.patience, func() (verify.Coverage, error) { return verify.Cover(ctx, claims, a.verifyOptions(false)), nil })
+	if err != nil {
+		coverage.Stop = err
+	}
 	record := coverage.Record()
 	if a.flags.json {
 		return &record

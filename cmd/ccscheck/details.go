@@ -3,12 +3,12 @@ package main
 // What comes with a verdict.
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
 
 	"ccscheck/internal/base/diag"
-	"ccscheck/internal/base/outfile"
 	"ccscheck/verify"
 )
 
@@ -33,9 +33,9 @@ func (a *app) showDetails(indent string, r verify.Result, withChart bool) {
 }
 
 // drawRun writes a chart or a graph of some evidence that has a run.
-func drawRun(file, title string, e *verify.Evidence) error {
+func (a *app) drawRun(ctx context.Context, file, title string, e *verify.Evidence) error {
 	if extension(file) == ".dot" {
-		return outfile.Write(file, func(w io.Writer) error {
+		return a.writeFile(ctx, file, func(w io.Writer) error {
 			_, err := io.WriteString(w, e.Dot(title))
 			return err
 		})
@@ -44,5 +44,5 @@ func drawRun(file, title string, e *verify.Evidence) error {
 	if len(chart.Events) == 0 {
 		return fmt.Errorf("--draw %s: the evidence has no trace to chart; a .dot file shows its strategy", file)
 	}
-	return outfile.Write(file, chart.WriteSVG)
+	return a.writeFile(ctx, file, chart.WriteSVG)
 }

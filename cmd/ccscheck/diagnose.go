@@ -53,7 +53,7 @@ FILE is an .ioa file, of which NAME or else the last definition is taken; a mode
   ccscheck diagnose example:diagnosis/composition --repair -o repaired.ioa
   ccscheck diagnose example:diagnosis/candy --reachable --debugger -o debugger.svg
   ccscheck diagnose example:diagnosis/mealy M2`,
-		RunE: a.command(func(ctx context.Context, args []string) error { return a.diagnose(ctx, withAgent(args), f) }),
+		RunE: a.reportingCommand(func(ctx context.Context, args []string) error { return a.diagnose(ctx, withAgent(args), f) }),
 	}
 	flags := command.Flags()
 	flags.BoolVar(&f.reachable, "reachable", false, "consider only the states that the initial one reaches")
@@ -87,7 +87,7 @@ func (a *app) diagnose(ctx context.Context, args []string, f diagnoseFlags) erro
 		return usageError{err}
 	}
 	q := diagnose.New(ctx, a.flags.maxStates)
-	d, err := a.loadDefinition(ctx, args, f)
+	d, err := await(ctx, &a.patience, func() (ioa.Definition, error) { return a.loadDefinition(ctx, args, f) })
 	report := &diagnoseReport{Name: cmp.Or(d.Name, args[len(args)-1]), Diagnosable: diagnose.Undecided}
 	switch {
 	case err != nil:
@@ -99,13 +99,18 @@ func (a *app) diagnose(ctx context.Context, args []string, f diagnoseFlags) erro
 		if f.reachable {
 			d.Machine = d.Machine.Reachable()
 		}
-		report.Mealy = q.Experiment(d.Machine)
-		report.Diagnosable = report.Mealy.Diagnosable
+		report.Mealy, err = await(ctx, &a.patience, func() (*diagnose.Experiments, error) { return q.Experiment(d.Machine), nil })
+		if err == nil {
+			report.Diagnosable = report.Mealy.Diagnosable
+		}
 	}
 	if err != nil && !limit.Reached(err) {
 		return err
 	}
-	stop := cmp.Or(err, q.Stop)
+	stop := err
+	if stop == nil { // otherwise the inquiry may still be at work
+		stop = q.Stop
+	}
 	a.note(map[diagnose.Answer]status{diagnose.Yes: passed, diagnose.No: failed, diagnose.Undecided: undecided}[report.Diagnosable])
 	if report.Bound = limit.Name(stop); !a.flags.json {
 		a.showDiagnosis(report)
@@ -118,7 +123,7 @@ func (a *app) diagnose(ctx context.Context, args []string, f diagnoseFlags) erro
 	if f.output == "" {
 		return nil
 	}
-	return a.writeDiagnosis(ctx, q, d.System, f, report)
+	return a.patience.do(ctx, func() error { return a.writeDiagnosis(ctx, q, d.System, f, report) })
 }
 
 func (a *app) loadDefinition(ctx context.Context, args []string, f diagnoseFlags) (d ioa.Definition, err error) {
@@ -189,27 +194,35 @@ func loadAutomata(ctx context.Context, args []string) (d ioa.Definition, err err
 	return d, fmt.Errorf("%s does not define %s%s", args[0], args[1], diag.Printable(hint))
 }
 
-// diagnoseSystem fills in the report. It fails only if a bound stops the product.
+// diagnoseSystem fills in the report, part by part. It fails only if a bound stops a product, or ends the wait for a part.
 func (a *app) diagnoseSystem(ctx context.Context, q *diagnose.Inquiry, s *ioa.System, f diagnoseFlags, r *diagnoseReport) error {
-	product, err := s.Product(ctx, f.reachable, a.flags.maxStates)
+	productOf := func(s *ioa.System) (*ioa.Automaton, error) {
+		return await(ctx, &a.patience, func() (*ioa.Automaton, error) { return s.Product(ctx, f.reachable, a.flags.maxStates) })
+	}
+	product, err := productOf(s)
 	if err != nil {
 		return err
 	}
-	r.Automaton = q.Analyse(product)
+	if r.Automaton, err = await(ctx, &a.patience, func() (*diagnose.Analysis, error) { return q.Analyse(product), nil }); err != nil {
+		return err
+	}
 	r.Diagnosable = r.Automaton.Diagnosable
 	verdict := r.Diagnosable
 	if f.repair && verdict != diagnose.Yes {
-		if r.Repair = q.Repair(s, f.reachable); r.Repair.System != nil && f.debugger {
-			if product, err = r.Repair.System.Product(ctx, f.reachable, a.flags.maxStates); err != nil {
+		if r.Repair, err = await(ctx, &a.patience, func() (*diagnose.Repair, error) { return q.Repair(s, f.reachable), nil }); err != nil {
+			return err
+		}
+		if r.Repair.System != nil && f.debugger {
+			if product, err = productOf(r.Repair.System); err != nil {
 				return err
 			}
 			verdict = diagnose.Yes
 		}
 	}
 	if f.debugger {
-		r.Debugger = q.Supervise(product, verdict)
+		r.Debugger, err = await(ctx, &a.patience, func() (*diagnose.Supervision, error) { return q.Supervise(product, verdict), nil })
 	}
-	return nil
+	return err
 }
 
 // writeDiagnosis writes what -o asks for, or says why there is no such thing.

@@ -14,7 +14,6 @@ import (
 	"ccscheck/internal/analysis/verify"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
-	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/base/words"
 	"ccscheck/internal/draw"
 	"ccscheck/internal/ui/console"
@@ -39,7 +38,7 @@ func (a *app) exploreCommand() *cobra.Command {
 		Example: `  ccscheck explore example:bench/philosophers Sys -D N=8
   ccscheck explore model.ccs Sys --reduce weak -o small.svg
   ccscheck explore large.aut --reduce branching -o small.aut`,
-		RunE: a.command(func(ctx context.Context, args []string) error { return a.explore(ctx, withAgent(args), flags) }),
+		RunE: a.reportingCommand(func(ctx context.Context, args []string) error { return a.explore(ctx, withAgent(args), flags) }),
 	}
 	command.Flags().StringVar(&flags.reduce, "reduce", "", "reduce by a `RELATION`: strong, branching, div-branching or weak")
 	command.Flags().StringVarP(&flags.output, "output", "o", "", "write the LTS to a `FILE`: .aut, .dot or .svg")
@@ -65,8 +64,13 @@ func (a *app) explore(ctx context.Context, args []string, flags exploreFlags) er
 	if err := flags.check(args); err != nil {
 		return usageError{err}
 	}
-	var method string
-	size, err := a.stateSpace(ctx, args, flags, &method)
+	space, err := await(ctx, &a.patience, func() (explored, error) { return a.stateSpace(ctx, args, flags) })
+	if err == nil && flags.output != "" {
+		err = a.writeSpace(ctx, space.system, flags.output)
+	} else if limit.Reached(err) && flags.output != "" && !a.flags.json {
+		defer a.Warnf("ccscheck: %s was not written", flags.output)
+	}
+	size, method := space.size, space.method
 	if err != nil && !limit.Reached(err) {
 		return err
 	}
@@ -88,57 +92,65 @@ func (a *app) explore(ctx context.Context, args []string, flags exploreFlags) er
 	if method != "" {
 		a.Printf("%s", diag.Printable(method))
 	}
-	if err != nil && flags.output != "" {
-		a.Warnf("ccscheck: %s was not written", flags.output)
-	}
 	return err
 }
 
-// stateSpace explores, reduces and writes as the flags ask, and gives the size of the last LTS that it had.
-func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags, method *string) (size lts.Size, err error) {
+// explored is a state space, with the size of the last LTS that there was. The system is nil if it was only counted.
+type explored struct {
+	system *lts.LTS
+	size   lts.Size
+	method string
+}
+
+// stateSpace explores and reduces as the flags ask.
+func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags) (space explored, err error) {
 	var model *ccs.Model
 	if len(args) == 2 {
 		if model, err = a.loadModel(ctx, args[0], false); err != nil {
-			return size, err
+			return space, err
 		}
 	}
 	subject, err := a.subject(ctx, model, args[len(args)-1])
 	if err != nil {
-		return size, err
+		return space, err
 	}
 	if subject.Agent != nil {
 		a.ShowWarnings(subject.Agent.Warnings())
 		defer func() { a.ShowWarnings(subject.Agent.DataWarnings()) }()
 	}
 	shrunk, how, err := verify.Shrink(ctx, verify.Subject(subject), verify.Method(a.flags.method), bisim.Relation(flags.reduce), a.exploreOptions())
-	if *method = how; err != nil {
-		return size, err
+	if space.method = how; err != nil {
+		return space, err
 	}
 	l := shrunk.Stored
 	if l == nil && flags == (exploreFlags{}) {
-		return shrunk.Agent.Count(ctx, a.exploreOptions())
+		space.size, err = shrunk.Agent.Count(ctx, a.exploreOptions())
+		return space, err
 	} else if l == nil {
 		l, err = shrunk.Agent.Explore(ctx, a.exploreOptions())
 		if refusal, givesUp := errors.AsType[*ccs.UnfitError](err); givesUp {
-			*method = "explored directly: " + refusal.Reason
+			space.method = "explored directly: " + refusal.Reason
 			l, err = subject.Agent.Explore(ctx, a.exploreOptions())
 		}
 		if err != nil {
-			return size, err
+			return space, err
 		}
 	}
 	if flags.reduce != "" {
 		reduced, err := bisim.Reduce(ctx, l, bisim.Options{By: bisim.Relation(flags.reduce)})
 		if err != nil {
-			return l.Size(), err
+			space.size = l.Size()
+			return space, err
 		}
 		l = reduced
 	}
-	if flags.output == "" {
-		return l.Size(), nil
+	space.system, space.size = l, l.Size()
+	return space, nil
+}
+
+func (a *app) writeSpace(ctx context.Context, l *lts.LTS, path string) error {
+	if isStored(path) && slices.Contains(l.Labels(), "i") {
+		a.Warnf("ccscheck: warning: the label i is silent in .aut files by default; read %s with --tau tau to keep it visible", path)
 	}
-	if isStored(flags.output) && slices.Contains(l.Labels(), "i") {
-		a.Warnf("ccscheck: warning: the label i is silent in .aut files by default; read %s with --tau tau to keep it visible", flags.output)
-	}
-	return l.Size(), outfile.Write(flags.output, func(w io.Writer) error { return writers[extension(flags.output)](l, ctx, w) })
+	return a.writeFile(ctx, path, func(w io.Writer) error { return writers[extension(path)](l, ctx, w) })
 }

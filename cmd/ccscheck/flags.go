@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"strings"
 	"time"
@@ -60,8 +59,15 @@ func (f *sharedFlags) registerMethod(command *cobra.Command, decidesClaims bool)
 	}
 }
 
-// command makes a command's body, which runs within the bounds of the shared flags.
+// command makes a command's body, which runs within the bounds of the shared flags, and is awaited as a whole.
 func (a *app) command(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return a.reportingCommand(func(ctx context.Context, args []string) error {
+		return a.patience.do(ctx, func() error { return run(ctx, args) })
+	})
+}
+
+// reportingCommand is [app.command] for a body that uses [await] for all its work, and so always comes to print its report.
+func (a *app) reportingCommand(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		if err := a.flags.parse(); err != nil {
 			return usageError{err}
@@ -77,7 +83,7 @@ func (a *app) command(run func(ctx context.Context, args []string) error) func(*
 			defer cancel()
 		}
 		defer a.ClearProgress()
-		defer context.AfterFunc(ctx, func() { a.flags.abandon(ctx.Err()) })()
+		a.patience.left = grace
 		err := run(ctx, args)
 		if err == nil && a.status != badInput && ctx.Err() == nil { // or else a file may be unread
 			for _, entry := range a.flags.silent.unmatched() {
@@ -86,15 +92,6 @@ func (a *app) command(run func(ctx context.Context, args []string) error) func(*
 		}
 		return err
 	}
-}
-
-// abandon ends the process if it is still running a while after it was told to stop,
-// as when it waits on a pipe that gives nothing.
-func (f *sharedFlags) abandon(cause error) {
-	const grace = 3 * time.Second
-	time.Sleep(grace)
-	_, _ = fmt.Fprintln(os.Stderr, "ccscheck: undecided:", f.explain(cause)) // there is nowhere else to report to
-	os.Exit(int(undecided))
 }
 
 func (f *sharedFlags) parse() (err error) {

@@ -13,7 +13,6 @@ import (
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
-	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/base/source"
 	"ccscheck/internal/base/words"
 	"ccscheck/internal/front/svl"
@@ -38,7 +37,7 @@ func (a *app) interferenceCommand() *cobra.Command {
 		Short: "Reduce a parallel program to a function, or find where it interferes",
 		Example: `  ccscheck interference example:interference/race
   ccscheck interference example:interference/race --delay 'a<b' --draw order.svg`,
-		RunE: a.command(func(ctx context.Context, args []string) error { return a.interference(ctx, args, flags) }),
+		RunE: a.reportingCommand(func(ctx context.Context, args []string) error { return a.interference(ctx, args, flags) }),
 	}
 	command.Flags().StringArrayVar(&flags.delays, "delay", nil, "add a delay, as `'A<B'`: A ends before B starts")
 	command.Flags().StringVar(&flags.draw, "draw", "", "draw the order of the units in a `FILE`: .svg or .dot")
@@ -51,7 +50,7 @@ func (a *app) interference(ctx context.Context, args []string, flags interferenc
 	} else if flags.draw != "" && extension(flags.draw) != ".svg" && extension(flags.draw) != ".dot" {
 		return usageError{fmt.Errorf("--draw %s: the name must end in .svg or .dot", flags.draw)}
 	}
-	result, err := a.reduceProgram(ctx, args[0], flags.delays)
+	result, err := await(ctx, &a.patience, func() (*interference.Result, error) { return a.reduceProgram(ctx, args[0], flags.delays) })
 	if errors.Is(err, limit.ErrCapacity) {
 		a.Warnf("ccscheck: there are more than 2^32 valuations to try; narrow the ranges of the variables")
 	}
@@ -74,7 +73,7 @@ func (a *app) interference(ctx context.Context, args []string, flags interferenc
 	if err != nil {
 		return fmt.Errorf("--draw %s: %w", flags.draw, err)
 	}
-	return outfile.Write(flags.draw, func(w io.Writer) error {
+	return a.writeFile(ctx, flags.draw, func(w io.Writer) error {
 		if extension(flags.draw) == ".svg" {
 			return picture.WriteSVG(ctx, w)
 		}

@@ -15,7 +15,6 @@ import (
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
-	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/base/words"
 	"ccscheck/internal/ui/console"
 	"ccscheck/linda"
@@ -40,7 +39,7 @@ Exit status: 0 no deadlock, 1 a deadlock, 2 bad input or usage, 3 none found but
 		Example: `  ccscheck linda verify specs master
   ccscheck linda verify specs master --ints 0..4 --instances 5 --history deadlock.jsonl
   ccscheck linda verify specs master --print > model.ccs`,
-		RunE: a.command(func(ctx context.Context, args []string) error { return a.lindaVerify(ctx, args, flags) }),
+		RunE: a.reportingCommand(func(ctx context.Context, args []string) error { return a.lindaVerify(ctx, args, flags) }),
 	}
 	b := &flags.bounds
 	command.Flags().StringVar(&flags.ints, "ints", fmt.Sprintf("%d..%d", b.MinInt, b.MaxInt), "the values of an anonymous int, as `LO..HI`")
@@ -78,7 +77,9 @@ func (a *app) lindaVerify(ctx context.Context, args []string, flags lindaVerifyF
 		return err
 	}
 	started := time.Now()
-	model, err := deadlock.Translate(ctx, os.DirFS(args[0]), args[1], deadlock.Options{Bounds: flags.bounds, Dir: args[0]})
+	model, err := await(ctx, &a.patience, func() (*deadlock.Model, error) {
+		return deadlock.Translate(ctx, os.DirFS(args[0]), args[1], deadlock.Options{Bounds: flags.bounds, Dir: args[0]})
+	})
 	if err != nil {
 		return err
 	}
@@ -87,7 +88,7 @@ func (a *app) lindaVerify(ctx context.Context, args []string, flags lindaVerifyF
 		a.Out.Printf("%s", model)
 		return nil
 	}
-	result, stop := model.Check(ctx, a.exploreOptions())
+	result, stop := await(ctx, &a.patience, func() (deadlock.Result, error) { return model.Check(ctx, a.exploreOptions()) })
 	if stop != nil && !limit.Reached(stop) {
 		return stop
 	}
@@ -101,7 +102,7 @@ func (a *app) lindaVerify(ctx context.Context, args []string, flags lindaVerifyF
 	switch {
 	case flags.history == "":
 	case result.Verdict == lts.False:
-		err = errors.Join(err, outfile.Write(flags.history, func(w io.Writer) error { return writeEvents(w, result.History()) }))
+		err = errors.Join(err, a.writeFile(ctx, flags.history, func(w io.Writer) error { return writeEvents(w, result.History()) }))
 	default:
 		a.Warnf("ccscheck: warning: there is no trace, so %s was not written", flags.history)
 	}

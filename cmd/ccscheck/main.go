@@ -30,8 +30,9 @@ var severity = map[status]int{passed: 0, undecided: 1, failed: 2, badInput: 3}
 // An app holds what the commands share.
 type app struct {
 	*console.Console
-	flags  sharedFlags
-	status status
+	flags    sharedFlags
+	status   status
+	patience patience
 }
 
 func (a *app) note(s status) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,7 +12,6 @@ import (
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
-	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/base/words"
 	"ccscheck/internal/evidence"
 	"ccscheck/internal/ui/console"
@@ -45,7 +45,7 @@ func (a *app) proveCommand() *cobra.Command {
 		Example: `  ccscheck prove example:bench/philosophers Sys -D N=100
   ccscheck prove example:stations/queue Faulty --component 'Held(1)' --action "'start"
   ccscheck prove model.ccs Sys --allow-termination --lp constraints.lp`,
-		RunE: a.command(func(ctx context.Context, args []string) error { return a.prove(ctx, withAgent(args), flags) }),
+		RunE: a.reportingCommand(func(ctx context.Context, args []string) error { return a.prove(ctx, withAgent(args), flags) }),
 	}
 	command.Flags().BoolVar(&flags.AllowTermination, "allow-termination", false, "a state in which every component has become 0 is no deadlock")
 	command.Flags().StringVar(&flags.Component, "component", "", "ask only whether the component `NAME` can be left waiting on --action")
@@ -74,7 +74,7 @@ func (a *app) prove(ctx context.Context, args []string, flags proveFlags) error 
 		return usageError{err}
 	}
 	started := time.Now()
-	proof, err := a.findProof(ctx, args, flags)
+	proof, err := await(ctx, &a.patience, func() (*ccs.Proof, error) { return a.findProof(ctx, args, flags) })
 	var report proveReport
 	switch unfit, isUnfit := errors.AsType[*ccs.UnfitError](err); {
 	case isUnfit:
@@ -103,7 +103,7 @@ func (a *app) prove(ctx context.Context, args []string, flags proveFlags) error 
 		a.note(failed)
 	}
 	if err = nil; flags.lp != "" && proof != nil {
-		err = outfile.Write(flags.lp, proof.WriteLP)
+		err = a.writeFile(ctx, flags.lp, func(w io.Writer) error { return proof.WriteLP(limit.Writer(ctx, w)) })
 	} else if flags.lp != "" {
 		a.Warnf("ccscheck: %s was not written", flags.lp)
 	}

@@ -46,7 +46,7 @@ func (a *app) verifyCommand() *cobra.Command {
   ccscheck verify example:threads/hyman.svl
   ccscheck verify project.caal script.cwb
   ccscheck verify stored.aut --formula-file property.mcf`,
-		RunE: a.command(func(ctx context.Context, files []string) error { return a.verify(ctx, files, flags) }),
+		RunE: a.reportingCommand(func(ctx context.Context, files []string) error { return a.verify(ctx, files, flags) }),
 	}
 	command.Flags().StringVar(&flags.only, "only", "", "decide only the claims whose title matches `REGEXP`")
 	command.Flags().StringVar(&flags.agent, "agent", "", "the `PROCESS` to check --formula on")
@@ -95,6 +95,8 @@ func (f verifyFlags) check(files []string) error {
 type fileClaims struct {
 	file   string
 	claims []verify.Claim
+	// constants names those of its model.
+	constants []string
 }
 
 func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) error {
@@ -105,7 +107,7 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 		return usageError{err}
 	}
 	if flags.print {
-		model, err := a.loadModel(ctx, files[0], false)
+		model, err := await(ctx, &a.patience, func() (*ccs.Model, error) { return a.loadModel(ctx, files[0], false) })
 		if err == nil {
 			a.Out.Printf("%s", model.Translation())
 		}
@@ -120,15 +122,13 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 	var constants []string
 	claims := 0
 	for _, file := range files {
-		s, model, err := a.readClaims(ctx, file, flags, len(files) > 1)
+		s, err := await(ctx, &a.patience, func() (fileClaims, error) { return a.readClaims(ctx, file, flags, len(files) > 1) })
 		if err != nil {
 			a.fail(err)
 			report.Errors = append(report.Errors, diag.Line(err))
 			continue
 		}
-		if model != nil {
-			constants = append(constants, model.Constants()...)
-		}
+		constants = append(constants, s.constants...)
 		if len(s.claims) == 0 {
 			a.Warnf("ccscheck: warning: %s has no claims; add a check, or use --agent and --formula", file)
 		}
@@ -156,16 +156,18 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 }
 
 // readClaims gives the claims of a file, or the one that the flags make.
-func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, oneOfMany bool) (s fileClaims, model *ccs.Model, err error) {
+func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, oneOfMany bool) (s fileClaims, err error) {
+	var model *ccs.Model
 	s.file = file
 	subject, parse, load := file, ccs.ParseFormula, ccs.LoadFormula
 	if !isStored(file) {
 		if model, err = a.loadModel(ctx, file, oneOfMany); err != nil {
-			return s, nil, err
+			return s, err
 		}
+		s.constants = model.Constants()
 		if !flags.asksFormula() {
 			s.claims = verify.Claims(model)
-			return s, model, nil
+			return s, nil
 		}
 		subject, parse, load = flags.agent, model.Formula, model.FormulaFile
 	}
@@ -181,12 +183,12 @@ func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, on
 	}
 	formula, formulaErr := parse(ctx, text)
 	if formulaErr != nil && !limit.Reached(formulaErr) && !errors.Is(formulaErr, ccs.ErrRuns) {
-		return s, nil, formulaErr
+		return s, formulaErr
 	}
 	expand := func(context.Context) (*mucalc.Formula, error) { return formula, formulaErr }
 	left, err := a.subject(ctx, model, subject)
 	s.claims = []verify.Claim{verify.Satisfies(subject+" |= "+text, left, expand)}
-	return s, model, err
+	return s, err
 }
 
 // propositionClaims gives a claim for each proposition of a .mu file, or nil if it holds a plain formula.
@@ -218,7 +220,7 @@ func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlag
 	for _, s := range sources {
 		all = append(all, s.claims...)
 	}
-	next, stop := iter.Pull(verify.Run(ctx, all, opts))
+	next, stop := iter.Pull(a.runClaims(ctx, all, opts))
 	defer stop()
 	for _, s := range sources {
 		t.startFile(s)
@@ -231,7 +233,7 @@ func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlag
 			t.row(result)
 			a.showDetails(detailIndent, result, flags.chart)
 			if result.Evidence != nil && result.Evidence.Run != nil && flags.draw != "" {
-				if err := drawRun(flags.draw, result.Title, result.Evidence); err != nil {
+				if err := a.drawRun(ctx, flags.draw, result.Title, result.Evidence); err != nil {
 					a.fail(err)
 				}
 				flags.draw = ""

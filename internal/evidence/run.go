@@ -147,7 +147,11 @@ func EndOf(story *ccs.Story) *State {
 
 // OfStory gives the run that a story tells.
 func OfStory(story *ccs.Story) *Run {
-	return &Run{Components: story.Components, Steps: StepsOf(story.Steps, story.Components, 0), End: EndOf(story)}
+	run := &Run{Components: story.Components, Steps: StepsOf(story.Steps, story.Components, 0)}
+	if story.Scene != nil {
+		run.End = EndOf(story)
+	}
+	return run
 }
 
 // withLoop gives the run of a path, given a way to tell its first so many steps.

@@ -61,6 +61,7 @@ func (r *runner) tryLaterClaims(ctx context.Context, turn int) {
 	if opts.ClaimTimeout == 0 || share < opts.ClaimTimeout {
 		opts.ClaimTimeout = share
 	}
+	opts.Decided = func(i int, o Outcome) { r.note(turn+1+i, o) }
 	tries := newRunner(later, opts)
 	defer tries.closeAll()
 	tries.isShortTry = true

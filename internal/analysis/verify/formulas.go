@@ -66,11 +66,11 @@ func (r *runner) checkStored(ctx context.Context, c Claim, f *mucalc.Formula, o 
 	var last *lts.LTS
 	err = r.inStages(ctx, []Subject{c.Left}, o, func(parts []*lts.LTS) (bool, error) {
 		last = parts[0]
+		o.addCaveats(c.Left, last)
 		err := r.solve(ctx, c, f, last, r.spaces[c.Left.Agent], o)
 		return o.Verdict != lts.Undecided, err
 	})
 	if last != nil {
-		o.addCaveats(c.Left, last)
 		r.warn(o, ccs.AlphabetWarnings(f, last.Alphabet(), last.Complete() && !r.reduced, c.Left.Agent))
 	}
 	return err
@@ -80,6 +80,7 @@ func (r *runner) checkStored(ctx context.Context, c Claim, f *mucalc.Formula, o 
 func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.LTS, space *ccs.Space, o *Outcome) error {
 	result, err := mucalc.Check(ctx, l, f, mucalc.Options{Explain: r.explained(c), Certify: r.opts.Certify})
 	o.Verdict, o.Certified = result.Verdict, result.Certified
+	announce(ctx, *o)
 	if result.Evidence != nil && space.Merges() {
 		o.Evidence = replayed(ctx, c.Left, f, result, space)
 	} else if result.Evidence != nil {
@@ -98,6 +99,7 @@ const storedForEvidence = 100_000
 func (r *runner) useFinding(ctx context.Context, c Claim, f *mucalc.Formula, found ccs.Finding, o *Outcome) (err error) {
 	if found.Alphabet != nil {
 		o.addCaveatsOf(c.Left, found.Alphabet)
+		announce(ctx, outcomeOf(c, found))
 		r.warn(o, ccs.AlphabetWarnings(f, found.Alphabet, found.Complete && !r.reduced, c.Left.Agent))
 	}
 	if slices.Contains(r.explained(c), found.Verdict) {

@@ -62,7 +62,9 @@ func (r *runner) checkByParts(ctx context.Context, c Claim, f *mucalc.Formula, o
 	o.addCaveats(c.Left, l)
 	r.warn(o, ccs.AlphabetWarnings(f, l.Alphabet(), false, c.Left.Agent))
 	result, err := mucalc.Check(ctx, l, f, mucalc.Options{Certify: r.opts.Certify})
-	if o.Verdict, o.Certified = result.Verdict, result.Certified; err != nil || !slices.Contains(r.explained(c), o.Verdict) {
+	o.Verdict, o.Certified = result.Verdict, result.Certified
+	announce(ctx, *o)
+	if err != nil || !slices.Contains(r.explained(c), o.Verdict) {
 		return err
 	}
 	// A path of the quotient is not one of the agent, so look for one directly, for a while.

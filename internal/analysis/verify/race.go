@@ -120,7 +120,8 @@ func (r *runner) byAnyMethod(ctx context.Context, i int, o *Outcome) error {
 	if own.Err() != nil {
 		r.closeClaim(i)
 	}
-	if !x.isLarge {
+	// A small model has its direct answer, unless a bound has taken that.
+	if !x.isLarge && (x.winner == nil || o.Verdict != lts.Undecided || !limit.Reached(err)) {
 		return err
 	}
 	if !x.isWon() && (o.Verdict != lts.Undecided || !limit.Reached(err)) {

@@ -28,6 +28,7 @@ func (r *runner) compareSides(ctx context.Context, c Claim, subjects []Subject, 
 		}
 		result, err := bisim.Compare(ctx, sides[0], sides[1], opts)
 		o.Verdict, o.Certified = result.Verdict, result.Certified
+		announce(ctx, *o)
 		if r.opts.Certify && result.Evidence != nil {
 			o.Certified, err = certifyFormula(ctx, result.Evidence.Formula, sides)
 		}

@@ -82,6 +82,7 @@ func (c runsCheck) decide(ctx context.Context, claim Claim, o *Outcome) error {
 		return err
 	}
 	o.addCaveats(claim.Left, last.LTS)
+	announce(ctx, *o)
 	c.warn(o, ccs.RunsWarnings(slices.Concat(last.Sets()...), last.Names, last.Complete() && !c.reduced, claim.Left.Agent))
 	if c.Processes.Assumed && len(last.Processes) == 1 && !c.Generated {
 		const problem = "%s, so fair processes rules out no run; name the actions that must get their turn, as in assuming fair {a}"

@@ -102,6 +102,7 @@ func (r *runner) find(ctx context.Context, i int) (ccs.Finding, error) {
 	index := slices.Index(s.claims, i)
 	before := s.Times()
 	finding, err := s.Find(ctx, index)
+	r.noteFindings(s, index)
 	for at, spent := range s.Times() {
 		r.charge(spent-before[at], i, s.claims[at])
 	}

@@ -103,6 +103,8 @@ type Options struct {
 	Seed uint64
 	// ClaimTimeout, unless 0, bounds the time of each claim.
 	ClaimTimeout time.Duration
+	// Decided, unless nil, is given the verdict of the claim with some index as soon as that is known, without evidence.
+	Decided func(claim int, o Outcome)
 }
 
 type runner struct {
@@ -122,6 +124,8 @@ type runner struct {
 	// memories is by the first agent of a claim. early holds the outcomes of short tries, and is nil until those are made.
 	memories map[*ccs.Agent]*memory
 	early    map[int]Outcome
+	// decided holds the verdicts that have been noted.
+	decided map[int]Outcome
 	// reduced says that the runner is an attempt's, so that its systems are not the agents' own.
 	reduced, isShortTry bool
 }
@@ -150,7 +154,7 @@ func newRunner(claims []Claim, opts Options) *runner {
 		memories: map[*ccs.Agent]*memory{}, written: claims,
 		opts: opts, claims: slices.Clone(claims), about: map[*ccs.Agent][]int{}, spaces: map[*ccs.Agent]*ccs.Space{},
 		formulas: map[int]expansion{}, scans: map[*ccs.Agent]*scan{}, warned: map[string]bool{}, moved: map[int]time.Duration{},
-		forRuns: map[int]*ccs.Agent{},
+		forRuns: map[int]*ccs.Agent{}, decided: map[int]Outcome{},
 	}
 	for i, c := range claims {
 		for _, agent := range c.agents() {
@@ -170,6 +174,7 @@ func (c Claim) agents() (agents []*ccs.Agent) {
 }
 
 func (r *runner) run(ctx context.Context, i int) (o Outcome) {
+	ctx = r.noting(ctx, i)
 	c, started := r.claims[i], time.Now()
 	for _, agent := range c.agents() {
 		if r.about[agent][0] == i {
@@ -187,6 +192,9 @@ func (r *runner) run(ctx context.Context, i int) (o Outcome) {
 		err = r.byAnyMethod(ctx, i, &o)
 	default:
 		err = r.byNamedMethod(ctx, i, r.opts.Method, &o)
+	}
+	if noted, ok := r.decided[i]; ok && o.Verdict == lts.Undecided && limit.Reached(err) {
+		r.adopt(&o, noted)
 	}
 	if c.Formula != nil {
 		r.hintFairly(ctx, c, o.Evidence)

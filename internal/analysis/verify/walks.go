@@ -65,6 +65,8 @@ func (r *runner) useWalk(ctx context.Context, c Claim, f *mucalc.Formula, found 
 	l, _ := found.Witness.Explore(ctx, 0) // it has that much
 	o.addCaveats(c.Left, l)
 	o.Sizes[0] = lts.Size{States: l.States(), Transitions: l.Transitions() - c.Left.probesIn(l)}
+	o.Verdict = found.Verdict
+	announce(ctx, *o)
 	err := r.solve(ctx, c, f, l, found.Witness, o)
 	o.Verdict = found.Verdict // a bound may take the evidence, but not the verdict
 	return err

@@ -31,7 +31,7 @@ func Automata(store *term.Store, t term.Term, maxStates int) (*counting.Network,
 	a := &automata{channels: map[channelKey]int{}, joined: map[joining]bool{}, listed: map[counting.Transition]bool{}}
 	s := newSplitter(store, maxStates)
 	s.meet = func(at portKey, ends [2]waiting) { a.meet(s, at, ends) }
-	s.outward = store.Label
+	s.outward, s.sharesChannels = store.Label, true
 	type step struct {
 		owner    int
 		from, to lts.State

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
@@ -69,14 +70,37 @@ type waiting struct {
 	part int
 }
 
+// A portSide is the inputs or the outputs of a port. For each message, its first end and the first of another part are leaders.
+// So an end that can meet any other with that message can meet a leader.
+type portSide struct {
+	ends, leaders []waiting
+	leading       map[term.Message][]int // parts
+}
+
+// add takes an end, and reports whether it leads.
+func (p *portSide) add(w waiting, message term.Message) bool {
+	p.ends = append(p.ends, w)
+	parts := p.leading[message]
+	if len(parts) == 2 || slices.Contains(parts, w.part) {
+		return false
+	}
+	if p.leading == nil {
+		p.leading = map[term.Message][]int{}
+	}
+	p.leading[message], p.leaders = append(parts, w.part), append(p.leaders, w)
+	return true
+}
+
 type splitter struct {
 	store      *term.Store
 	most       int // states of a component
 	components []*component
-	ports      map[portKey]*[2][]waiting // inputs, then outputs
+	ports      map[portKey]*[2]portSide // inputs, then outputs
 	hubs       int
 	queue      []func() error
 	size       int
+	// sharesChannels says that all who meet on one message share a channel, so two ends that both do not lead need no introduction.
+	sharesChannels bool
 
 	// meet introduces an input and an output to each other, outward names a visible action, and add takes a transition.
 	meet    func(at portKey, ends [2]waiting)
@@ -85,7 +109,7 @@ type splitter struct {
 }
 
 func newSplitter(store *term.Store, most int) *splitter {
-	return &splitter{store: store, most: min(maxStates, cmp.Or(most, maxStates)), ports: map[portKey]*[2][]waiting{}}
+	return &splitter{store: store, most: min(maxStates, cmp.Or(most, maxStates)), ports: map[portKey]*[2]portSide{}}
 }
 
 // aloneWork is the work of a state or a transition of a component, in the units of a [limit.Stride].
@@ -151,7 +175,10 @@ func (s *splitter) expand(owner int, from lts.State, t term.Term) error {
 func (s *splitter) offer(owner int, u use) error {
 	outside, fate := u.move.Action, term.Hidden
 	if u.move.Direction != program.Silent {
-		e := s.end(owner, u.move)
+		e, err := s.end(owner, u.move)
+		if err != nil {
+			return err
+		}
 		e.uses = append(e.uses, u)
 		fate, outside.Name = e.fate, e.topName
 		for _, m := range e.meetings {
@@ -209,22 +236,32 @@ func (s *splitter) tooLarge(c *component, how string) Unfit {
 }
 
 // end gives the end of a move. A new one is introduced to its partners.
-func (s *splitter) end(owner int, m *term.Move) *end {
+func (s *splitter) end(owner int, m *term.Move) (*end, error) {
 	c, key := s.components[owner], m.Action
 	if e := c.ends[key]; e != nil {
-		return e
+		return e, nil
 	}
 	e := &end{owner: owner, message: m.Message, topName: m.Name}
 	c.ends[key] = e
 	side := int(m.Direction - program.Input)
+	var sent term.Message
+	if m.Direction == program.Output {
+		sent = m.Message
+	}
 	for i := 0; i < len(c.path) && e.fate == term.Passed; i++ {
 		h := c.path[i]
 		at := portKey{h.hub, e.topName, m.Arity}
 		if s.ports[at] == nil {
-			s.ports[at] = new([2][]waiting)
+			s.ports[at] = new([2]portSide)
 		}
-		s.ports[at][side] = append(s.ports[at][side], waiting{e, h.part})
-		for _, other := range s.ports[at][1-side] {
+		others := s.ports[at][1-side].ends
+		if leads := s.ports[at][side].add(waiting{e, h.part}, sent); s.sharesChannels && !leads {
+			others = s.ports[at][1-side].leaders
+		}
+		if err := s.store.Spend(len(others)); err != nil {
+			return nil, err
+		}
+		for _, other := range others {
 			if ends := [2]waiting{other, other}; other.part != h.part && s.size <= maxAlone {
 				ends[side] = waiting{e, h.part}
 				s.meet(at, ends)
@@ -232,7 +269,7 @@ func (s *splitter) end(owner int, m *term.Move) *end {
 		}
 		e.fate, e.topName = s.store.Apply(h.filter, e.topName)
 	}
-	return e
+	return e, nil
 }
 
 // introduce gives each use of an end, now and later, one more way to be taken.

@@ -45,12 +45,16 @@ func (c *Constraints) action(t Transition) string {
 // WriteLP writes the constraints, with each state's text in a comment.
 func (c *Constraints) WriteLP(w io.Writer, stateText func(state int) string) error {
 	out := bufio.NewWriter(w)
-	printf := func(format string, args ...any) { _, _ = fmt.Fprintf(out, format, args...) } // Flush reports a failure
+	var failure error // it stays, and Flush gives it too
+	printf := func(format string, args ...any) { _, failure = fmt.Fprintf(out, format, args...) }
 	comment := func(text string) {
 		printf("\\ %s\n", diag.Printable(strings.Join(strings.Fields(diag.Shorten(text, 200)), " ")))
 	}
 	comment("A run to a deadlock. x counts a transition, and e is 1 if a component ends in a state.")
 	for s := range c.States {
+		if failure != nil {
+			return failure
+		}
 		comment(fmt.Sprintf("state %d of %s: %s", s, c.Components[c.States[s].Component].Name, stateText(s)))
 	}
 	for i, t := range c.Transitions {
@@ -90,6 +94,9 @@ func (c *Constraints) WriteLP(w io.Writer, stateText func(state int) string) err
 	}
 	for channel, offers := range c.offers {
 		for _, sends := range offers[1] {
+			if failure != nil {
+				return failure
+			}
 			for _, receives := range offers[0] {
 				if sends.part != receives.part {
 					constraint(c.exclusion(channel, receives, sends))

@@ -43,6 +43,14 @@ type Transition struct {
 // A Move is one transition, or two that meet.
 type Move []int
 
+// Label gives what the whole network shows of a move.
+func (n *Network) Label(m Move) string {
+	if t := n.Transitions[m[0]]; t.Channel == Alone {
+		return t.Label
+	}
+	return "tau"
+}
+
 // sides lists the inputs and the outputs of each channel.
 func (n *Network) sides() [][2][]int {
 	sides := make([][2][]int, len(n.Channels))

@@ -16,12 +16,14 @@ const orderBudget, longestRun = 1 << 25, 1 << 18
 
 type orderer struct {
 	*Constraints
-	used   []int
-	left   []int64
-	total  int64
-	at     []int // by component
-	failed map[string]bool
-	run    []Move
+	used []int
+	// leaving lists the used transitions by the state that they leave.
+	leaving [][]int
+	left    []int64
+	total   int64
+	at      []int // by component
+	failed  map[string]bool
+	run     []Move
 
 	budget int
 	poll   *limit.Poller
@@ -31,8 +33,11 @@ type orderer struct {
 // order gives a run that takes each transition as often as it is counted, if it finds one.
 func (c *Constraints) order(ctx context.Context, counts []int64) (run []Move, found bool, err error) {
 	o := orderer{Constraints: c, left: counts, failed: map[string]bool{}, budget: orderBudget, poll: limit.NewPoller(ctx)}
+	o.leaving = make([][]int, len(c.States))
 	for t, count := range counts {
 		if count > 0 {
+			from := c.Transitions[t].From
+			o.leaving[from] = append(o.leaving[from], t)
 			o.used, o.total = append(o.used, t), o.total+min(count, longestRun+1)
 		}
 	}
@@ -48,7 +53,29 @@ func (o *orderer) isReady(t int) bool {
 	return o.left[t] > 0 && o.at[o.States[from].Component] == from
 }
 
+// spend records that some transitions are looked at, and reports whether the search may go on.
+func (o *orderer) spend(work int) bool {
+	if o.budget -= work; o.err == nil {
+		o.err = o.poll.Spend(work)
+	}
+	return o.budget >= 0 && o.err == nil
+}
+
+// candidates lists, in order, some used transitions that include all that are ready.
+func (o *orderer) candidates() (list []int) {
+	const fewerBy = 8
+	if len(o.used) < fewerBy*len(o.at) {
+		return o.used
+	}
+	for _, state := range o.at {
+		list = append(list, o.leaving[state]...)
+	}
+	slices.Sort(list)
+	return list
+}
+
 func (o *orderer) key() string {
+	o.spend(len(o.used))
 	var key []byte
 	for _, t := range o.used {
 		key = binary.AppendUvarint(key, uint64(o.left[t]))
@@ -60,13 +87,11 @@ func (o *orderer) extend() bool {
 	if o.total == 0 {
 		return true
 	}
-	if o.budget -= len(o.used); o.err == nil {
-		o.err = o.poll.Spend(len(o.used))
-	}
-	if o.budget < 0 || o.err != nil || len(o.failed) > 0 && o.failed[o.key()] {
+	candidates := o.candidates()
+	if !o.spend(1+len(candidates)) || len(o.failed) > 0 && o.failed[o.key()] {
 		return false
 	}
-	for _, i := range o.used {
+	for _, i := range candidates {
 		switch t := o.Transitions[i]; {
 		case !o.isReady(i):
 		case t.Channel == Alone && o.take(Move{i}):
@@ -76,7 +101,7 @@ func (o *orderer) extend() bool {
 				return true
 			}
 		}
-		if o.budget < 0 {
+		if o.budget < 0 || o.err != nil {
 			return false
 		}
 	}

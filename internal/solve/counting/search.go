@@ -187,10 +187,13 @@ func (s *search) exclude() (added bool) {
 			}
 		}
 		for _, out := range ready[1] {
+			if s.ctx.Err() != nil {
+				return added
+			}
 			at := slices.IndexFunc(ready[0], func(in weighed) bool {
 				return in.part != out.part && in.weight.Add(out.weight).Compare(simplex.Int(1)) > 0
 			})
-			if at >= 0 && s.ctx.Err() == nil {
+			if at >= 0 {
 				s.add(s.exclusion(channel, ready[0][at].offer, out.offer))
 				added = true
 			}
@@ -223,14 +226,24 @@ func (s *search) endBranches() []limits {
 
 // readyAlone reports whether one part can be ready on both sides of a channel, which a deadlock allows.
 func readyAlone(offers [2][]offer) bool {
+	inputs := map[int][]offer{} // by part
 	for _, in := range offers[0] {
-		for _, out := range offers[1] {
-			if in.part == out.part && (in.component != out.component || slices.ContainsFunc(in.ends, func(v simplex.Var) bool { return slices.Contains(out.ends, v) })) {
+		inputs[in.part] = append(inputs[in.part], in)
+	}
+	for _, out := range offers[1] {
+		for _, in := range inputs[out.part] {
+			if in.component != out.component || shareAnEnd(in, out) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func shareAnEnd(a, b offer) bool {
+	ends := slices.Concat(a.ends, b.ends)
+	slices.Sort(ends)
+	return len(slices.Compact(ends)) < len(a.ends)+len(b.ends)
 }
 
 func (s *search) shorten() error {

@@ -48,13 +48,16 @@ type variable struct {
 	// rows lists the basic variables whose rows hold it, and perhaps others and repeats. uses counts them exactly.
 	rows []Var
 	uses int
+	// queued is one more than the length of row under which it is among the pressing, or 0.
+	queued int
 }
 
 // A System is some variables, with values that fit all its sums. The zero System has none.
 type System struct {
 	vars []variable
-	// suspects holds each basic variable that may be out of its bounds.
+	// Each basic variable that is out of its bounds is among the pressing, or has changed since and is a suspect.
 	suspects []Var
+	pressing pressingHeap
 	spare    []entry
 	// Work counts the entries that pivots have touched.
 	Work int
@@ -146,6 +149,10 @@ func (s *System) Solve(ctx context.Context) (feasible bool, err error) {
 	poll := limit.NewPoller(ctx)
 	for steps := 0; ; steps++ {
 		bland := steps > s.patience()
+		work := len(s.suspects)
+		if bland {
+			work += len(s.pressing)
+		}
 		leaving := s.mostPressing(bland)
 		if leaving < 0 {
 			return true, nil
@@ -159,29 +166,13 @@ func (s *System) Solve(ctx context.Context) (feasible bool, err error) {
 		}
 		entering := best.of
 		s.move(entering, gap.mul(best.factor.inverse()))
-		if err := poll.Spend(len(s.suspects) + s.pivot(leaving, entering)); err != nil {
+		if err := poll.Spend(work + s.pivot(leaving, entering)); err != nil {
 			return false, err
 		}
 	}
 }
 
 func (s *System) patience() int { return 2 * len(s.vars) }
-
-// mostPressing gives the basic variable to bring into its bounds next, or -1.
-func (s *System) mostPressing(bland bool) Var {
-	slices.Sort(s.suspects)
-	s.suspects = slices.DeleteFunc(slices.Compact(s.suspects), func(v Var) bool {
-		_, outside := s.vars[v].broken()
-		return !outside
-	})
-	switch {
-	case len(s.suspects) == 0:
-		return -1
-	case bland:
-		return s.suspects[0]
-	}
-	return slices.MinFunc(s.suspects, func(a, b Var) int { return len(s.vars[a].row) - len(s.vars[b].row) })
-}
 
 // mover gives an entry of a row whose variable can move the row's own in a direction, or nil.
 func (s *System) mover(row []entry, direction int, bland bool) (best *entry) {

@@ -52,6 +52,7 @@ func (s *System) pivot(leaving, entering Var) (work int) {
 	}
 	for _, v := range s.column(entering) {
 		work += s.substitute(v, entering, solved)
+		s.suspects = append(s.suspects, v)
 	}
 	for _, e := range solved {
 		s.use(e.of, entering)

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/term"
@@ -23,12 +25,13 @@ type Console struct {
 	Out, Err *Stream
 
 	Started, drawn time.Time
-	progressShown  bool
+	progressShown  atomic.Bool
 	PrintedJSON    bool
 }
 
 // A Stream remembers its first failure, so that printing needs no checks.
 type Stream struct {
+	mutex            sync.Mutex // work that a command no longer waits for may still warn
 	w                io.Writer
 	Terminal, colour bool
 	Failure          error
@@ -44,6 +47,8 @@ func New(stdout, stderr *os.File) *Console {
 }
 
 func (s *Stream) Write(text []byte) (n int, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	if s.Failure == nil {
 		n, s.Failure = s.w.Write(text)
 	}
@@ -141,14 +146,14 @@ func (c *Console) Progress(size lts.Size) {
 		return
 	}
 	c.Err.Printf("\r\x1b[Kexploring: %s", Size(size))
-	c.drawn, c.progressShown = time.Now(), true
+	c.drawn = time.Now()
+	c.progressShown.Store(true)
 }
 
 // ClearProgress removes what Progress showed.
 func (c *Console) ClearProgress() {
-	if c.progressShown {
+	if c.progressShown.Swap(false) {
 		c.Err.Printf("\r\x1b[K")
-		c.progressShown = false
 	}
 }
 
