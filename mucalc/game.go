@@ -197,6 +197,9 @@ func (g *game) forgetLooks() {
 // stepsIn gives the transitions of a state in an action set. They last until the next call.
 func (g *game) stepsIn(set int32, s lts.State) []lts.Edge {
 	row := g.lts.Out(s)
+	if len(row) > longRow && !hasBit(g.lookAt(s).enabled, set) {
+		return nil
+	}
 	if set >= lowSets && len(row) > 0 {
 		g.steps = g.lookAt(s).appendSteps(g.steps[:0], row, set)
 		return g.steps

@@ -24,7 +24,7 @@ func (a *app) lindaCheckCommand() *cobra.Command {
 		Use:     "check DIR HISTORY",
 		Short:   "Check a recorded history against DIR/*.spec",
 		Example: `  ccscheck linda check specs run.jsonl`,
-		RunE:    a.command(a.lindaCheck),
+		RunE:    a.reportingCommand(a.lindaCheck),
 	}
 }
 
@@ -32,28 +32,32 @@ func (a *app) lindaCheck(ctx context.Context, args []string) error {
 	if len(args) != 2 {
 		return usageError{errors.New("linda check needs a folder of specifications and a history")}
 	}
-	specs, err := a.loadSpecs(ctx, args[0])
+	specs, err := await(ctx, &a.patience, func() (*spec.Set, error) { return a.loadSpecs(ctx, args[0]) })
 	if err != nil {
 		return err
 	}
 	specs.Warn = func(warning error) { a.Warnf("%s", warningText(warning)) }
-	return a.withHistory(args[1], func(history *linda.HistoryReader) error {
-		mismatches, err := linda.Check(ctx, history, specs)
-		if err != nil && !limit.Reached(err) {
+	mismatches, err := await(ctx, &a.patience, func() (found []linda.Mismatch, err error) {
+		err = a.withHistory(ctx, args[1], func(history *linda.HistoryReader) (err error) {
+			found, err = linda.Check(ctx, history, specs)
 			return err
-		}
-		a.noteFindings(len(mismatches) > 0, specs)
-		if a.flags.json {
-			return errors.Join(err, console.PrintJSON(a.Console, historyReport{mismatchReports(mismatches), limit.Name(err)}))
-		}
-		for _, m := range mismatches {
-			a.Printf("%s", m)
-		}
-		if len(mismatches) == 0 && err == nil && !specs.Undecided() {
-			a.Printf("no mismatch")
-		}
-		return err
+		})
+		return found, err
 	})
+	if err != nil && !limit.Reached(err) {
+		return err
+	}
+	a.noteFindings(len(mismatches) > 0, specs)
+	if a.flags.json {
+		return errors.Join(err, console.PrintJSON(a.Console, historyReport{mismatchReports(mismatches), limit.Name(err)}))
+	}
+	for _, m := range mismatches {
+		a.Printf("%s", m)
+	}
+	if len(mismatches) == 0 && err == nil && !specs.Undecided() {
+		a.Printf("no mismatch")
+	}
+	return err
 }
 
 func (a *app) loadSpecs(ctx context.Context, dir string) (*spec.Set, error) {
@@ -79,13 +83,13 @@ func checkHistoryName(history, dir string, command []string) error {
 	return nil
 }
 
-func (a *app) withHistory(name string, use func(*linda.HistoryReader) error) error {
+func (a *app) withHistory(ctx context.Context, name string, use func(*linda.HistoryReader) error) error {
 	f, err := os.Open(name)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = f.Close() }() // it was only read
-	history := linda.NewHistoryReader(name, f)
+	history := linda.NewHistoryReader(name, limit.Reader(ctx, f))
 	err = use(history)
 	if line := history.Torn(); line > 0 {
 		a.Warnf("%s:%d:1: warning: the last line is cut short, and is left out", diag.Printable(name), line)

@@ -69,7 +69,7 @@ func (a *app) lindaReplayCommand() *cobra.Command {
 			if outfile.Replaces(flags.history, args[1]) {
 				return usageError{errors.New("--history would overwrite the history that is replayed")}
 			}
-			return a.withHistory(args[1], func(history *linda.HistoryReader) error {
+			return a.withHistory(ctx, args[1], func(history *linda.HistoryReader) error {
 				return a.lindaServe(ctx, args[0], linda.ServeOptions{Options: linda.Options{Replay: history}, Command: args[2:]}, flags)
 			})
 		}),

@@ -174,7 +174,7 @@ func (a *app) readClaims(ctx context.Context, file string, flags verifyFlags, on
 	if extension(flags.formulaFile) == ".mu" {
 		s.claims, err = a.propositionClaims(ctx, model, subject, flags.formulaFile)
 		if err != nil || s.claims != nil {
-			return s, model, err
+			return s, err
 		}
 	}
 	text := flags.formula

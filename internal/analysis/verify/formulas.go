@@ -93,8 +93,8 @@ func (r *runner) solve(ctx context.Context, c Claim, f *mucalc.Formula, l *lts.L
 	return err
 }
 
-// storedForEvidence is the size up to which it is cheap to explore again for the best evidence.
-const storedForEvidence = 100_000
+// It is cheap to explore again for the best evidence up to storedForEvidence states, unless over longWitness of them are on the path.
+const storedForEvidence, longWitness = 100_000, 10_000
 
 func (r *runner) useFinding(ctx context.Context, c Claim, f *mucalc.Formula, found ccs.Finding, o *Outcome) (err error) {
 	if found.Alphabet != nil {
@@ -103,9 +103,11 @@ func (r *runner) useFinding(ctx context.Context, c Claim, f *mucalc.Formula, fou
 		r.warn(o, ccs.AlphabetWarnings(f, found.Alphabet, found.Complete && !r.reduced, c.Left.Agent))
 	}
 	if slices.Contains(r.explained(c), found.Verdict) {
-		if found.Witness != nil && found.Seen.States > storedForEvidence {
+		if found.Witness != nil {
 			l, _ := found.Witness.Explore(ctx, 0) // it has that much
-			err = r.solve(ctx, c, f, l, found.Witness, o)
+			if found.Seen.States > storedForEvidence || l.Explored() > longWitness {
+				err = r.solve(ctx, c, f, l, found.Witness, o)
+			}
 		}
 		// The witness is one path. A trace that has to go round in it may not be the shortest.
 		if err == nil && (o.Evidence == nil || !straight(o.Evidence.Run)) {

@@ -2,6 +2,7 @@
 package console
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -129,13 +130,18 @@ func (c *Console) ShowWarnings(warnings []*diag.Error) {
 func PrintJSON[Report any](c *Console, report Report) error {
 	c.ClearProgress()
 	c.PrintedJSON = true
-	encoder := json.NewEncoder(c.Out)
+	var compact, indented bytes.Buffer
+	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(report); c.Out.Failure == nil {
+	if err := encoder.Encode(report); err != nil {
 		return err
 	}
-	return nil // reported with every other failure of the stream
+	indented.Grow(3 * compact.Len()) // a long trace would otherwise be copied many times over
+	if err := json.Indent(&indented, compact.Bytes(), "", "  "); err != nil {
+		return err
+	}
+	_, _ = indented.WriteTo(c.Out) // the stream keeps its error
+	return nil
 }
 
 const progressEvery = 200 * time.Millisecond
