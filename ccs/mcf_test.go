@@ -1,12 +1,16 @@
 package ccs_test
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"ccscheck/ccs"
 	"ccscheck/lts"
@@ -48,7 +52,7 @@ var mcfVerdicts = map[string]bool{
 	"nu X(n: Nat = 0). val(n < 2) && [s(1)]X(n + 1) && [s(2)]X(n)":                        true,
 	"nu X(n: Nat = 0). val(n < 9) && [s(1) || s(2)]X(n + 1)":                              false,
 	"mu X(l: List(Nat) = []). val(l == [2, 1]) || exists n: Nat. <s(n)>X(n |> l)":         true,
-	"<s(3 - 2)>true && val(7 div 2 * 2 == 1 && -7 mod 3 == 2 && exp(2, 5) == 32)":         true,
+	"<s(0 + 1)>true && val(7 div 2 * 2 == 1 && -7 mod 3 == 2 && exp(2, 5) == 32)":         true,
 	"val(rtail([1] ++ [2] <| 3) == 1 |> [sqrt(8)] && if(1 > 2, 0, max(1, abs(-4))) == 4)": true,
 	"!exists b: Bool. val(b) && false":                                                    false,
 	"sort S = struct on(level: Nat)?isOn | off; map N: Nat; f: List(Nat) -> Nat; var x: Nat; l: List(Nat); eqn N = 2; f([]) = 0; f(x |> l) = x + f(l);\n" +
@@ -100,7 +104,7 @@ func (m *mcfMaker) chain(operand func() string, operators ...string) string {
 }
 
 func (m *mcfMaker) action() string {
-	return m.pick("", "", "!") + m.pick("", "", "", "", "exists n: Nat. s(n) && ", "forall n: Nat. !s(n) || ") + m.pick("a", "b", "c", "tau", "s(1)", "s(2)", "true", "false", "(a || b)", "(!b && !tau)")
+	return m.pick("", "", "!") + m.pick("", "", "", "", "exists p: Bool. val(p) && ", "forall p: Bool. val(p) || ") + m.pick("a", "b", "c", "tau", "s(1)", "s(2)", "true", "false", "(a || b)", "(!b && !tau)")
 }
 
 func (m *mcfMaker) path(depth int) string {
@@ -168,10 +172,12 @@ func TestMCFAgreesWithMCRL2(t *testing.T) {
 	for _, formula := range formulas {
 		path := saveFiles(t, "f.mcf", formula, "p.aut", aut.String(), "d.mcrl2", "act a, b, c, s; s: Nat; r: Nat # List(Nat);")
 		run := func(tool string, args ...string) (string, error) {
-			command := exec.CommandContext(t.Context(), tool, args...)
+			ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+			defer cancel()
+			command := exec.CommandContext(ctx, tool, args...)
 			command.Dir = filepath.Dir(path)
 			output, err := command.CombinedOutput()
-			return strings.TrimSpace(string(output)), err
+			return strings.TrimSpace(string(output)), cmp.Or(ctx.Err(), err)
 		}
 		ours, theirs := "refused", "refused"
 		_, refusal := ccs.LoadFormula(t.Context(), path)
@@ -180,9 +186,13 @@ func TestMCFAgreesWithMCRL2(t *testing.T) {
 		}
 		said, err := run("lts2pbes", "-q", "-D", "d.mcrl2", "-f", "f.mcf", "p.aut", "p.pbes")
 		if err == nil {
-			if theirs, err = run("pbessolve", "-q", "p.pbes"); err != nil {
+			if theirs, err = run("pbessolve", "-q", "p.pbes"); err != nil && !errors.Is(err, context.DeadlineExceeded) {
 				t.Fatalf("%s: pbessolve: %v: %s", formula, err, theirs)
 			}
+		}
+		if errors.Is(err, context.DeadlineExceeded) { // mCRL2 tries the numbers one by one
+			counts["no answer"]++
+			continue
 		}
 		if counts[theirs]++; ours != theirs {
 			t.Errorf("%s: got %s (%v), and mCRL2 %s (%.200s)", formula, ours, refusal, theirs, said)

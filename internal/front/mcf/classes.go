@@ -18,7 +18,6 @@ package mcf
 // That is noted as a lesson for the variable, and the whole expansion is stale and must be made again.
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -175,7 +174,7 @@ func (e *expander) hasSpare(c *class) bool {
 }
 
 func (e *expander) blur(c *class) {
-	if c.blurred = true; c.closed && c.isSmall() {
+	if c.blurred = true; c.closed && !c.dropped && c.isSmall() {
 		e.lesson(c.variable).blurred, e.stale = true, true
 	}
 }
@@ -251,19 +250,23 @@ func (e *expander) isBelow(c *class, cut int64) bool {
 	return true
 }
 
-// describe gives a variable's value for evidence.
+// describe gives a variable's value for evidence. Any member of a class will do, if one can be named.
 func describe(v value) string {
-	switch c := v.class; {
+	c := v.class
+	switch {
 	case v.isConcrete():
 		return v.String()
 	case c == nil:
 		return "a value that no label has"
-	case c.isBounded():
-		return fmt.Sprintf("any other from %d to %d", c.least+v.n, c.most+v.n)
-	case v.isNumeric() && c.most != noMost:
-		return fmt.Sprintf("any other up to %d", c.most+v.n)
-	case v.isNumeric() && c.least != noLeast:
-		return fmt.Sprintf("any other from %d on", c.least+v.n)
+	case !v.isNumeric() || v.n != 0 || slices.ContainsFunc(c.points, func(p point) bool { return !p.value.isConcrete() }):
+		return "some other " + c.sort().name.Text
 	}
-	return "any other " + v.class.sort().name.Text
+	member, step := number(c.least), int64(1)
+	if c.least == noLeast {
+		member.n, step = min(c.most, 0), -1
+	}
+	for c.taken[member.String()] {
+		member.n += step
+	}
+	return member.String()
 }

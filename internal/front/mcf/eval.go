@@ -102,7 +102,7 @@ func (e *expander) evalForm(x *expr, env *environment) value {
 
 // undeclared takes a name for a constructor if a label has it, since labels hold only values.
 func (e *expander) undeclared(x *expr, env *environment) value {
-	if e.labels == nil || e.labels.names[x.text] {
+	if e.labels == nil || e.labels.names[signature{x.text, len(x.args)}] {
 		return compound(kindTerm, x.text, e.evalAll(x.args, env))
 	}
 	v := e.unknown(e.Pos(x.from), nil, "%s is not declared, and no label has it, so it may be a constructor or a map; %s", x.text, declareMap)

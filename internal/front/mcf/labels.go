@@ -27,11 +27,11 @@ type shelf struct {
 type labelIndex struct {
 	shelves map[shelf][]*label
 	// names has the constructors in the labels' data.
-	names map[string]bool
+	names map[signature]bool
 }
 
 func indexLabels(alphabet *lts.Alphabet) *labelIndex {
-	index := &labelIndex{shelves: map[shelf][]*label{}, names: map[string]bool{}}
+	index := &labelIndex{shelves: map[shelf][]*label{}, names: map[signature]bool{}}
 	for i, text := range alphabet.Texts() {
 		l, parts := &label{text: text}, []lts.Action{alphabet.Action(lts.Label(i))}
 		if together := lts.MultiAction(text); len(together) > 1 {

@@ -69,6 +69,7 @@ func TestNumbers(t *testing.T) {
 		"forall k: Nat. nu X(n: Int = 0). val(n < 2) && [borrow(k)]X(n + 1) && [back(k)]X(n - 1)":            "true",
 		"forall k: Nat. nu X(n: Nat = k). val(n != 77)":                                                      "false",
 		"map N: Pos; eqn N = 2; form forall k: Pos. val(k <= N) => <borrow(k)>true;":                         "true",
+		"exists k: Nat. val(k < 9) && nu X(l: List(Nat) = [k]). val(head(l) * 7 == 49)":                      "true",
 		"exists k: Nat. val(k * k == 49)":                                                                    "1:20: the verdict is not known: k * k cannot be worked out for every k: Nat",
 		"forall i: Nat. exists j: Nat. val(i < j)":                                                           "this order cannot be worked out",
 		"forall k: Nat. [borrow(k).back(other(k))]false":                                                     "other is not declared",

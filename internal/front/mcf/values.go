@@ -129,8 +129,14 @@ func writeAll(text *strings.Builder, open string, items []value, closer string) 
 	text.WriteString(closer)
 }
 
+// A signature is the name of a constructor, with the number of its fields.
+type signature struct {
+	name   string
+	fields int
+}
+
 // valueOf gives a datum of a label, and adds the constructors in it to names.
-func valueOf(v lts.Value, names map[string]bool) value {
+func valueOf(v lts.Value, names map[signature]bool) value {
 	switch {
 	case v.Kind == lts.KindInt:
 		return number(v.Int)
@@ -139,13 +145,13 @@ func valueOf(v lts.Value, names map[string]bool) value {
 	case v.Kind == lts.KindList:
 		return compound(kindList, "", valuesOf(v.Items, names))
 	case (v.Kind == lts.KindSymbol || v.Kind == lts.KindRecord) && !startsAsNumber(v.Text):
-		names[v.Text] = true
+		names[signature{v.Text, len(v.Items)}] = true
 		return compound(kindTerm, v.Text, valuesOf(v.Items, names))
 	}
 	return value{kind: kindText, name: v.String()}
 }
 
-func valuesOf(list []lts.Value, names map[string]bool) (values []value) {
+func valuesOf(list []lts.Value, names map[signature]bool) (values []value) {
 	for _, v := range list {
 		values = append(values, valueOf(v, names))
 	}
