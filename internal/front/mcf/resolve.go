@@ -208,9 +208,10 @@ func (r *resolver) expr(e *expr, computed bool) {
 	if !r.proceeds() {
 		return
 	}
-	if e.kind == exprName {
+	switch e.kind {
+	case exprName:
 		r.name(e, computed)
-	} else if e.kind == exprQuantifier {
+	case exprQuantifier:
 		defer r.quantify(e.vars)()
 	}
 	for i, arg := range e.args {

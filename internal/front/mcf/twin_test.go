@@ -114,9 +114,10 @@ func (m maker) quantifier(depth int, part func(maker, int) meant[uint]) meant[ui
 	f := part(m, depth-1)
 	return meant[uint]{fmt.Sprintf("(%s x%d: %s. %s)", word, i, sort, f.text), func(w world) uint {
 		least, most := 0, 7+4*i
-		if sort == "Pos" {
+		switch sort {
+		case "Pos":
 			least = 1
-		} else if sort == "D" {
+		case "D":
 			most = w.sizeOfD - 1
 		}
 		all, some := ^uint(0), uint(0)
