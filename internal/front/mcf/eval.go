@@ -183,12 +183,17 @@ func (e *expander) fit(p *expr, v value, env **environment) bool {
 
 func list(items []value) value { return compound(kindList, "", items) }
 
-// passed gives the values for a fixpoint's variables. One that is outside its sort is unknown.
-func (e *expander) passed(vars []*variable, args []*expr, env *environment) []value {
+// passed gives the values for a fixpoint's variables. One that is outside its sort is unknown. So is
+// the member of a class inside the fixpoint, since each instance would have new classes, and so new instances.
+func (e *expander) passed(b *binding, args []*expr, env *environment) []value {
 	values := e.evalAll(args, env)
 	for i, v := range values {
-		if s := vars[i].sort; v.isConcrete() && (s.kind == sortBool || s.kind == sortNumber) && e.has(s, v, e.Pos(args[i].from)).is(false) {
-			values[i] = e.unknown(e.Pos(args[i].from), nil, "%s is not of the sort %s", diag.Shorten(v.String(), 40), s.name.Text)
+		s, at, escapes := b.fixpoint.vars[i].sort, e.Pos(args[i].from), false
+		v.each(func(part value) { escapes = escapes || part.kind == kindMember && part.class.age > b.age })
+		if escapes {
+			values[i] = e.undefined(args[i], v)
+		} else if v.isConcrete() && (s.kind == sortBool || s.kind == sortNumber) && e.has(s, v, at).is(false) {
+			values[i] = e.unknown(at, nil, "%s is not of the sort %s", diag.Shorten(v.String(), 40), s.name.Text)
 		}
 	}
 	return values

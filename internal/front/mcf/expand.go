@@ -46,6 +46,8 @@ type binding struct {
 	fixpoint  *formula
 	outside   scope
 	instances map[string]mucalc.Node
+	// age is that of the youngest class that can be around it.
+	age int
 }
 
 func (f *file) expand(ctx context.Context, a *attempt) (*mucalc.Formula, error) {
@@ -146,7 +148,7 @@ func (e *expander) state(f *formula, s scope) mucalc.Node {
 	case opBox, opDiamond:
 		return e.modality(f, s)
 	case opMu, opNu:
-		return e.instance(&binding{f, s, map[string]mucalc.Node{}}, f, s.env)
+		return e.instance(&binding{f, s, map[string]mucalc.Node{}, e.classes}, f, s.env)
 	case opRecur:
 		b := s.bindings
 		for b.fixpoint != f.fixpoint {
@@ -234,7 +236,7 @@ func (e *expander) note(n mucalc.Node, part *formula, s scope) mucalc.Node {
 }
 
 func (e *expander) instance(b *binding, use *formula, env *environment) mucalc.Node {
-	values := list(e.passed(b.fixpoint.vars, use.args, env))
+	values := list(e.passed(b, use.args, env))
 	key := values.String()
 	n, ok := b.instances[key]
 	if ok {

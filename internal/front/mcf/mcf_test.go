@@ -70,6 +70,8 @@ func TestNumbers(t *testing.T) {
 		"forall k: Nat. nu X(n: Nat = k). val(n != 77)":                                                      "false",
 		"map N: Pos; eqn N = 2; form forall k: Pos. val(k <= N) => <borrow(k)>true;":                         "true",
 		"exists k: Nat. val(k < 9) && nu X(l: List(Nat) = [k]). val(head(l) * 7 == 49)":                      "true",
+		"nu X(n: Nat = 0). val(n < 5) && forall k: Nat. (val(k < 5) => [true]X(k))":                          "true",
+		"nu X(n: Nat = 0). val(n < 5) && forall k: Nat. [true]X(k)":                                          "k cannot be worked out for every k: Nat",
 		"exists k: Nat. val(k * k == 49)":                                                                    "1:20: the verdict is not known: k * k cannot be worked out for every k: Nat",
 		"forall i: Nat. exists j: Nat. val(i < j)":                                                           "this order cannot be worked out",
 		"forall k: Nat. [borrow(k).back(other(k))]false":                                                     "other is not declared",
@@ -77,8 +79,8 @@ func TestNumbers(t *testing.T) {
 		"nu X(l: List(Nat) = []). [back(1)]val(head(l) == 1)":                                                "true",
 		"nu X(l: List(Nat) = []). [borrow(1)]val(head(l) == 1)":                                              "head(l) has no value for ([])",
 		"nu X(n: Nat = 0). val(n < 5) && [borrow(1)]X(n - 1)":                                                "-1 is not of the sort Nat",
-		"val(exp(2, 64) > 0)":                                                                                "has no value",
-		"map f: Nat -> Bool; var n: Nat; eqn f(n) = f(n + 1); form val(f(0));":                               "past the limit",
+		"val(exp(2, 64) > 0)": "has no value",
+		"map f: Nat -> Bool; var n: Nat; eqn f(n) = f(n + 1); form val(f(0));": "past the limit",
 	})
 }
 

@@ -275,7 +275,19 @@ func TestVerdictsAgreeWithTheTwin(t *testing.T) {
 	}
 }
 
-// mCRL2 tries the numbers one by one, and so never ends on some formulas.
+// bounded gives each variable the twin's numbers, since mCRL2 would try more of them for ever.
+func bounded(formula string) string {
+	for i := range mostVariables {
+		for _, sort := range []string{"Nat", "Pos"} {
+			for word, connective := range map[string]string{"forall": "=>", "exists": "&&"} {
+				binder := fmt.Sprintf("%s x%d: %s. ", word, i, sort)
+				formula = strings.ReplaceAll(formula, binder, fmt.Sprintf("%sval(x%d <= %d) %s ", binder, i, 7+4*i, connective))
+			}
+		}
+	}
+	return formula
+}
+
 func TestVerdictsAgreeWithMCRL2(t *testing.T) {
 	for _, tool := range []string{"lts2pbes", "pbessolve"} {
 		if _, err := exec.LookPath(tool); err != nil {
@@ -284,7 +296,7 @@ func TestVerdictsAgreeWithMCRL2(t *testing.T) {
 	}
 	r, counts, dir := rand.New(rand.NewPCG(5, 6)), map[string]int{}, t.TempDir()
 	run := func(tool string, args ...string) (string, error) {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
 		defer cancel()
 		command := exec.CommandContext(ctx, tool, args...)
 		command.Dir = dir
@@ -294,7 +306,7 @@ func TestVerdictsAgreeWithMCRL2(t *testing.T) {
 	for i := range 300 {
 		_, system, f := sample(r)
 		data := "act a, b: Nat; c: D; sort D = struct d0 | d1" + []string{";", " | d2 | d3;"}[i%2]
-		for name, text := range map[string]string{"f.mcf": f.text, "p.aut": system, "d.mcrl2": data} {
+		for name, text := range map[string]string{"f.mcf": bounded(f.text), "p.aut": system, "d.mcrl2": data} {
 			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 				t.Fatal(err)
 			}
