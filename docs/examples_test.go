@@ -41,7 +41,7 @@ var update = flag.Bool("update", false, "rewrite the outputs in console blocks")
 var (
 	fenced = regexp.MustCompile("(?ms)^```([^\n]*)\n(.*?)^```$")
 	prompt = regexp.MustCompile(`(?m)^\$ `)
-	times  = regexp.MustCompile(` +\d+\.\d+ m?s\b|"seconds": [\d.e-]+`)
+	times  = regexp.MustCompile(` +\d+\.\d+ m?s\b|"seconds": [\d.e-]+| time="[\d.]+"`)
 	races  = regexp.MustCompile(`(?m)worker#\d+|line \d+|^ *\d+  |\d+ events, \d+ tuples?`)
 )
 
@@ -79,7 +79,7 @@ func installCommand(t *testing.T) {
 		return err
 	}))
 	bin := t.TempDir()
-	build := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../cmd/ccscheck", "../linda/examples/matrix", "../linda/examples/philosophers")
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", bin, "../cmd/ccscheck", "../linda/examples/matrix", "../linda/examples/philosophers")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, output)
 	}

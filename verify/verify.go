@@ -47,6 +47,8 @@ type Options struct {
 	Seed   uint64
 	// ClaimTimeout, unless 0, bounds the time of each claim.
 	ClaimTimeout time.Duration
+	// Strict has [Check] fail on a warning too.
+	Strict bool
 	// Decided, unless nil, is given the verdict of the claim with some index as soon as that is known, before any evidence.
 	// It is for a caller that may not wait for the result. It may be called again for a claim, and out of turn.
 	Decided func(claim int, r Result)
@@ -79,16 +81,22 @@ const (
 // Check decides the claims of a file, or of the built-in model that example:NAME stands for.
 // It gives nil only if there are some, and all pass. Otherwise the error has each of the others, with its evidence.
 func Check(ctx context.Context, name string, opts Options) error {
-	results, err := File(ctx, name, opts)
+	model, err := ccs.Load(ctx, name, opts.Load)
 	if err != nil {
 		return err
 	}
+	results, warnings := decide(ctx, model, opts), model.Warnings()
 	if len(results) == 0 {
 		return fmt.Errorf("%s has no claim to check", name)
 	}
 	var failures []error
 	for _, r := range results {
-		failures = append(failures, r.Err())
+		failures, warnings = append(failures, r.Err()), append(warnings, r.Warnings...)
+	}
+	if opts.Strict {
+		for _, w := range warnings {
+			failures = append(failures, fmt.Errorf("warning: %w", w))
+		}
 	}
 	return errors.Join(failures...)
 }
@@ -99,7 +107,11 @@ func File(ctx context.Context, name string, opts Options) ([]Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Collect(Run(ctx, Pick(Claims(model), opts.Only), opts)), nil
+	return decide(ctx, model, opts), nil
+}
+
+func decide(ctx context.Context, model *ccs.Model, opts Options) []Result {
+	return slices.Collect(Run(ctx, Pick(Claims(model), opts.Only), opts))
 }
 
 // Run decides claims in order, and yields each result when it has it. Claims about one agent share its state space.

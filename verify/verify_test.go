@@ -49,6 +49,17 @@ func TestCheck(t *testing.T) {
 	}
 }
 
+func TestStrictFailsOnAWarning(t *testing.T) {
+	opts := given("m.ccs", "P = a.P; check P |= Never({typo});")
+	if err := verify.Check(t.Context(), "m.ccs", opts); err != nil {
+		t.Error(err)
+	}
+	opts.Strict = true
+	if err := verify.Check(t.Context(), "m.ccs", opts); err == nil || !strings.Contains(err.Error(), "typo") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAReductionIsNoFormula(t *testing.T) {
 	opts := given("m.svl", "var x, y: 0..40; program par(a: while x > 0 do x := x - 1, b: y := 1); check reduces;")
 	results, err := verify.File(t.Context(), "m.svl", opts)

@@ -16,7 +16,7 @@ import (
 func (a *app) showDetails(indent string, r verify.Result, withChart bool) {
 	defer a.ShowWarnings(r.Warnings)
 	if r.Uncertified != "" {
-		a.Warnf("ccscheck: warning: %s", r.Uncertified)
+		a.ShowWarningf("%s", r.Uncertified)
 	}
 	if a.flags.json {
 		return

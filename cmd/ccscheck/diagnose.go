@@ -154,7 +154,7 @@ func (a *app) loadDefinition(ctx context.Context, args []string, f diagnoseFlags
 		}
 	}
 	if _, silent := automaton.Find("tau"); silent {
-		a.Warnf("ccscheck: warning: tau is taken as an internal action, which the debugger sees")
+		a.ShowWarningf("tau is taken as an internal action, which the debugger sees")
 	}
 	return ioa.Definition{Name: automaton.Name, System: ioa.Alone(automaton)}, nil
 }

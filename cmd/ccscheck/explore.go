@@ -150,7 +150,7 @@ func (a *app) stateSpace(ctx context.Context, args []string, flags exploreFlags)
 
 func (a *app) writeSpace(ctx context.Context, l *lts.LTS, path string) error {
 	if isStored(path) && slices.Contains(l.Labels(), "i") {
-		a.Warnf("ccscheck: warning: the label i is silent in .aut files by default; read %s with --tau tau to keep it visible", path)
+		a.ShowWarningf("the label i is silent in .aut files by default; read %s with --tau tau to keep it visible", path)
 	}
 	return a.writeFile(ctx, path, func(w io.Writer) error { return writers[extension(path)](l, ctx, w) })
 }

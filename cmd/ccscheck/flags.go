@@ -22,7 +22,7 @@ import (
 // sharedFlags are those that every command takes.
 type sharedFlags struct {
 	defines       []string
-	json          bool
+	json, strict  bool
 	workers       int
 	maxStates     int
 	maxMemory     string
@@ -41,6 +41,7 @@ func (f *sharedFlags) register(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringArrayVarP(&f.defines, "define", "D", nil, "replace a constant, as `NAME=EXPR`")
 	flags.BoolVar(&f.json, "json", false, "print the result as JSON")
+	flags.BoolVar(&f.strict, "strict", false, "exit with 1 if there is a warning, as for a file with no claims")
 	flags.IntVar(&f.workers, "workers", 0, "work on `N` threads (default: one for each core)")
 	flags.IntVar(&f.maxStates, "max-states", 0, "stop exploring an agent that has more than `N` states")
 	flags.StringVar(&f.maxMemory, "max-memory", "", "stop before using more than `SIZE`, such as 8GB (default: half the machine's)")
@@ -87,7 +88,7 @@ func (a *app) reportingCommand(run func(ctx context.Context, args []string) erro
 		err := run(ctx, args)
 		if err == nil && a.status != badInput && ctx.Err() == nil { // or else a file may be unread
 			for _, entry := range a.flags.silent.unmatched() {
-				a.Warnf("ccscheck: warning: --tau %s matches no label of an .aut file", diag.Printable(entry))
+				a.ShowWarningf("--tau %s matches no label of an .aut file", diag.Printable(entry))
 			}
 		}
 		return err

@@ -36,7 +36,7 @@ func (a *app) lindaCheck(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	specs.Warn = func(warning error) { a.Warnf("%s", warningText(warning)) }
+	specs.Warn = a.ShowWarning
 	mismatches, err := await(ctx, &a.patience, func() (found []linda.Mismatch, err error) {
 		err = a.withHistory(ctx, args[1], func(history *linda.HistoryReader) (err error) {
 			found, err = linda.Check(ctx, history, specs)
@@ -92,7 +92,7 @@ func (a *app) withHistory(ctx context.Context, name string, use func(*linda.Hist
 	history := linda.NewHistoryReader(name, limit.Reader(ctx, f))
 	err = use(history)
 	if line := history.Torn(); line > 0 {
-		a.Warnf("%s:%d:1: warning: the last line is cut short, and is left out", diag.Printable(name), line)
+		a.ShowWarning(&diag.Error{Place: diag.Place{File: name, Line: line, Column: 1}, Message: "the last line is cut short, and is left out"})
 	}
 	return err
 }
@@ -106,14 +106,4 @@ func (a *app) noteFindings(found bool, specs *spec.Set) {
 		a.note(undecided)
 		a.Warnf("ccscheck: undecided: a view was not checked to the end")
 	}
-}
-
-func warningText(warning error) string {
-	fault, positioned := errors.AsType[*diag.Error](warning)
-	if !positioned || fault.File == "" {
-		return "ccscheck: warning: " + diag.Printable(warning.Error())
-	}
-	marked := *fault
-	marked.Message = "warning: " + fault.Message
-	return marked.Error()
 }

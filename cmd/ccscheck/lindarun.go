@@ -114,7 +114,7 @@ func (a *app) lindaServe(ctx context.Context, dir string, opts linda.ServeOption
 		opts.Stdin = os.Stdin
 	}
 	view := a.showRun(ctx, &opts, flags)
-	specs.Warn = view.warn
+	specs.Warn = func(warning error) { view.print(view.err, a.KeepWarning(warning)) }
 	result, err := linda.Serve(ctx, listener, opts)
 	view.close()
 	if err = errors.Join(err, history.Close()); err != nil && !limit.Reached(err) && result.Events == 0 {
@@ -217,8 +217,6 @@ func (v *runView) print(w io.Writer, line string) {
 	defer v.mu.Unlock()
 	_, _ = io.WriteString(w, line+"\n") // the streams keep their errors
 }
-
-func (v *runView) warn(warning error) { v.print(v.err, warningText(warning)) }
 
 func (v *runView) close() {
 	if v.screen != nil {

@@ -104,7 +104,7 @@ func (a *app) lindaVerify(ctx context.Context, args []string, flags lindaVerifyF
 	case result.Verdict == lts.False:
 		err = errors.Join(err, a.writeFile(ctx, flags.history, func(w io.Writer) error { return writeEvents(w, result.History()) }))
 	default:
-		a.Warnf("ccscheck: warning: there is no trace, so %s was not written", flags.history)
+		a.ShowWarningf("there is no trace, so %s was not written", flags.history)
 	}
 	return errors.Join(err, stop)
 }

@@ -12,7 +12,10 @@ import (
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/release"
+	"ccscheck/internal/base/words"
 	"ccscheck/internal/ui/console"
+	"ccscheck/internal/ui/junit"
 )
 
 // A status is an exit code. With several claims, the worst wins.
@@ -33,6 +36,7 @@ type app struct {
 	flags    sharedFlags
 	status   status
 	patience patience
+	junit    *junit.Report
 }
 
 func (a *app) note(s status) {
@@ -61,6 +65,7 @@ Exit status: 0 passed or related, 1 failed or not related, 2 bad input or usage,
   ccscheck bisim example:bench/buffers Sys 'Queue([])' -D N=5
   ccscheck explore example:bench/scheduler Sys -D N=10
   ccscheck examples my-models`,
+		Version:       release.Version(),
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	a.flags.register(root)
@@ -79,8 +84,13 @@ Exit status: 0 passed or related, 1 failed or not related, 2 bad input or usage,
 			a.Warnf("Run '%s --help' for usage.", command.CommandPath())
 		}
 	}
-	if err := a.Out.Failure; err != nil {
-		a.fail(err)
+	a.FinishJSON(a.flags.constants)
+	if n := len(a.Warnings()); a.flags.strict && n > 0 {
+		a.note(failed)
+		a.Warnf("ccscheck: --strict fails on %s", words.Count(n, "warning"))
+	}
+	if failure := a.Out.Failure; failure != nil && !errors.Is(err, failure) {
+		a.fail(failure)
 	}
 	return a.status
 }

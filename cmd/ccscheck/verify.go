@@ -24,7 +24,7 @@ type verifyFlags struct {
 	only, agent, formula, formulaFile string
 	certify, print                    bool
 	always, chart, coverage           bool
-	draw                              string
+	draw, junit                       string
 }
 
 // asksFormula reports whether a formula takes the place of the files' claims.
@@ -43,10 +43,13 @@ func (a *app) verifyCommand() *cobra.Command {
   ccscheck verify model.ccs --agent Sys --formula 'ltl {ask} leads to {grant} fairly'
   ccscheck verify model.ccs --only mutex --certify --draw trace.svg
   ccscheck verify model.ccs --coverage
+  ccscheck verify models/*.ccs --strict --junit report.xml
   ccscheck verify example:threads/hyman.svl
   ccscheck verify project.caal script.cwb
   ccscheck verify stored.aut --formula-file property.mcf`,
-		RunE: a.reportingCommand(func(ctx context.Context, files []string) error { return a.verify(ctx, files, flags) }),
+		RunE: a.reportingCommand(func(ctx context.Context, files []string) error {
+			return a.withJUnit(flags.junit, append(slices.Clone(files), flags.formulaFile), func() error { return a.verify(ctx, files, flags) })
+		}),
 	}
 	command.Flags().StringVar(&flags.only, "only", "", "decide only the claims whose title matches `REGEXP`")
 	command.Flags().StringVar(&flags.agent, "agent", "", "the `PROCESS` to check --formula on")
@@ -58,6 +61,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	command.Flags().BoolVar(&flags.chart, "chart", false, "show each trace as a message sequence chart too")
 	command.Flags().BoolVar(&flags.coverage, "coverage", false, "list the prefixes that never fire and the agents that are never entered")
 	command.Flags().StringVar(&flags.draw, "draw", "", "draw the first run of any evidence in a `FILE`: a chart as .svg, or a graph as .dot")
+	command.Flags().StringVar(&flags.junit, "junit", "", "write the results to a `FILE`, as JUnit XML")
 	a.flags.registerMethod(command, true)
 	return command
 }
@@ -125,12 +129,13 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 		s, err := await(ctx, &a.patience, func() (fileClaims, error) { return a.readClaims(ctx, file, flags, len(files) > 1) })
 		if err != nil {
 			a.fail(err)
+			a.junit.AddError(file, "the file is read", a.errorText(err))
 			report.Errors = append(report.Errors, diag.Line(err))
 			continue
 		}
 		constants = append(constants, s.constants...)
 		if len(s.claims) == 0 {
-			a.Warnf("ccscheck: warning: %s has no claims; add a check, or use --agent and --formula", file)
+			a.ShowWarningf("%s has no claims; add a check, or use --agent and --formula", file)
 		}
 		s.claims = verify.Pick(s.claims, only)
 		sources, claims = append(sources, s), claims+len(s.claims)
@@ -230,11 +235,15 @@ func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlag
 			if a.flags.json {
 				report.Checks = append(report.Checks, checkReport{result.Title, s.file, result.Expected, result.Record()})
 			}
+			if flags.junit != "" {
+				a.junit.AddResult(s.file, result)
+			}
 			t.row(result)
 			a.showDetails(detailIndent, result, flags.chart)
 			if result.Evidence != nil && result.Evidence.Run != nil && flags.draw != "" {
 				if err := a.drawRun(ctx, flags.draw, result.Title, result.Evidence); err != nil {
 					a.fail(err)
+					a.junit.AddError(wholeCommand, "the run is drawn", a.errorText(err))
 				}
 				flags.draw = ""
 			}
@@ -249,7 +258,7 @@ func (a *app) decide(ctx context.Context, sources []fileClaims, flags verifyFlag
 	}
 	t.finish()
 	if flags.draw != "" {
-		a.Warnf("ccscheck: warning: no claim has a run to draw, so %s was not written; --evidence gives it for claims that pass", flags.draw)
+		a.ShowWarningf("no claim has a run to draw, so %s was not written; --evidence gives it for claims that pass", flags.draw)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
@@ -44,8 +45,9 @@ func Save(agent *ccs.Agent, story *ccs.Story, loop int) Saved {
 
 // A traceFile is a saved trace, a report of verify, or a report with one piece of evidence.
 type traceFile struct {
-	Format  string `json:"format"`
-	Version int    `json:"version"`
+	Format string `json:"format"`
+	// Version is a number in a saved trace. In a report it is the program's, as text.
+	Version json.RawMessage `json:"version"`
 	Record
 
 	Checks   []Named  `json:"checks"`
@@ -119,16 +121,17 @@ func ReadTraces(ctx context.Context, name, shownName string) ([]Named, error) {
 	}
 	var file traceFile
 	err = json.Unmarshal(text, &file)
+	version, _ := strconv.Atoi(string(file.Version)) // 0 is no version
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, fmt.Errorf("%s is empty; wanted a saved trace, or the output of verify --json", shownName)
 	case file.Format != "" && file.Format != traceFormat:
 		return nil, fmt.Errorf("%s has the format %s, and not %q", shownName, words.Quoted(file.Format), traceFormat)
-	case file.Format != "" && file.Version > traceVersion: // its other fields may have other types
-		return nil, fmt.Errorf("%s is a trace of version %d, and this ccscheck reads version %d; use a newer one", shownName, file.Version, traceVersion)
+	case file.Format != "" && version > traceVersion: // its other fields may have other types
+		return nil, fmt.Errorf("%s is a trace of version %d, and this ccscheck reads version %d; use a newer one", shownName, version, traceVersion)
 	case err != nil:
 		return nil, traceSyntaxError(shownName, text, err)
-	case file.Format != "" && file.Version != traceVersion:
+	case file.Format != "" && version != traceVersion:
 		return nil, fmt.Errorf(`%s lacks "version": %d`, shownName, traceVersion)
 	case file.Error != "" && file.Evidence == nil:
 		return nil, fmt.Errorf("%s holds no trace, but an error: %s", shownName, diag.Printable(file.Error))

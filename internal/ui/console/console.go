@@ -3,8 +3,6 @@ package console
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -28,6 +26,10 @@ type Console struct {
 	Started, drawn time.Time
 	progressShown  atomic.Bool
 	PrintedJSON    bool
+
+	mutex    sync.Mutex
+	problems []Problem
+	report   *bytes.Buffer
 }
 
 // A Stream remembers its first failure, so that printing needs no checks.
@@ -108,42 +110,6 @@ func (c *Console) Warnf(format string, args ...any) {
 	c.Err.Printf(format+"\n", args...)
 }
 
-// ShowError prints an error.
-func (c *Console) ShowError(err error) {
-	if _, positioned := errors.AsType[*diag.Error](err); positioned {
-		c.Warnf("%v", err)
-	} else {
-		c.Warnf("ccscheck: %v", err)
-	}
-}
-
-// ShowWarnings prints some warnings.
-func (c *Console) ShowWarnings(warnings []*diag.Error) {
-	for _, w := range warnings {
-		marked := *w
-		marked.Message = "warning: " + w.Message
-		c.Warnf("%v", &marked)
-	}
-}
-
-// PrintJSON prints a report, indented.
-func PrintJSON[Report any](c *Console, report Report) error {
-	c.ClearProgress()
-	c.PrintedJSON = true
-	var compact, indented bytes.Buffer
-	encoder := json.NewEncoder(&compact)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(report); err != nil {
-		return err
-	}
-	indented.Grow(3 * compact.Len()) // a long trace would otherwise be copied many times over
-	if err := json.Indent(&indented, compact.Bytes(), "", "  "); err != nil {
-		return err
-	}
-	_, _ = indented.WriteTo(c.Out) // the stream keeps its error
-	return nil
-}
-
 const progressEvery = 200 * time.Millisecond
 
 // Progress shows how far an exploration has got, a few times a second.
@@ -166,12 +132,4 @@ func (c *Console) ClearProgress() {
 // Size gives the states and the transitions of a size.
 func Size(size lts.Size) string {
 	return words.Count(size.States, "state") + " and " + words.Count(size.Transitions, "transition")
-}
-
-// PrintJSONLine prints a report on one line.
-func PrintJSONLine[Report any](c *Console, report Report) {
-	c.PrintedJSON = true
-	encoder := json.NewEncoder(c.Out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(report) // reports always encode, and the stream keeps its own error
 }

@@ -77,7 +77,7 @@ func (s *Session) Load(ctx context.Context, name string) (err error) {
 	}
 	s.say(append([]string{note}, f.notes...)...)
 	if f.doubt != "" {
-		s.Warnf("ccscheck: warning: %s", diag.Printable(f.doubt))
+		s.ShowWarningf("%s", diag.Printable(f.doubt))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"ccscheck/ccs"
+	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/ui/game"
 )
@@ -104,14 +105,8 @@ func (s *Server) outline(ctx context.Context, d document) (outline, error) {
 // problemsOf lists the faults that an error joins.
 func problemsOf(err error) []problem {
 	problems := []problem{}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, part := range joined.Unwrap() {
-			problems = append(problems, problemsOf(part)...)
-		}
-	} else if fault, ok := errors.AsType[*ccs.Error](err); ok {
+	for _, fault := range diag.Faults(err) {
 		problems = append(problems, problem{fault.File, fault.Line, fault.Column, fault.Message, false})
-	} else if err != nil {
-		problems = append(problems, problem{Message: err.Error()})
 	}
 	return problems
 }
