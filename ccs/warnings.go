@@ -149,6 +149,8 @@ func patternWarnings(patterns []mucalc.Pattern, alphabet *lts.Alphabet, complete
 		}
 		co, hint := program.Pattern{Output: !p.Output, Channel: p.Channel}.String(), diag.Suggest(name, maps.Keys(done))
 		switch {
+		case p.Literal && agent != nil && len(lts.MultiAction(p.Text)) > 1:
+			hint = "; an agent does one action at a time"
 		case p.Literal:
 			hint = diag.Suggest(p.Text, slices.Values(alphabet.Texts()))
 		case done[name]:

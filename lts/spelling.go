@@ -13,7 +13,7 @@ import (
 const blanks = " \t"
 
 // LabelKey gives a text that two labels share exactly if they spell one action. The parts of a
-// multi-action such as b|a are sorted. Blanks are dropped beside a bar, before an opening bracket,
+// multi-action such as b|a are sorted. Blanks are dropped beside a bar, before an opening bracket or a !,
 // and inside brackets, unless they are in a string or part two words. A model's label is its own key.
 func LabelKey(text string) string {
 	if !strings.ContainsAny(text, blanks+"|") {
@@ -86,7 +86,7 @@ func MultiAction(text string) []string {
 func withoutLayout(text string) string {
 	return dropBlanks(text, func(before, after byte, depth int) bool {
 		if depth == 0 {
-			return after == '(' || after == '['
+			return after == '(' || after == '[' || after == '!'
 		}
 		return !isWordByte(before) || !isWordByte(after)
 	})

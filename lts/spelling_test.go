@@ -31,6 +31,7 @@ func TestSpellingsOfOneActionAreOneLabel(t *testing.T) {
 		{`"move(1, 2)"`, `"move(1,2)"`, `"move ( 1 ,2 )"`, `move (1, 2)`},
 		{`"a|b(1, x)"`, `"b(1,x) | a"`, `b(1,x)|a`, `"a|tau|b(1,x)"`},
 		{`"bag({1: 2}, -1 / 2)"`, `"bag({1:2},-1/2)"`},
+		{`"G !1 !TRUE"`, `G !1 !TRUE`, `"G!1!TRUE"`}, {`"G !1 TRUE"`}, {`"G !"a !b""`}, {`"G !"a!b""`},
 		{`"pq"`, `p q`}, {`"p q"`}, {`"f(p q)"`}, {`"f(pq)"`},
 		{`"a"`}, {`"a|a"`}, {`"a||b"`}, {`"b||a"`}, {`"f(a|b)"`}, {`"f(b|a)"`},
 		{`"s('a, b')"`, `s( 'a, b' )`}, {`"s('a,b')"`}, {`"G !"b|a""`}, {`"G !"a|b""`},

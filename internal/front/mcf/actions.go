@@ -5,6 +5,7 @@ package mcf
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/lang/program"
@@ -131,17 +132,29 @@ func structured(action lts.Action, at diag.Pos) mucalc.Pattern {
 	return p
 }
 
-// outlines gives the actions that the formula names, with _ for each datum that is computed.
-func (r *resolver) outlines() (patterns []mucalc.Pattern) {
-	for _, a := range r.named {
-		at, text := r.Pos(a.name.Pos), a.name.Text
-		if a.args == nil {
+// outlines gives the steps that the formula names, with _ for each datum that is computed. No pattern can
+// stand for a multi-action with such a datum, so that is left out, unless it is for a model, which has none.
+func (f *file) outlines() (patterns []mucalc.Pattern) {
+	for _, together := range f.named {
+		var action lts.Action
+		var texts []string
+		computed := false
+		for _, a := range together {
+			action = lts.Action{Direction: lts.Input, Channel: a.name.Text, Values: outline(a.args)}
+			texts, computed = append(texts, action.String()), computed || slices.ContainsFunc(action.Values, hasWildcard)
+		}
+		switch at, text := f.Pos(together[0].name.Pos), strings.Join(texts, "|"); {
+		case len(together) == 1 && action.Values != nil:
+			patterns = append(patterns, structured(action, at))
+		case !computed || !f.stored:
 			patterns = append(patterns, mucalc.Pattern{Literal: true, Text: text, Origin: program.Pattern{Pos: at, Literal: true, Text: text}})
-		} else {
-			patterns = append(patterns, structured(lts.Action{Direction: lts.Input, Channel: text, Values: outline(a.args)}, at))
 		}
 	}
 	return patterns
+}
+
+func hasWildcard(v lts.Value) bool {
+	return v.Kind == lts.KindAny || slices.ContainsFunc(v.Items, hasWildcard)
 }
 
 func outline(args []*expr) (values []lts.Value) {

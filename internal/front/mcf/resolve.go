@@ -34,8 +34,8 @@ type resolver struct {
 	variables map[string][]*variable
 	fixpoints map[string][]signed
 
-	// named lists the actions that stand alone, and not in a multi-action.
-	named []*action
+	// named lists the steps that the formula names. Each is one action, or the parts of a multi-action.
+	named [][]*action
 	// bareActions has the names of all the actions without data.
 	bareActions map[string]bool
 	// needsLabels says that the formula has no meaning without the labels of a system.
@@ -165,9 +165,8 @@ func (r *resolver) actions(together []*action) {
 		r.fail(together[0].name.Pos, "a multi-action has more than the limit of 64 actions")
 	} else if len(together) > 1 {
 		r.needsLabels = true
-	} else {
-		r.named = append(r.named, together[0])
 	}
+	r.named = append(r.named, together)
 	for _, a := range together {
 		if a.args == nil {
 			r.bareActions[a.name.Text] = true
