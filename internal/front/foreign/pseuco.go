@@ -7,9 +7,9 @@ import (
 )
 
 // pseuCo matches the start of a text in pseuCo's CCS: any comments, and then a definition with := or
-// a term whose first action has ! or ?. No text in the modelling language starts in either way.
+// a term in which an action has ! or ?. No text in the modelling language starts in either way.
 var pseuCo = regexp.MustCompile(`^(?:\s|(?:#|//)[^\r\n]*[\r\n]|\(\*(?:[^*]|\*+[^*)])*\*+\))*` +
-	`(?:\w+\s*(?:\[[^\]]*\]\s*)?(:=)|[(\s]*(?:[a-z]\w*\.)*[a-z]\w*([!?]))`)
+	`(?:(?:range\s+)?[\w']+\s*(?:\[[^\]]*\]\s*)?(:=)|(?:(?:\([^*]|[a-z]\w*\.)[^;!?]*|[a-z]\w*)([!?]))`)
 
 // RefusePseuCo gives an error for a text in pseuCo's CCS, and otherwise nil.
 func RefusePseuCo(source *diag.Source) error {
