@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ccscheck/bisim"
+	"ccscheck/internal/base/diag"
 	"ccscheck/internal/front"
 	"ccscheck/internal/lang/ground"
 	"ccscheck/internal/lang/program"
@@ -32,10 +33,14 @@ type Claim struct {
 	// Decide is not nil for a claim that is about no agent, such as `reduces`, and gives its verdict. Left is then the agent 0.
 	Decide func(context.Context, ExploreOptions) (Decision, error)
 
+	pos     diag.Pos
 	formula *program.Property
 	fault   error
 	written front.Claim
 }
+
+// Position gives the file:line:column at which the claim starts, or "" if it has no place in a file.
+func (c Claim) Position() string { return c.pos.Place().String() }
 
 // ErrRuns is in the error of each function that would give a formula of the mu-calculus, when the
 // formula follows `ltl`. Package verify takes such an error in the place of a formula, and decides it.
@@ -47,11 +52,11 @@ func (m *Model) Claims() []Claim {
 	claims := make([]Claim, len(written))
 	for i, w := range written {
 		if w.Decide != nil {
-			claims[i] = Claim{Title: w.Title, Expected: w.Expected, Left: m.idle, Decide: decider(w.Decide)}
+			claims[i] = Claim{Title: w.Title, Expected: w.Expected, Left: m.idle, Decide: decider(w.Decide), pos: w.Pos}
 			continue
 		}
 		c := m.program.Claims[w.Index]
-		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Program, c.Left), formula: c.Formula, fault: c.Fault, written: w}
+		claims[i] = Claim{Title: c.Title, Expected: c.Expected, Left: m.agent(c.Program, c.Left), formula: c.Formula, fault: c.Fault, written: w, pos: c.Pos}
 		claims[i].Constants = maps.Clone(c.Constants)
 		claims[i].Runs = c.Formula != nil && c.Formula.Runs != nil
 		if c.Right != nil {

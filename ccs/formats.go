@@ -1,93 +1,21 @@
 package ccs
 
-// Chooses the reader for a file. Each reader translates into the one language.
+// What depends on the format of a file.
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"ccscheck/internal/base/diag"
-	"ccscheck/internal/front"
-	"ccscheck/internal/front/caal"
 	"ccscheck/internal/front/cwb"
-	"ccscheck/internal/front/foreign"
+	"ccscheck/internal/front/files"
 	"ccscheck/internal/front/mcf"
-	"ccscheck/internal/front/svl/translate"
 	"ccscheck/internal/lang/ground"
-	"ccscheck/internal/lang/program"
 	"ccscheck/mucalc"
 )
 
-func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
-
-// refuseNonModel gives an error for a name that belongs to another kind of file.
-func refuseNonModel(name string) error {
-	switch extension(name) {
-	case ".aut":
-		return fmt.Errorf("%s is a stored LTS, not a model", name)
-	case ".mcf":
-		return fmt.Errorf("%s is a formula, not a model", name)
-	case ".ioa":
-		return fmt.Errorf("%s holds I/O automata or Mealy machines, not a model; use `ccscheck diagnose`", name)
-	}
-	return nil
-}
-
-// A format is a kind of model, with the front end that reads it.
-type format struct {
-	translate front.Translator
-	// unimportable, if set, says why no other model can import such a file.
-	unimportable string
-	// agent, if set, is the one that stands for a whole file.
-	agent string
-}
-
-func formatOf(source *diag.Source) format {
-	kind := extension(source.Name)
-	switch {
-	case kind == ".svl":
-		return format{translate.Read, "a program of threads cannot be imported", translate.Main}
-	case kind == ".cwb":
-		return format{translate: readScript}
-	case kind == ".caal" || kind != ".ccs" && strings.HasPrefix(strings.TrimSpace(source.Text), "{"):
-		return format{translate: plainly(caal.Read)}
-	case cwb.IsNewCentury(source.Text):
-		return format{translate: plainly(cwb.ReadNewCentury)}
-	}
-	return format{translate: readNative}
-}
-
-func readNative(ctx context.Context, file program.File, opts front.Options) (front.Model, error) {
-	if err := foreign.RefusePseuCo(file.Source); err != nil {
-		return nil, err
-	}
-	return front.Native(ctx, file, opts)
-}
-
 // DefaultAgent gives the agent that stands for the whole of a file with this name, or "" if its format has none.
-func DefaultAgent(name string) string { return formatOf(&diag.Source{Name: name}).agent }
-
-// plainly makes a front end of a reader that keeps the names of its file.
-func plainly(read func(context.Context, *diag.Source) (program.File, error)) front.Translator {
-	return func(ctx context.Context, file program.File, opts front.Options) (front.Model, error) {
-		translated, err := read(ctx, file.Source)
-		return front.Plain(translated, opts), err
-	}
-}
-
-func readScript(ctx context.Context, file program.File, opts front.Options) (front.Model, error) {
-	translated, err := cwb.ReadScript(ctx, file, opts.ReadNear)
-	return front.Plain(translated, opts), err
-}
-
-// translate hands a file to its front end.
-func (r *fileReader) translate(file program.File, opts Options) (front.Model, error) {
-	given := front.Options{Constants: opts.Constants, Spare: opts.SpareConstants, ReadNear: r.readNear}
-	return formatOf(file.Source).translate(r.ctx, file, given)
-}
+func DefaultAgent(name string) string { return files.DefaultAgent(name) }
 
 // Warnings tells what was skipped in another tool's file, or read in a way that
 // its author may not expect. The messages have no "warning:" in front.
@@ -112,14 +40,14 @@ func LoadFormula(ctx context.Context, name string) (*mucalc.Formula, error) {
 }
 
 func (m *Model) formulaFile(ctx context.Context, name string, stored bool) (*mucalc.Formula, error) {
-	file, err := newFileReader(ctx, nil).read(name)
+	file, err := files.NewReader(ctx, nil).Read(name)
 	if err != nil {
 		return nil, err
 	}
-	if extension(name) == ".mcf" {
+	if files.Extension(name) == ".mcf" {
 		return mcf.Read(ctx, file.Source, stored)
 	}
-	if extension(name) == ".mu" && cwb.HasPropositions(file.Source.Text) {
+	if files.Extension(name) == ".mu" && cwb.HasPropositions(file.Source.Text) {
 		return onlyProposition(ctx, file.Source)
 	}
 	return m.formula(ctx, file.Source)

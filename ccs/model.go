@@ -14,10 +14,10 @@ import (
 	"strings"
 	"sync"
 
-	"ccscheck/bisim"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/source"
 	"ccscheck/internal/front"
+	"ccscheck/internal/front/files"
 	"ccscheck/internal/lang/program"
 	"ccscheck/mucalc"
 )
@@ -65,51 +65,43 @@ type agentKey struct {
 // for the Workbench of the New Century. docs/moving.md describes them.
 // One named *.svl is a program of threads, as in docs/threads.md; its agent is Main.
 func Load(ctx context.Context, name string, opts Options) (*Model, error) {
-	r := newFileReader(ctx, opts.Files)
-	file, err := r.read(name)
+	r := files.NewReader(ctx, opts.Files)
+	file, err := r.Read(name)
 	if err == nil {
 		name = file.Source.Name // an example's has its extension
 	}
-	if err := cmp.Or(refuseNonModel(name), err); err != nil {
+	if err := cmp.Or(files.RefuseNonModel(name), err); err != nil {
 		return nil, err
 	}
-	return r.load(file, opts)
+	return load(ctx, r, file, opts)
 }
 
 // Parse is like [Load] for a text. Messages use the name, its extension gives
 // the format, and imports are relative to it.
 func Parse(ctx context.Context, name, text string, opts Options) (*Model, error) {
 	decoded, err := source.Decode(name, strings.NewReader(text))
-	if err := cmp.Or(refuseNonModel(name), err); err != nil {
+	if err := cmp.Or(files.RefuseNonModel(name), err); err != nil {
 		return nil, err
 	}
-	r := newFileReader(ctx, opts.Files)
-	file, err := r.newFile(decoded)
+	r := files.NewReader(ctx, opts.Files)
+	file, err := r.Add(decoded)
 	if err != nil {
 		return nil, err
 	}
-	return r.load(file, opts)
+	return load(ctx, r, file, opts)
 }
 
-func (r *fileReader) load(file program.File, opts Options) (*Model, error) {
-	translated, err := r.translate(file, opts)
+func load(ctx context.Context, r *files.Reader, file program.File, opts Options) (*Model, error) {
+	translated, main, loading, err := r.Main(file, front.Options{Constants: opts.Constants, Spare: opts.SpareConstants})
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{sources: r.sources, voice: voice{translated}, agents: map[agentKey]*Agent{}}
-	translation := translated.Translation()
-	translation.Identity = file.Identity
-	r.imported[file.Identity] = translation.File
-	m.program, err = program.Load(r.ctx, translation.File, program.Options{
-		Import: r.importFile, Constants: translation.Constants, SpareConstants: opts.SpareConstants,
-		Relation: func(name string, refines bool) error {
-			return bisim.Options{By: bisim.Relation(name), Refines: refines}.Validate()
-		},
-	})
+	m := &Model{sources: r.Sources, voice: voice{translated}, agents: map[agentKey]*Agent{}}
+	m.program, err = program.Load(ctx, main, loading)
 	if err != nil {
 		return nil, err
 	}
-	m.idle, err = m.Agent(r.ctx, "0")
+	m.idle, err = m.Agent(ctx, "0")
 	if err != nil {
 		return nil, err
 	}

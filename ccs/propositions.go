@@ -8,6 +8,7 @@ import (
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/front/cwb"
+	"ccscheck/internal/front/files"
 	"ccscheck/mucalc"
 )
 
@@ -33,7 +34,7 @@ func (p Proposition) Formula(ctx context.Context) (*mucalc.Formula, error) {
 // LoadPropositions reads a .mu file. Its propositions need no model, so they serve for any agent or LTS.
 // It gives none for a file that does not start with `prop`; [LoadFormula] reads that as one formula.
 func LoadPropositions(ctx context.Context, name string) ([]Proposition, error) {
-	file, err := newFileReader(ctx, nil).read(name)
+	file, err := files.NewReader(ctx, nil).Read(name)
 	if err != nil || !cwb.HasPropositions(file.Source.Text) {
 		return nil, err
 	}

@@ -2,7 +2,7 @@
 //
 // A front end reads one kind of file. It translates the file into the modelling language, and gives a [Model]
 // that tells the steps and states of the translation in the terms of the file. Each front end is a package
-// below this one. Package ccs picks one by a file's name, and nothing else knows which it was.
+// below this one. Package files picks one by a file's name, and nothing else knows which it was.
 //
 // Take the thread `thread P { x := 1 }`. Its translation has a handshake 'write!["x"](1) between the agents
 // Main-P-1 and Cell("x", 0). [Model.Step] tells that as the deed "x := 1" of P, and [Model.State] tells the state
@@ -82,6 +82,7 @@ type Claim struct {
 
 	// Decide, if not nil, decides the claim without the translation, which then lacks it. A maxStates of 0 is no bound.
 	Decide   func(ctx context.Context, maxStates int) (Decision, error)
+	Pos      diag.Pos
 	Title    string
 	Expected bool
 }

@@ -78,7 +78,7 @@ func reduction(c *svl.Claim) front.Claim {
 		}
 		return decision, nil
 	}
-	return front.Claim{Title: c.Title, Expected: c.Expected, Decide: decide}
+	return front.Claim{Pos: c.Pos, Title: c.Title, Expected: c.Expected, Decide: decide}
 }
 
 func (m *model) Generated(pos diag.Pos) bool {

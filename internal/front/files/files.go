@@ -1,4 +1,5 @@
-package ccs
+// Package files reads the files of a model, and hands each to its front end.
+package files
 
 import (
 	"cmp"
@@ -12,41 +13,47 @@ import (
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/source"
+	"ccscheck/internal/front"
 	"ccscheck/internal/lang/program"
 	"ccscheck/models"
 )
 
-// A fileReader reads the files of one model.
-type fileReader struct {
+// A Reader reads the files of one model.
+type Reader struct {
+	// Sources holds the texts so far, by name.
+	Sources map[string]string
+
 	ctx      context.Context
 	files    fs.FS // nil for the computer's own
 	size     int
-	sources  map[string]string
 	imported map[string]program.File // translated, by identity
 }
 
-func newFileReader(ctx context.Context, files fs.FS) *fileReader {
-	return &fileReader{ctx: ctx, files: files, sources: map[string]string{}, imported: map[string]program.File{}}
+// NewReader reads from files or, if that is nil, from the computer's own.
+func NewReader(ctx context.Context, files fs.FS) *Reader {
+	return &Reader{ctx: ctx, files: files, Sources: map[string]string{}, imported: map[string]program.File{}}
 }
 
-func (r *fileReader) read(name string) (program.File, error) {
+// Read reads a file, or the built-in model that example:NAME stands for.
+func (r *Reader) Read(name string) (program.File, error) {
 	text, err := source.Read(r.ctx, r.files, name)
 	if err != nil {
 		return program.File{}, err
 	}
-	return r.newFile(text)
+	return r.Add(text)
 }
 
-func (r *fileReader) newFile(text *diag.Source) (program.File, error) {
+// Add counts a text among the model's files.
+func (r *Reader) Add(text *diag.Source) (program.File, error) {
 	if r.size += len(text.Text); r.size > source.MaxSize {
 		return program.File{}, source.TooLarge(text.Name, "the model, with this file,")
 	}
-	r.sources[text.Name] = text.Text
+	r.Sources[text.Name] = text.Text
 	return program.File{Source: text, Identity: r.identity(text.Name)}, nil
 }
 
 // identity is the same however a file is named. A name that cannot be resolved, such as a pipe's, is its own.
-func (r *fileReader) identity(name string) string {
+func (r *Reader) identity(name string) string {
 	if strings.HasPrefix(name, models.Prefix) {
 		return name
 	}
@@ -81,18 +88,18 @@ func near(from program.File, name string) (string, error) {
 }
 
 // readNear reads the file that another one names, relative to it.
-func (r *fileReader) readNear(from program.File, name string) (program.File, error) {
+func (r *Reader) readNear(from program.File, name string) (program.File, error) {
 	name, err := near(from, name)
 	if err != nil {
 		return program.File{}, err
 	}
-	return r.read(name)
+	return r.Read(name)
 }
 
 // importFile reads and translates the file that an import names, the first time that one does.
-func (r *fileReader) importFile(from program.File, name string) (program.File, error) {
+func (r *Reader) importFile(from program.File, name string) (program.File, error) {
 	name, err := near(from, name)
-	if err := cmp.Or(err, refuseNonModel(name)); err != nil {
+	if err := cmp.Or(err, RefuseNonModel(name)); err != nil {
 		return program.File{}, err
 	}
 	id := r.identity(name)
@@ -109,8 +116,8 @@ func (r *fileReader) importFile(from program.File, name string) (program.File, e
 	return file, nil
 }
 
-func (r *fileReader) readImport(name string) (program.File, error) {
-	file, err := r.read(name)
+func (r *Reader) readImport(name string) (program.File, error) {
+	file, err := r.Read(name)
 	if err != nil {
 		return program.File{}, err
 	}
@@ -118,7 +125,7 @@ func (r *fileReader) readImport(name string) (program.File, error) {
 	if refusal != "" {
 		return program.File{}, errors.New(refusal)
 	}
-	translated, err := r.translate(file, Options{})
+	translated, err := r.translate(file, front.Options{})
 	if err != nil {
 		return program.File{}, err
 	}
