@@ -22,6 +22,17 @@ const MaxSize = 8 << 20
 // Read reads a file, or the built-in model that example:NAME stands for.
 // Files, if not nil, takes the place of the computer's own.
 func Read(ctx context.Context, files fs.FS, name string) (*diag.Source, error) {
+	return await(ctx, files, name, Decode)
+}
+
+// ReadUndecoded is like [Read], but the text is the file's own bytes.
+func ReadUndecoded(ctx context.Context, name string) (*diag.Source, error) {
+	return await(ctx, nil, name, Undecoded)
+}
+
+type decoder func(name string, r io.Reader) (*diag.Source, error)
+
+func await(ctx context.Context, files fs.FS, name string, decode decoder) (*diag.Source, error) {
 	if strings.HasPrefix(name, models.Prefix) {
 		example, err := models.Find(name)
 		return &diag.Source{Name: example.Name, Text: example.Text}, err
@@ -33,7 +44,7 @@ func Read(ctx context.Context, files fs.FS, name string) (*diag.Source, error) {
 	}
 	done := make(chan result, 1)
 	go func() {
-		source, err := read(ctx, files, name)
+		source, err := read(ctx, files, name, decode)
 		done <- result{source, err}
 	}()
 	select {
@@ -54,7 +65,7 @@ func open(files fs.FS, name string) (fs.File, error) {
 	return files.Open(path.Clean(filepath.ToSlash(name)))
 }
 
-func read(ctx context.Context, files fs.FS, name string) (*diag.Source, error) {
+func read(ctx context.Context, files fs.FS, name string, decode decoder) (*diag.Source, error) {
 	f, err := open(files, name)
 	if err != nil {
 		return nil, err
@@ -65,7 +76,7 @@ func read(ctx context.Context, files fs.FS, name string) (*diag.Source, error) {
 	if info, err := f.Stat(); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder; name a file in it", name)
 	}
-	return Decode(name, f)
+	return decode(name, f)
 }
 
 // Decode reads a text that is to have the given name.
@@ -78,6 +89,15 @@ func Decode(name string, r io.Reader) (*diag.Source, error) {
 		return nil, TooLarge(name, "the file")
 	}
 	return &diag.Source{Name: name, Text: text.String()}, nil
+}
+
+// Undecoded is like [Decode], and has its limit, but the text is the reader's own bytes.
+func Undecoded(name string, r io.Reader) (*diag.Source, error) {
+	var content strings.Builder
+	if _, err := Decode(name, io.TeeReader(r, &content)); err != nil {
+		return nil, err
+	}
+	return &diag.Source{Name: name, Text: content.String()}, nil
 }
 
 // TooLarge is the refusal of something past [MaxSize].

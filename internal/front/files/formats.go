@@ -41,19 +41,21 @@ type format struct {
 	unimportable string
 	// agent, if set, is the one that stands for a whole file.
 	agent string
+	// foreign says what such a file is, unless it is in the modelling language.
+	foreign string
 }
 
 func formatOf(source *diag.Source) format {
 	kind := Extension(source.Name)
 	switch {
 	case kind == ".svl":
-		return format{translate.Read, "a program of threads cannot be imported", translate.Main}
+		return format{translate.Read, "a program of threads cannot be imported", translate.Main, "a program of threads"}
 	case kind == ".cwb":
-		return format{translate: readScript}
+		return format{translate: readScript, foreign: "a script of the Edinburgh Concurrency Workbench"}
 	case kind == ".caal" || kind != ".ccs" && strings.HasPrefix(strings.TrimSpace(source.Text), "{"):
-		return format{translate: plainly(caal.Read)}
+		return format{translate: plainly(caal.Read), foreign: "a project of CAAL"}
 	case cwb.IsNewCentury(source.Text):
-		return format{translate: plainly(cwb.ReadNewCentury)}
+		return format{translate: plainly(cwb.ReadNewCentury), foreign: "a file of the Workbench of the New Century"}
 	}
 	return format{translate: readNative}
 }

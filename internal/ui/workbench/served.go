@@ -3,7 +3,6 @@ package workbench
 // All that the server reads or writes on disk goes through this file.
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -17,8 +16,8 @@ import (
 	"testing/fstest"
 	"unicode/utf8"
 
-	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/base/source"
 	"ccscheck/models"
 )
 
@@ -100,25 +99,9 @@ type revision struct {
 	Version string `json:"version"`
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// spelledAs gives a text the line ends and the byte order mark of a file.
-func spelledAs(content []byte, text string) string {
-	const mark = "\ufeff"
-	if bytes.Contains(content, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	} else if bytes.ContainsRune(content, '\r') && !bytes.ContainsRune(content, '\n') {
-		text = strings.ReplaceAll(text, "\n", "\r")
-	}
-	if bytes.HasPrefix(content, []byte(mark)) {
-		return mark + text
-	}
-	return text
-}
-
 func revisionOf(content []byte) (revision, error) {
-	text, err := io.ReadAll(diag.Decode(bytes.NewReader(content)))
-	return revision{lineEnds.Replace(string(text)), fmt.Sprintf("%x", sha256.Sum256(content))}, err
+	text, err := source.Plain(content)
+	return revision{text, fmt.Sprintf("%x", sha256.Sum256(content))}, err
 }
 
 func (f *servedFile) current() (content []byte, r revision, err error) {
@@ -195,13 +178,13 @@ func (s *Server) save(_ context.Context, edited revision) (saved, error) {
 	if err != nil || current.Version != edited.Version {
 		return saved{current, true}, err
 	}
-	if !utf8.Valid(content) {
+	spelled, whole := source.SpelledAs(content, edited.Text)
+	if !whole || !utf8.Valid(content) {
 		return saved{}, fmt.Errorf("%s is not UTF-8, and saving could lose some of its characters; download a copy instead", s.served.name)
 	}
-	text := spelledAs(content, edited.Text)
-	written, decodeErr := revisionOf([]byte(text))
+	written, decodeErr := revisionOf(spelled)
 	err = outfile.Write(s.served.path, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
+		_, err := w.Write(spelled)
 		return err
 	})
 	return saved{revision: written}, cmp.Or(err, decodeErr)
