@@ -55,10 +55,25 @@ func await(ctx context.Context, files fs.FS, name string, decode decoder) (*diag
 	}
 }
 
+// An Overlay gives the computer's own files, but may put other texts in the place of some, such as an editor's unsaved ones.
+// Unlike other files, it is asked for any name that [os.Open] takes.
+type Overlay func(name string) (fs.File, error)
+
+// Open opens a file.
+func (o Overlay) Open(name string) (fs.File, error) { return o(name) }
+
+// OnDisk reports whether some files have the names of the computer's own.
+func OnDisk(files fs.FS) bool {
+	_, overlay := files.(Overlay)
+	return files == nil || overlay
+}
+
 func open(files fs.FS, name string) (fs.File, error) {
 	switch {
 	case files == nil:
 		return os.Open(name)
+	case OnDisk(files):
+		return files.Open(name)
 	case !filepath.IsLocal(name):
 		return nil, fmt.Errorf("%s is outside the folder that may be read", name)
 	}

@@ -57,7 +57,7 @@ func (r *Reader) identity(name string) string {
 	if strings.HasPrefix(name, models.Prefix) {
 		return name
 	}
-	if r.files != nil {
+	if !source.OnDisk(r.files) {
 		return path.Clean(filepath.ToSlash(name))
 	}
 	// Joining would clean the path, and that is wrong for ".." after a linked folder.
