@@ -18,11 +18,7 @@ import (
 
 // Format lays out the text of a model, and keeps its spelling. Its imports are read as by [NewReader].
 func Format(ctx context.Context, files fs.FS, name, text string) (string, error) {
-	decoded, err := source.Decode(name, strings.NewReader(text))
-	if err != nil {
-		return "", err
-	}
-	if err := refuseToFormat(decoded); err != nil {
+	if _, err := source.Decode(name, strings.NewReader(text)); err != nil {
 		return "", err
 	}
 	plain, err := source.Plain([]byte(text))
@@ -30,6 +26,9 @@ func Format(ctx context.Context, files fs.FS, name, text string) (string, error)
 		return "", err
 	}
 	formatted, err := layout.Source(ctx, &diag.Source{Name: name, Text: plain}, func(version *diag.Source) (syntax.Options, error) {
+		if err := refuseToFormat(version); err != nil {
+			return syntax.Options{}, err
+		}
 		return NewReader(ctx, files).parsing(version)
 	})
 	if err != nil {

@@ -32,19 +32,19 @@ func keepTitles(tokens []token, file *syntax.File) {
 	}
 }
 
-// keepDoubtfulDots keeps the spacing of a statement that may read differently in a model that imports this file.
+// keepDoubtfulDots keeps the spacing of dots that may read differently in a model that imports this file.
 // Alone, `sum m in s.msgs . P` has a prefix msgs; but the importer may declare msgs as a field.
 func keepDoubtfulDots(tokens []token) {
-	start, doubtful := 0, false
+	doubtful := false
 	for i, t := range tokens {
 		switch t.Plays {
 		case syntax.PartBinderDot:
 			doubtful = doubtful || mayBeField(tokens[i-1], t, tokens[i+1], tokens[i+2])
 		case syntax.PartEnd:
-			for j := start + 1; doubtful && j < i; j++ {
-				tokens[j].kept = true
-			}
-			start, doubtful = i+1, false
+			doubtful = false
+		}
+		if doubtful && t.Text == "." {
+			tokens[i].kept, tokens[i+1].kept = true, true
 		}
 	}
 }
