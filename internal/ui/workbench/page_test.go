@@ -47,6 +47,14 @@ func TestPageMarksATypoAndForgetsOldVerdicts(t *testing.T) {
 	p.see(".claims", "Only the left side satisfies [tick]ff")
 }
 
+func TestPageFormats(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", "P=a . P")})
+	p.see(".cm-content", "P=a . P")
+	p.press("Format")
+	p.see(".cm-content", "P = a.P;")
+	p.see("#saved", "Not saved")
+}
+
 func TestPageKeepsWorkAndNeverOverwritesSilently(t *testing.T) {
 	path := folder(t, "m.ccs", "P = a.P;")
 	p := visit(t, Options{File: path})

@@ -72,6 +72,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	routes.Handle("GET /", http.FileServerFS(page))
 	for name, handler := range map[string]http.Handler{
 		"start": quick(s, s.start), "open": quick(s, s.open), "save": quick(s, s.save), "outline": quick(s, s.outline),
+		"format": quick(s, s.format),
 		"verify": job(s, s.verify), "graph": job(s, s.openGraph), "states": quick(s, s.states), "follow": quick(s, s.follow),
 		"coverage": job(s, s.cover), "reached": quick(s, s.reached), "state": quick(s, s.showState), "stop": quick(s, s.showStop),
 		"game": job(s, s.openGame), "play": quick(s, s.play), "history": job(s, s.openHistory), "moment": quick(s, s.moment),

@@ -201,6 +201,7 @@ interface Calls {
   open: [{ name: string } | { content: string }, Revision];
   save: [Revision, Revision & { conflict: boolean }];
   outline: [Model, Outline];
+  format: [Model, Model];
   verify: [Model & { claim?: number; method?: string }, Outcome];
   coverage: [Model, Coverage];
   graph: [Model & { agent?: string; claim?: number; right?: boolean; quotient?: string; replaces?: string }, Graph];

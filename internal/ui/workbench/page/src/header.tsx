@@ -76,6 +76,9 @@ export function Header({ setting, desk, work }: { setting: Setting; desk: Desk; 
       <button type="button" onClick={() => downloadWork(work)}>
         Download
       </button>
+      <button type="button" onClick={() => desk.format(work)}>
+        Format
+      </button>
       {work.origin === "draft" ? (
         <button type="button" onClick={() => confirm(`Delete ${work.name} from this browser?`) && desk.discard(work)}>
           Delete

@@ -135,6 +135,14 @@ export function useWork(setting: Setting) {
   const pick = (file: File) =>
     run(async (watch) => add(file.name, (await call("open", { content: (await encode([file]))[file.name] ?? "" }, watch)).text));
 
+  /** Lays the text out in the one style, unless the user has typed on meanwhile. The editor can undo that. */
+  const format = ({ name, text }: Work) =>
+    run(async (watch) => {
+      const formatted = await call("format", { name, text }, watch);
+      const now = latest.current;
+      if (now?.name === name && now.text === text) change({ ...now, text: formatted.text });
+    });
+
   /** Writes the served file, if it has not changed since it was read, or else has the version to overwrite. */
   const save = (overwritten?: string) => {
     // The user may type on meanwhile, or turn to another model.
@@ -172,7 +180,7 @@ export function useWork(setting: Setting) {
 
   const error =
     job.error ?? unsaved ?? (unkept ? "The browser has no room to keep this text over a reload. Save or download it." : undefined);
-  return { work, error, conflict, dismiss: () => setConflict(undefined), change, open, add, pick, save, discard };
+  return { work, error, conflict, dismiss: () => setConflict(undefined), change, open, add, pick, format, save, discard };
 }
 
 export type Desk = ReturnType<typeof useWork>;
