@@ -69,7 +69,7 @@ Exit status: 0 passed or related, 1 failed or not related, 2 bad input or usage,
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	a.flags.register(root)
-	root.AddCommand(a.verifyCommand(), a.bisimCommand(), a.exploreCommand(), a.interferenceCommand(), a.diagnoseCommand(), a.simCommand(), a.proveCommand(), a.serveCommand(), a.lspCommand(), a.fmtCommand(), a.examplesCommand(), a.lindaCommand())
+	root.AddCommand(a.verifyCommand(), a.bisimCommand(), a.exploreCommand(), a.interferenceCommand(), a.diagnoseCommand(), a.simCommand(), a.proveCommand(), a.conformCommand(), a.testsCommand(), a.serveCommand(), a.lspCommand(), a.fmtCommand(), a.examplesCommand(), a.lindaCommand())
 	root.SetArgs(args)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)

@@ -1,6 +1,9 @@
 package front
 
-import "ccscheck/internal/base/diag"
+import (
+	"ccscheck/internal/base/diag"
+	"ccscheck/lts"
+)
 
 // A Coverage says which parts of a model's text the runs of one agent use.
 type Coverage struct {
@@ -18,4 +21,22 @@ type Site struct {
 	Agent string
 	// Count is how many transitions a prefix takes part in. For an agent it is 1 if that was entered.
 	Count int
+}
+
+// Unfired lists the prefixes that take part in no transition.
+func (c Coverage) Unfired() (sites []Site) {
+	for _, site := range c.Prefixes {
+		if site.Count == 0 {
+			sites = append(sites, site)
+		}
+	}
+	return sites
+}
+
+// Firings is a coverage with the transitions that it was counted on.
+type Firings struct {
+	Coverage
+	System *lts.LTS
+	// ByLabel numbers the prefixes that take a step: the same twice, unless it is a handshake.
+	ByLabel [][2]uint32
 }

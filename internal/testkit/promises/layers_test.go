@@ -33,9 +33,9 @@ var layers = [][]string{
 	{"ccs/"},
 	{"internal/evidence/", "linda/"},
 	{"internal/analysis/"},
-	{"verify/"},
+	{"verify/", "conform/"},
 	{"internal/ui/"},
-	{"cmd/", "benchmarks/", "internal/testkit/"},
+	{"cmd/", "benchmarks/", "internal/testkit/", "examples/"},
 }
 
 // models is at the bottom for its texts, but suggests spellings as everything else does.
