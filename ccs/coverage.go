@@ -17,9 +17,7 @@ import (
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.
 func (a *Agent) Cover(ctx context.Context, opts ExploreOptions) (front.Coverage, lts.Size, error) {
-	store := term.NewStore(ctx, a.program)
-	store.Cover()
-	_, start, err := a.unfoldIn(store)
+	store, start, err := a.unfoldCovering(ctx)
 	if err != nil {
 		return a.coverage(store, nil), lts.Size{}, err
 	}
@@ -31,6 +29,12 @@ func (a *Agent) Cover(ctx context.Context, opts ExploreOptions) (front.Coverage,
 	defer search.Discard()
 	err = search.Run(ctx)
 	return a.coverage(store, n.Firings(tally)), search.Size(), err
+}
+
+func (a *Agent) unfoldCovering(ctx context.Context) (*term.Store, term.Term, error) {
+	store := term.NewStore(ctx, a.program)
+	store.Cover()
+	return a.unfoldIn(store)
 }
 
 func (a *Agent) coverage(store *term.Store, firings map[uint32]int) front.Coverage {

@@ -9,6 +9,7 @@ import (
 	"ccscheck/internal/engine/explore"
 	"ccscheck/internal/engine/follow"
 	"ccscheck/internal/engine/network"
+	"ccscheck/internal/engine/swarm"
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/front"
 	"ccscheck/lts"
@@ -26,13 +27,11 @@ func (a *Agent) Followed(ctx context.Context) (follow.System, error) {
 }
 
 // Firings explores as [Agent.Cover] does, until all prefixes have fired, or all the states that a bound allows are explored.
-// It keeps the transitions. Several of their labels may have one text, and each label stands for one or two prefixes.
+// It keeps the transitions. If some prefixes may still fire, random walks look for them.
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package conform.
 func (a *Agent) Firings(ctx context.Context, opts ExploreOptions) (front.Firings, error) {
-	store := term.NewStore(ctx, a.program)
-	store.Cover()
-	_, start, err := a.unfoldIn(store)
+	store, start, err := a.unfoldCovering(ctx)
 	if err != nil {
 		return front.Firings{}, err
 	}
@@ -45,7 +44,7 @@ func (a *Agent) Firings(ctx context.Context, opts ExploreOptions) (front.Firings
 
 	var f front.Firings
 	for isDone := false; !isDone; {
-		err := search.RunTo(ctx, 2*search.Explored()+1)
+		err := search.RunTo(ctx, max(smallModel, 2*search.Explored()))
 		if err != nil && !errors.Is(err, lts.ErrMaxStates) {
 			return f, err
 		}
@@ -60,5 +59,14 @@ func (a *Agent) Firings(ctx context.Context, opts ExploreOptions) (front.Firings
 		detail, _ := n.Detail(lts.Label(label)) // no transition has a label without one
 		f.ByLabel[label] = detail.Prefixes
 	}
-	return f, nil
+	if f.System.Complete() || f.Unfired() == nil {
+		return f, nil
+	}
+	if store, start, err = a.unfoldCovering(ctx); err != nil { // the first store's size depends on the workers
+		return f, err
+	}
+	fired := n.Firings(tally)
+	f.Walks, err = swarm.Fire(store, start, fired, opts.MaxStates, func() bool { return a.coverage(store, fired).Unfired() == nil })
+	f.Coverage = a.coverage(store, fired)
+	return f, err
 }

@@ -15,7 +15,8 @@ import (
 	"ccscheck/lts"
 )
 
-// A Goal is what the logs of a [Suite] are to take between them. A log takes what some run with just its labels does.
+// A Goal is what the logs of a [Suite] are to take between them. A log takes what some run with just its
+// labels does. A run that is all silent needs no log.
 type Goal string
 
 // The goals.
@@ -28,7 +29,7 @@ const (
 
 // A Suite is a small set of logs that conform to a spec.
 type Suite struct {
-	// Logs holds the labels of each. There is at least one, which may be empty.
+	// Logs holds the labels of each. If no visible action was found, there is one, which is empty.
 	Logs [][]string
 	Goal Goal
 	// Covered counts the transitions or the prefixes that the logs take, and Total all there are.
@@ -63,7 +64,7 @@ func (s *Spec) Tests(ctx context.Context) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Suite{Logs: s.logsOf(l, paths), Goal: Transitions, Covered: l.Transitions(), Total: l.Transitions(), States: l.States(), Complete: true}, nil
+	return &Suite{Logs: distinct(s.logsOf(l, paths)), Goal: Transitions, Covered: l.Transitions(), Total: l.Transitions(), States: l.States(), Complete: true}, nil
 }
 
 // paced bounds an exploration that has no bound on states.
@@ -101,8 +102,7 @@ func (s *Spec) behaviour(ctx context.Context) (*lts.LTS, error) {
 }
 
 // isEvent is false for a silent step, and for the mark of a thread that was stopped.
-func (s *Spec) isEvent(l *lts.LTS, label lts.Label) bool {
-	action := l.Action(label)
+func (s *Spec) isEvent(action lts.Action) bool {
 	return action.Direction != lts.Silent && (s.agent == nil || s.agent.CaveatOf(action) == "")
 }
 
@@ -111,7 +111,7 @@ func (s *Spec) withoutMarks(ctx context.Context, l *lts.LTS) (*lts.LTS, error) {
 	b, hasMarks := lts.NewBuilder(ctx), false
 	labels := make([]lts.Label, len(l.Labels()))
 	for label := 1; label < len(labels); label++ {
-		if s.isEvent(l, lts.Label(label)) {
+		if s.isEvent(l.Action(lts.Label(label))) {
 			labels[label] = b.Label(l.Labels()[label])
 		} else {
 			hasMarks = true
@@ -138,8 +138,18 @@ func (s *Spec) prefixTests(ctx context.Context) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
+	logs := s.logsOf(l, paths)
+	for _, walk := range firings.Walks {
+		var log []string
+		for _, action := range walk {
+			if s.isEvent(action) {
+				log = append(log, action.String())
+			}
+		}
+		logs = append(logs, log)
+	}
 	total := len(firings.Prefixes)
-	suite := &Suite{Logs: s.logsOf(l, paths), Goal: Prefixes, Covered: total - len(unfired), Total: total, States: l.Explored()}
+	suite := &Suite{Logs: distinct(logs), Goal: Prefixes, Covered: total - len(unfired), Total: total, States: l.Explored()}
 	suite.Complete = l.Complete() || total > 0 && unfired == nil
 	slices.SortStableFunc(unfired, func(a, b front.Site) int {
 		p, q := a.Pos.Place(), b.Pos.Place()
@@ -151,24 +161,31 @@ func (s *Spec) prefixTests(ctx context.Context) (*Suite, error) {
 	return suite, nil
 }
 
-// logsOf gives the events of each path, without repeats.
-func (s *Spec) logsOf(l *lts.LTS, paths [][]uint32) (logs [][]string) {
-	if paths == nil {
-		return [][]string{nil}
-	}
-	seen := map[string]bool{}
-	for _, path := range paths {
-		var log []string
+// logsOf gives the events of each path.
+func (s *Spec) logsOf(l *lts.LTS, paths [][]uint32) [][]string {
+	logs := make([][]string, len(paths))
+	for i, path := range paths {
 		for _, edge := range path {
-			if label := l.Rows().Edges[edge].Label; s.isEvent(l, label) {
-				log = append(log, l.Labels()[label])
+			if label := l.Rows().Edges[edge].Label; s.isEvent(l.Action(label)) {
+				logs[i] = append(logs[i], l.Labels()[label])
 			}
-		}
-		if key := strings.Join(log, "\n"); !seen[key] {
-			logs, seen[key] = append(logs, log), true
 		}
 	}
 	return logs
+}
+
+// distinct drops repeats, and the empty log unless there is no other.
+func distinct(logs [][]string) (kept [][]string) {
+	seen := map[string]bool{}
+	for _, log := range logs {
+		if key := strings.Join(log, "\n"); log != nil && !seen[key] {
+			kept, seen[key] = append(kept, log), true
+		}
+	}
+	if kept == nil {
+		return [][]string{nil}
+	}
+	return kept
 }
 
 // Events counts those of all the logs.
@@ -181,9 +198,8 @@ func (s *Suite) Events() (events int) {
 
 // Summary says in one line what is covered.
 func (s *Suite) Summary() string {
-	states := words.Count(s.States, "state")
 	if s.Goal == Transitions {
-		return fmt.Sprintf("the whole minimal behaviour, which has %s and %s", states, words.Count(s.Total, "transition"))
+		return fmt.Sprintf("the whole minimal behaviour, which has %s and %s", words.Count(s.States, "state"), words.Count(s.Total, "transition"))
 	}
-	return fmt.Sprintf("%d of %d prefixes, found in %s; the model is too large to cover its transitions", s.Covered, s.Total, states)
+	return fmt.Sprintf("%d of %d prefixes; the model is too large to cover its transitions", s.Covered, s.Total)
 }

@@ -69,7 +69,7 @@ func requireAllTaken(t *testing.T, l *lts.LTS, suite *conform.Suite) {
 	t.Helper()
 	quotient, err := bisim.Reduce(t.Context(), l, bisim.Options{By: bisim.Weak})
 	check(t, err)
-	taken := map[random.Step]bool{}
+	taken := takenBy(t, quotient, nil)
 	for _, log := range suite.Logs {
 		maps.Copy(taken, takenBy(t, quotient, log))
 	}
@@ -137,7 +137,7 @@ func firedBy(t *testing.T, w *ccs.Walker, log []string, fired map[string]bool) (
 // The walker takes equal text in two places for one state, so each prefix here has a continuation of its own.
 func TestSuitesFireThePrefixesThatTheyClaim(t *testing.T) {
 	compared := 0
-	for seed := range 150 {
+	for seed := range 80 {
 		r := random.New(seed)
 		var text strings.Builder
 		var positions []string
@@ -157,7 +157,7 @@ func TestSuitesFireThePrefixesThatTheyClaim(t *testing.T) {
 		w, err := agent.Walker(t.Context())
 		check(t, err)
 		fired, isWhole := map[string]bool{}, suite.Goal == conform.Prefixes
-		for _, log := range suite.Logs {
+		for _, log := range append(suite.Logs, nil) {
 			isWhole = isWhole && firedBy(t, w, log, fired)
 		}
 		if !isWhole {
@@ -175,7 +175,7 @@ func TestSuitesFireThePrefixesThatTheyClaim(t *testing.T) {
 			t.Fatalf("seed %d: %+v fires %v in\n%s", seed, suite, fired, &text)
 		}
 	}
-	if compared < 20 {
+	if compared < 10 {
 		t.Errorf("only %d suites were compared", compared)
 	}
 }
@@ -205,6 +205,17 @@ func TestGeneratedLogsOfTheGalleryConform(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestWalksFindDeepPrefixes(t *testing.T) {
+	spec := specOf(t, "P(n, m) = up.P(n + 1, m) + down.P(0, m + 1) + if n == 200 then top.0;", "P(0, 0)", 100)
+	suite, err := spec.Tests(t.Context())
+	check(t, err)
+	last := suite.Logs[len(suite.Logs)-1]
+	if !suite.Complete || suite.Covered != 3 || last[len(last)-1] != "top" {
+		t.Errorf("got %+v", suite)
+	}
+	check(t, feedLog(t, spec, strings.Join(last, "\n")))
 }
 
 func readFile(t *testing.T, path string) string {

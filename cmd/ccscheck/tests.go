@@ -89,7 +89,8 @@ func (a *app) printSuite(suite *conform.Suite, folder string) {
 	a.Printf("covered: %s", suite.Summary())
 	switch {
 	case !suite.Complete:
-		a.Printf("%s: more prefixes may fire in states that were not explored; a larger --max-states explores more", a.Paint(console.Yellow, "undecided"))
+		a.Printf("%s: more prefixes may fire beyond the %s explored; a larger --max-states explores more",
+			a.Paint(console.Yellow, "undecided"), words.Count(suite.States, "state"))
 	case suite.Unfired != nil:
 		a.Printf("these can never fire:")
 	}

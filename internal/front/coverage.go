@@ -36,7 +36,10 @@ func (c Coverage) Unfired() (sites []Site) {
 // Firings is a coverage with the transitions that it was counted on.
 type Firings struct {
 	Coverage
+	// System is the part that was explored. Several of its labels may have one text.
 	System *lts.LTS
 	// ByLabel numbers the prefixes that take a step: the same twice, unless it is a handshake.
 	ByLabel [][2]uint32
+	// Walks holds runs for the prefixes that fire only outside that part.
+	Walks [][]lts.Action
 }
