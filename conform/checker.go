@@ -1,8 +1,10 @@
 package conform
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -28,15 +30,15 @@ type Checker struct {
 
 // Checker gives a checker that has had no event.
 func (s *Spec) Checker(ctx context.Context) (*Checker, error) {
-	budgets := follow.DefaultBudgets(s.explore.MaxStates)
 	if s.agent == nil {
+		budgets := follow.DefaultBudgets(cmp.Or(s.explore.MaxStates, math.MaxInt)) // its states are already in memory
 		return &Checker{anyLabel: true, follower: follow.New(follow.Stored(s.stored), budgets)}, nil
 	}
 	system, err := s.agent.Followed(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &Checker{follower: follow.New(system, budgets)}, nil
+	return &Checker{follower: follow.New(system, follow.DefaultBudgets(s.explore.MaxStates))}, nil
 }
 
 // ErrSilentSteps means that no run with an event was found, but silent steps reach more states than were followed.

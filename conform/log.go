@@ -93,9 +93,6 @@ func splitLines(reader *failingReader) bufio.SplitFunc {
 // labelOf gives the label of a line, if it has one.
 func labelOf(line string) (label string, isEvent bool) {
 	line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")) // logs that were joined may each have had the mark
-	if rest, isQuoted := strings.CutPrefix(line, `"`); isQuoted && strings.HasSuffix(rest, `"`) {
-		return rest[:len(rest)-1], true
-	}
 	label = strings.TrimSpace(withoutComment(line))
 	if rest, isQuoted := strings.CutPrefix(label, `"`); isQuoted && strings.HasSuffix(rest, `"`) {
 		return rest[:len(rest)-1], true

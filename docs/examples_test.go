@@ -79,7 +79,7 @@ func installCommand(t *testing.T) {
 		return err
 	}))
 	bin := t.TempDir()
-	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", bin, "../cmd/ccscheck", "../linda/examples/matrix", "../linda/examples/philosophers")
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", bin, "../cmd/ccscheck", "../linda/examples/matrix", "../linda/examples/philosophers", "../examples/window")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, output)
 	}

@@ -90,6 +90,16 @@ func TestItRunsTheGeneratedLogs(t *testing.T) {
 	}
 }
 
+func TestOnlyGeneratedLogsCatchASmallWindow(t *testing.T) {
+	small := config{window: 1, numbers: 2}
+	if err := checkOwnLogs(t, small); err != nil {
+		t.Error(err)
+	}
+	if runGeneratedLogs(t, small) == nil {
+		t.Error("it ran all the generated logs")
+	}
+}
+
 func TestBothCatchThePlantedBug(t *testing.T) {
 	err := checkOwnLogs(t, planted)
 	if _, departs := errors.AsType[*conform.Departure](err); !departs {

@@ -281,7 +281,7 @@ func (a *agent) tidy(levels []*level) error {
 			a.to, rowBytes = row, rowBytes+4*len(row)
 		}
 		if moved.size() < l.size() { // two were one state after all, so the places have shifted
-			l.expanded = 0
+			l.expanded, l.dive = 0, nil
 		}
 		l.set = moved
 	}

@@ -8,8 +8,9 @@
 //
 // An event costs the transitions of its level. But silent steps may reach states without end. So a level that outlasts some
 // patience is left open, as long as the next one has a state. Later levels are then expanded only as far as their events need,
-// and when one stays empty, the search goes back over the open levels in ever larger rounds. A level that passes a bound
-// is abandoned. Each state that is found is still a true one, but after that an empty level proves nothing.
+// and when one stays empty, the search goes back over the open levels in ever larger rounds. That is breadth-first, which misses
+// nothing, with a smaller share for a depth-first dive, which gets through many silent steps that may come in any order.
+// A level that passes a bound is abandoned. Each state that is found is still a true one, but an empty level then proves nothing.
 package follow
 
 import (
@@ -54,7 +55,9 @@ type Refusal struct {
 
 type level struct {
 	set
+	// The states before the place expanded are so. Dive is a stack of later places, which may be expanded twice.
 	expanded int
+	dive     []int
 	next     Event
 }
 
@@ -64,7 +67,7 @@ func (l *level) isExpanded() bool { return l.expanded == l.size() }
 type Budgets struct {
 	// States bounds those of all the open levels together, and Levels bounds those levels.
 	States, Levels int
-	// Patience is the effort after which a level is left open. After Effort, the search for a run is given up.
+	// Patience is the effort after which a level is left open. Effort bounds the search for a run, and the closing of each level.
 	Patience, Effort int
 }
 
@@ -114,7 +117,7 @@ func (f *Follower) Follow(ctx context.Context, e Event) (*Refusal, error) {
 	f.levels = append(f.levels, after)
 	start := f.system.effort()
 	if len(f.levels) == 2 && !f.abandoned {
-		if err := f.expand(0, math.MaxInt, start, f.budgets.Patience); err != nil {
+		if err := f.expand(0, math.MaxInt, allowance{f.budgets.States, start, f.budgets.Patience}); err != nil {
 			return nil, err
 		}
 	}
@@ -133,72 +136,120 @@ func (f *Follower) Follow(ctx context.Context, e Event) (*Refusal, error) {
 	return f.system.refusal(&before.set)
 }
 
-// expand does so for at most some states of a level, while the bound on states and an effort since start allow.
-func (f *Follower) expand(at, quota, start, effort int) error {
+// An allowance bounds the states that are held, and the effort since a start.
+type allowance struct{ states, start, effort int }
+
+func (f *Follower) isWithin(a allowance) bool {
+	return f.held <= a.states && f.system.effort()-a.start <= a.effort
+}
+
+// expand does so for at most some states of a level, in their order.
+func (f *Follower) expand(at, quota int, a allowance) error {
 	l := f.levels[at]
 	if l.isExpanded() {
 		return nil
 	}
-	if err := f.system.await(l.next); err != nil {
-		return err
+	err := f.system.await(l.next)
+	for ; err == nil && quota > 0 && !l.isExpanded() && f.isWithin(a); quota-- {
+		err = f.expandState(at, l.expanded)
+		l.expanded++
 	}
-	after := f.levels[at+1]
-	for ; quota > 0 && !l.isExpanded() && f.held <= f.budgets.States && f.system.effort()-start <= effort; quota-- {
-		own, later := l.size(), after.size()
-		if err := f.system.expand(l.at(l.expanded), &l.set, &after.set); err != nil {
+	return err
+}
+
+// dive expands at most some states of a level, the latest first. Its event must be the awaited one.
+func (f *Follower) dive(at, quota int, a allowance) error {
+	l := f.levels[at]
+	if len(l.dive) == 0 {
+		l.dive = append(l.dive, l.size()-1)
+	}
+	for ; quota > 0 && len(l.dive) > 0 && f.isWithin(a); quota-- {
+		place, old := l.dive[len(l.dive)-1], l.size()
+		l.dive = l.dive[:len(l.dive)-1]
+		if err := f.expandState(at, place); err != nil {
 			return err
 		}
-		l.expanded++
-		f.held += l.size() - own
-		if at+2 < len(f.levels) {
-			f.held += after.size() - later
+		for added := old; added < l.size(); added++ {
+			l.dive = append(l.dive, added)
 		}
 	}
 	return nil
 }
 
-// search goes on until the last level has a state, or no other is left. Each round takes twice as many of the
-// latest levels, and twice as many states of each. The first level gets half of a round, since only it can be finished.
+func (f *Follower) expandState(at, place int) error {
+	l, after := f.levels[at], f.levels[at+1]
+	own, later := l.size(), after.size()
+	err := f.system.expand(l.at(place), &l.set, &after.set)
+	f.held += l.size() - own
+	if at+2 < len(f.levels) {
+		f.held += after.size() - later
+	}
+	return err
+}
+
+// search goes on until the last level has a state, or no other is left. While a departure could still be proved,
+// the rounds have half the states. When they have used their allowance, the levels are closed in order.
 func (f *Follower) search(start int) error {
 	last, shed := f.levels[len(f.levels)-1], 0
-	for quota := 1; ; quota = min(2*quota, 1<<20) {
+	for quota := 1; ; {
 		f.forgetFinished()
-		open := len(f.levels) - 1
-		switch {
-		case last.size() > 0 || open == 0:
+		a := allowance{f.budgets.States, start, f.budgets.Effort}
+		if !f.abandoned {
+			a.states /= 2
+		}
+		var err error
+		switch before := f.system.effort(); {
+		case last.size() > 0 || len(f.levels) == 1:
 			return nil
-		case f.system.effort()-start > f.budgets.Effort || shed > 2*f.budgets.States:
+		case f.isWithin(a):
+			err = f.round(quota, a)
+			quota = min(2*quota, 1<<20)
+		case !f.abandoned:
+			err = f.closeFirst()
+			start += f.system.effort() - before
+		case f.held > a.states && shed <= 2*a.states:
+			shed += f.forgetFirst()
+		default:
 			return ErrOpen
 		}
-		for f.held > f.budgets.States {
-			shed += f.forgetFirst()
-			open--
-		}
-		for at := max(0, open-quota); at < open && last.size() == 0; at++ {
-			share := quota
-			if at == 0 {
-				share *= open
-			}
-			if err := f.expand(at, share, start, f.budgets.Effort); err != nil {
-				return err
-			}
+		if err != nil {
+			return err
 		}
 	}
+}
+
+// round expands at most some states of as many of the latest levels. The first level gets as much as all the others.
+func (f *Follower) round(quota int, a allowance) (err error) {
+	open := len(f.levels) - 1
+	for at := max(0, open-quota); at < open && err == nil && f.levels[open].size() == 0; at++ {
+		share := quota
+		if at == 0 {
+			share *= open
+		}
+		if err = f.expand(at, share, a); err == nil && !f.levels[at].isExpanded() {
+			err = f.dive(at, quota/4, a)
+		}
+	}
+	return err
 }
 
 // shorten keeps the open levels few, so that memory does not grow with the events.
-func (f *Follower) shorten() error {
-	for len(f.levels)-1 > f.budgets.Levels {
-		quota := math.MaxInt
-		if f.abandoned { // nothing can be proved any more, but a small level is still worth keeping whole
-			quota = 16
-		}
-		if err := f.expand(0, quota, f.system.effort(), f.budgets.Effort); err != nil {
-			return err
-		}
-		f.forgetFirst()
+func (f *Follower) shorten() (err error) {
+	for err == nil && len(f.levels)-1 > f.budgets.Levels {
+		err = f.closeFirst()
 	}
-	return nil
+	return err
+}
+
+// closeFirst finishes the first level, or abandons it.
+func (f *Follower) closeFirst() error {
+	quota := math.MaxInt
+	if f.abandoned { // nothing can be proved any more, but a small level is still worth keeping whole
+		quota = 16
+	}
+	err := f.expand(0, quota, allowance{f.budgets.States, f.system.effort(), f.budgets.Effort})
+	f.forgetFirst()
+	return err
 }
 
 func (f *Follower) forgetFinished() {

@@ -129,6 +129,19 @@ func someBudgets(r *rand.Rand) []Budgets {
 	return []Budgets{DefaultBudgets(math.MaxInt32), lazy, short, tight}
 }
 
+// Each level is within the budgets, though all of them together are not.
+func TestProvesADepartureAfterManyOpenLevels(t *testing.T) {
+	const text = "P(n) = a.P(0) + if n < 100 then tau.P(n + 1);"
+	for _, budgets := range []Budgets{{States: 300, Levels: 256, Effort: math.MaxInt}, {States: 1 << 20, Levels: 256, Effort: 1 << 16}} {
+		f := New(unfold(t, text, "P(0)").system(), budgets)
+		for i, label := range append(slices.Repeat([]string{"a"}, 200), "b") {
+			if refusal, err := f.Follow(t.Context(), Event{label, lts.ParseAction(label)}); err != nil || (refusal != nil) != (label == "b") {
+				t.Fatalf("%+v, event %d: got %v and %v", budgets, i+1, refusal, err)
+			}
+		}
+	}
+}
+
 func TestAgreesWithWeakTraces(t *testing.T) {
 	var o outcomes
 	for seed := range 300 {
@@ -155,10 +168,12 @@ func TestAgreesWithWeakTraces(t *testing.T) {
 
 func TestFindsRunsAmongEndlessSilentSteps(t *testing.T) {
 	const text = `Up(n) = tau.Up(n + 1) + keep.Kept(n) + b.Up(n); Kept(n) = b.Kept(n) + 'say(n).Up(0);
-		Spawn = tau.(Spawn | job.0);`
+		Spawn = tau.(Spawn | job.0);
+		Wide = (Count(0) | par i in 1..40 . tau.'done.0) \ {done}; Count(n) = done.Count(n + 1) + if n == 40 then 'all.Up(0);`
 	budgets := Budgets{States: 1 << 20, Levels: 16, Patience: 100, Effort: 1 << 20}
 	for process, log := range map[string][]string{
 		"Up(0)": {"b", "b", "keep", "b", "b", "b", "'say(300)", "keep", "'say(7)"},
+		"Wide":  {"'all"},
 		"Spawn": slices.Repeat([]string{"job"}, 40),
 	} {
 		f := New(unfold(t, text, process).system(), budgets)
