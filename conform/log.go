@@ -19,6 +19,8 @@ import (
 type LineError struct {
 	Log  string
 	Line int
+	// Text is the whole line, or "" if it could not be read.
+	Text string
 	Err  error
 }
 
@@ -38,12 +40,13 @@ func (c *Checker) FeedLog(ctx context.Context, name string, log io.Reader) error
 	lines.Split(splitLines(reader))
 	number := 1
 	for ; lines.Scan(); number++ {
-		label, isEvent := labelOf(lines.Text())
+		text := lines.Text()
+		label, isEvent := labelOf(text)
 		if !isEvent {
 			continue
 		}
 		if err := c.Feed(ctx, label); err != nil {
-			return &LineError{name, number, err}
+			return &LineError{name, number, text, err}
 		}
 	}
 	err := lines.Err()
@@ -51,7 +54,7 @@ func (c *Checker) FeedLog(ctx context.Context, name string, log io.Reader) error
 		err = fmt.Errorf("the line is longer than the limit of %d MiB", source.MaxSize>>20)
 	}
 	if err != nil {
-		return &LineError{name, number, err}
+		return &LineError{name, number, "", err}
 	}
 	return nil
 }
@@ -93,12 +96,16 @@ func splitLines(reader *failingReader) bufio.SplitFunc {
 // labelOf gives the label of a line, if it has one.
 func labelOf(line string) (label string, isEvent bool) {
 	line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")) // logs that were joined may each have had the mark
-	label = strings.TrimSpace(withoutComment(line))
-	if rest, isQuoted := strings.CutPrefix(label, `"`); isQuoted && strings.HasSuffix(rest, `"`) {
-		return rest[:len(rest)-1], true
+	if !isQuoted(line) { // as in an .aut file, such a label may have any quotes within it
+		line = strings.TrimSpace(withoutComment(line))
 	}
-	return label, label != ""
+	if isQuoted(line) {
+		return line[1 : len(line)-1], true
+	}
+	return line, line != ""
 }
+
+func isQuoted(text string) bool { return len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' }
 
 // withoutComment cuts a line at a # that is outside strings, and is not part of a name, as it may be in another tool's file.
 func withoutComment(line string) string {

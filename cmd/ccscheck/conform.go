@@ -136,8 +136,9 @@ func logName(name string) string {
 // judgeLog notes and prints how the check of a log ended, and completes its report.
 func (a *app) judgeLog(r logReport, err error) logReport {
 	place := diag.Printable(logName(r.Log))
-	if at, ok := errors.AsType[*conform.LineError](err); ok {
-		r.Line, err = at.Line, at.Err
+	at, hasLine := errors.AsType[*conform.LineError](err)
+	if hasLine {
+		r.Line = at.Line
 		place += fmt.Sprintf(":%d", at.Line)
 	}
 	var verdict string
@@ -162,9 +163,9 @@ func (a *app) judgeLog(r logReport, err error) logReport {
 		r.Error = diag.Line(err)
 		a.fail(fault)
 		a.Warnf("  while following %s", place)
-	case r.Line > 0:
-		r.Error = diag.Printable(err.Error())
-		a.fail(&diag.Error{Place: diag.Place{File: logName(r.Log), Line: r.Line, Column: 1}, Message: err.Error()})
+	case hasLine && at.Text != "":
+		r.Error = diag.Line(err)
+		a.fail(&diag.Error{Place: diag.Place{File: at.Log, Line: at.Line, Column: 1, Text: at.Text}, Message: at.Err.Error()})
 	default:
 		r.Error = diag.Line(err)
 		a.fail(err)
