@@ -15,11 +15,16 @@ type Error struct {
 	// Trace holds the actions that lead to a fault found while exploring.
 	// It is nil for a fault found earlier, and empty for one in the initial state.
 	Trace []string
+
+	offset int
 }
+
+// OffsetOf gives that of the error's place in its file, if it was made from a [Pos]. Otherwise it gives 0.
+func OffsetOf(e *Error) int { return e.offset }
 
 // Errorf makes an error at pos.
 func Errorf(pos Pos, format string, args ...any) *Error {
-	return &Error{Place: pos.Place(), Message: fmt.Sprintf(format, args...)}
+	return &Error{Place: pos.Place(), Message: fmt.Sprintf(format, args...), offset: pos.Original().Offset}
 }
 
 // RunawayErrorf is [Errorf] for a recursion that takes no step and does not end, or not soon enough.
@@ -32,7 +37,7 @@ func RunawayErrorf(pos Pos, format string, args ...any) *Error {
 
 // Also adds a related place and returns e.
 func (e *Error) Also(pos Pos, message string) *Error {
-	e.Related = append(e.Related, &Error{Place: pos.Place(), Message: message})
+	e.Related = append(e.Related, Errorf(pos, "%s", message))
 	return e
 }
 

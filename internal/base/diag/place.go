@@ -56,7 +56,7 @@ func (s *Source) survey() {
 
 // Place finds the line and column of p. For a position in a [Translation], it gives the place in the original.
 func (p Pos) Place() Place {
-	if p = p.original(); p.Source == nil {
+	if p = p.Original(); p.Source == nil {
 		return Place{}
 	}
 	s := p.Source

@@ -61,8 +61,8 @@ func (t *Translation) Source(name string) *Source {
 	return &Source{Name: name, Text: t.String(), marks: t.marks}
 }
 
-// original follows p back to a source that is not a translation.
-func (p Pos) original() Pos {
+// Original follows p back to a source that is not a translation.
+func (p Pos) Original() Pos {
 	for p.Source != nil && len(p.Source.marks) > 0 {
 		marks := p.Source.marks
 		m := marks[max(0, sort.Search(len(marks), func(i int) bool { return int(marks[i].offset) > p.Offset })-1)]

@@ -105,13 +105,16 @@ func (s *Stream) Next() Token {
 	}
 	s.advance()
 	s.tokens++
-	if s.tokens > MaxTokens {
+	if s.IsTooLong() {
 		s.stop(TooLong(s.Pos()))
 	} else if err := s.poll.Spend(8); err != nil {
 		s.stop(err)
 	}
 	return left
 }
+
+// IsTooLong reports whether the stream has gone past [MaxTokens].
+func (s *Stream) IsTooLong() bool { return s.tokens > MaxTokens }
 
 // Is reports whether the token is one of some words or signs.
 func (s *Stream) Is(texts ...string) bool { return slices.Contains(texts, s.Token.Text) }

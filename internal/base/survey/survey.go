@@ -2,12 +2,16 @@
 // what each name stands for, and all its faults. Package editor answers questions from that, whatever the language.
 package survey
 
-import "ccscheck/internal/base/diag"
+import (
+	"sort"
+
+	"ccscheck/internal/base/diag"
+)
 
 // A Kind is what a token is, or what a name stands for.
 type Kind uint8
 
-// The kinds of token. A Name is one that has not been resolved.
+// The kinds of token. That of a name is Name, or Channel if the lexer can tell.
 const (
 	Sign Kind = iota
 	Keyword
@@ -67,6 +71,8 @@ type Mention struct {
 	Pos diag.Pos
 	Symbol
 	Defines bool
+	// Guessed says that it is from [Model.Guess].
+	Guessed bool
 }
 
 // A Token is a piece of a file. Comments lie between tokens.
@@ -84,19 +90,23 @@ type Statement struct {
 	Title string
 	// Imported is the file that an import names, if that could be read.
 	Imported *File
-	// A Broken statement does not parse. Its text from Unread on was passed over.
+	// A Broken statement does not parse.
 	Broken bool
-	Unread int
 }
 
-// A File is one text of a model. That of another tool has only its source.
+// A File is one text of a model.
 type File struct {
 	Source     *diag.Source
 	Tokens     []Token
 	Statements []Statement
 	// Faults are those of syntax.
 	Faults []*diag.Error
+	// Unread has the text that was passed over because of them.
+	Unread []Span
 }
+
+// A Span is the bytes from Start up to End.
+type Span struct{ Start, End int }
 
 // MaxFaults bounds the faults of syntax in a file. The text after the last is passed over.
 const MaxFaults = 100
@@ -120,6 +130,39 @@ type Offer struct {
 	// Kinds are those of the names that the whole model shares.
 	Kinds []Kind
 	// Locals are the other names that are in scope.
-	Locals   []Symbol
+	Locals []Symbol
+	// Scoped says that the resolver came to the place, or that no local can stand there. Otherwise Locals is not known.
+	Scoped   bool
 	Keywords []string
+}
+
+// Mention adds one, unless its name is _, which stands for nothing.
+func (m *Model) Mention(pos diag.Pos, symbol Symbol, defines bool) {
+	if symbol.Name != "_" {
+		m.Mentions = append(m.Mentions, Mention{Pos: pos, Symbol: symbol, Defines: defines})
+	}
+}
+
+// FileOf gives the file of a source, or nil.
+func (m *Model) FileOf(source *diag.Source) *File {
+	for _, f := range m.Files {
+		if f.Source == source {
+			return f
+		}
+	}
+	return nil
+}
+
+// StatementAt gives the last statement that starts at or before an offset, or nil.
+func (f *File) StatementAt(offset int) *Statement {
+	after := sort.Search(len(f.Statements), func(i int) bool { return f.Statements[i].Start > offset })
+	if after == 0 {
+		return nil
+	}
+	return &f.Statements[after-1]
+}
+
+// TokenFrom gives the index of the first token that ends after an offset.
+func (f *File) TokenFrom(offset int) int {
+	return sort.Search(len(f.Tokens), func(i int) bool { return f.Tokens[i].End > offset })
 }

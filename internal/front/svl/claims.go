@@ -74,7 +74,7 @@ func (r *resolver) claim(c *claim, fixed []Constant) *Claim {
 	var at place
 	for _, setting := range fixed {
 		if _, isConstant := r.values[setting.Text]; !isConstant {
-			at.locals = &scope{name: setting.Text, number: setting.Value, used: c.used, outer: at.locals}
+			at.locals = &scope{name: setting.Text, pos: setting.Pos, number: setting.Value, used: c.used, outer: at.locals}
 			resolved.Settings = append(resolved.Settings, setting)
 		}
 	}
@@ -222,10 +222,12 @@ func (r *resolver) sighting(e *expr, at place, marks bool) Sighting {
 		among = r.instances(e.args[0].Name, e.args[1:], at)
 	}
 	if marks && (e.Text == Overflow || e.Text == Error) {
+		r.surveying.mentionSignal(e.Name, false)
 		return Sighting{Signal: e.Text, From: among}
 	}
 	s.From = slices.DeleteFunc(among, func(i *Instance) bool { return !r.signalsOf(i.Thread.Body)[e.Text] })
 	if len(s.From) > 0 || r.Main != nil && r.signalsOf(r.Main)[e.Text] {
+		r.surveying.mentionSignal(e.Name, false)
 		return s
 	}
 	known := map[string]bool{}
@@ -241,7 +243,11 @@ func (r *resolver) sighting(e *expr, at place, marks bool) Sighting {
 	if known[e.Text] {
 		r.fail(e.Pos, "that thread has no sig(%s)", e.Text)
 	}
-	r.fail(e.Pos, "no thread has sig(%s)%s", e.Text, hint)
+	if fault := diag.Errorf(e.Pos, "no thread has sig(%s)%s", e.Text, hint); r.surveying.isInCode(e.Text) {
+		r.stop(fault)
+	} else {
+		r.stopSurely(fault)
+	}
 	return s
 }
 
@@ -252,6 +258,7 @@ func (r *resolver) context(e *expr, at place) *Context {
 		return nil
 	}
 	declared := r.file.contexts[index]
+	r.surveying.mentionDeclared(e.Name)
 	if len(e.args) != len(declared.params) {
 		r.fail(e.Pos, "%s takes %s, and has %d", e.Text, diag.Count(len(declared.params), "argument"), len(e.args))
 		return nil

@@ -12,6 +12,7 @@ import (
 
 type parser struct {
 	*parsing.Stream
+	*recovering // nil, but for a survey
 }
 
 var (
@@ -28,6 +29,9 @@ func (p *parser) name(what string) Name {
 		p.Unexpected(what)
 	}
 	pos := p.Pos()
+	if p.recovering != nil {
+		p.named[pos.Offset] = true
+	}
 	return Name{p.Next().Text, pos}
 }
 
@@ -58,11 +62,14 @@ func (p *parser) statements(closers ...string) *stmt {
 		if p.Accept(";") {
 			continue
 		}
-		start := p.Token.Offset
+		start := p.Token
 		s.body = append(s.body, p.statement())
-		if !p.Accept(";") && !p.Is(closers...) && !p.mayOmitSemicolon(start) {
+		if !p.Accept(";") && !p.Is(closers...) && !p.mayOmitSemicolon(start.Offset) {
 			p.refuseHabit()
 			p.Expect(closers[0], ";")
+		}
+		if closers[0] == "}" && p.recoverInBlock(start) {
+			s.body[len(s.body)-1] = &stmt{pos: diag.Pos{Source: p.Source, Offset: start.Offset}, kind: Seq}
 		}
 	}
 	return s

@@ -14,15 +14,19 @@ import (
 )
 
 func parse(ctx context.Context, source *diag.Source) (*file, error) {
-	p, f := &parser{parsing.NewStream(ctx, source, scan)}, &file{source: source}
+	p, f := &parser{Stream: parsing.NewStream(ctx, source, scan)}, &file{source: source}
 	for p.Token.Kind != parsing.End {
 		start := p.Token.Offset
 		p.declaration(f)
-		if !p.Accept(";") && p.Token.Kind != parsing.End && !p.Is(topWords...) && !p.mayOmitSemicolon(start) {
-			p.Unexpected(`";"`, "fairly", "dirty", "wraps")
-		}
+		p.endDeclaration(start)
 	}
 	return f, p.Err
+}
+
+func (p *parser) endDeclaration(start int) {
+	if !p.Accept(";") && p.Token.Kind != parsing.End && !p.Is(topWords...) && !p.mayOmitSemicolon(start) {
+		p.Unexpected(`";"`, "fairly", "dirty", "wraps")
+	}
 }
 
 func (p *parser) declaration(f *file) {

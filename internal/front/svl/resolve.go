@@ -41,6 +41,7 @@ type loader struct {
 	poll        *limit.Poller
 	size, depth int
 	err         error
+	surveying   *surveying // nil unless the file is read by [Survey]
 }
 
 type declared struct {
@@ -64,10 +65,7 @@ func Load(ctx context.Context, source *diag.Source, opts Options) (*File, error)
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{
-		file: f, declared: map[string]declared{}, values: map[string]constant{}, macros: map[string]*macro{},
-		programs: map[string]*resolver{}, poll: limit.NewPoller(ctx),
-	}
+	l := newLoader(ctx, f)
 	l.declareAll()
 	l.give(ctx, opts)
 	result := &File{Source: source, Program: l.program(nil, nil).Program}
@@ -79,6 +77,13 @@ func Load(ctx context.Context, source *diag.Source, opts Options) (*File, error)
 		return nil, l.err
 	}
 	return result, nil
+}
+
+func newLoader(ctx context.Context, f *file) *loader {
+	return &loader{
+		file: f, declared: map[string]declared{}, values: map[string]constant{}, macros: map[string]*macro{},
+		programs: map[string]*resolver{}, poll: limit.NewPoller(ctx),
+	}
 }
 
 func (l *loader) stop(err error) {
@@ -100,7 +105,8 @@ func (l *loader) declareAll() {
 			if earlier.Offset > later.Offset {
 				earlier, later = later, earlier
 			}
-			l.err = diag.Errorf(later, "%s is declared twice", name.Text).Also(earlier, "it was first declared here")
+			l.stopSurely(diag.Errorf(later, "%s is declared twice", name.Text).Also(earlier, "it was first declared here"))
+			l.settle(inDeclarations)
 		}
 		l.declared[name.Text] = declared{name.Pos, sort}
 	}
@@ -127,13 +133,14 @@ func (l *loader) declareAll() {
 	}
 	if f.program != nil && len(f.threads) > 0 {
 		l.fail(f.threads[0].Pos, "a file has threads or a program, not both")
+		l.settle(inDeclarations)
 	}
 }
 
 // give reads what the options add to the file.
 func (l *loader) give(ctx context.Context, opts Options) {
 	read := func(name, text string, production func(*parser)) {
-		p := &parser{parsing.NewStream(ctx, &diag.Source{Name: name, Text: text}, scan)}
+		p := &parser{Stream: parsing.NewStream(ctx, &diag.Source{Name: name, Text: text}, scan)}
 		if production(p); p.Token.Kind != parsing.End {
 			p.Unexpected("no more")
 		}
@@ -188,6 +195,7 @@ func (l *loader) program(fixed []Constant, delays []delay) *resolver {
 	for _, c := range l.file.constants {
 		value, _ := r.constant(c.Name)
 		r.Constants, l.size = append(r.Constants, Constant{c.Name, value}), l.size+1
+		l.settle(inDeclarations)
 	}
 	var order []string
 	for _, d := range delays {
@@ -208,6 +216,9 @@ func (r *resolver) resolve(delays []delay) {
 		if cells += len(v.Initial); cells > maxCells {
 			r.fail(d.Pos, "the shared variables have more than the limit of 10,000 elements")
 		}
+		if cells <= maxCells {
+			r.settle(inDeclarations)
+		}
 		if r.err != nil {
 			return
 		}
@@ -218,6 +229,7 @@ func (r *resolver) resolve(delays []delay) {
 		for _, name := range o.watched {
 			if resolved.Watched = append(resolved.Watched, r.shared[name.Text]); r.shared[name.Text] == nil {
 				r.unknown(name, "a shared variable", place{})
+				r.settle(inCode)
 			}
 		}
 		r.Overseers = append(r.Overseers, resolved)
@@ -233,12 +245,14 @@ func (r *resolver) resolve(delays []delay) {
 		r.Main = r.code(r.file.program, place{})
 	}
 	r.resolveDelays(delays)
+	r.settle(inClaims)
 	if r.err != nil {
 		return
 	}
 	grouped := map[string]bool{}
 	for _, g := range r.file.groups {
 		r.Groups = append(r.Groups, r.group(g, grouped))
+		r.settle(inClaims)
 	}
 	// Groups change no verdict, so a claim's setting may leave out a thread that they name.
 	if _, misfit := errors.AsType[*diag.Error](r.err); misfit && len(r.programs) > 1 {
@@ -285,7 +299,7 @@ func (r *resolver) each(binders []binder, at place, values []int64, visit func(p
 	}
 	for _, value := range r.valuesOf(binders[0], at) {
 		if r.enter(binders[0].Pos) {
-			r.each(binders[1:], place{locals: &scope{name: binders[0].Text, number: value, outer: at.locals}}, append(values, value), visit)
+			r.each(binders[1:], place{locals: &scope{name: binders[0].Text, pos: binders[0].Pos, number: value, outer: at.locals}}, append(values, value), visit)
 		}
 		r.leave()
 	}
@@ -309,6 +323,7 @@ func (r *resolver) thread(t *thread) {
 			r.fail(t.Pos, "there are more than the limit of 1,000 threads")
 		}
 	})
+	r.settle(inCode)
 	var at place
 	for i, b := range t.params {
 		v := &Variable{Name: b.Name, Parameter: true}
@@ -319,7 +334,7 @@ func (r *resolver) thread(t *thread) {
 				v.Values = &Range{min(v.Values.Low, arg), max(v.Values.High, arg)}
 			}
 		}
-		resolved.Params, at.locals = append(resolved.Params, v), &scope{name: b.Text, variable: v, outer: at.locals}
+		resolved.Params, at.locals = append(resolved.Params, v), &scope{name: b.Text, pos: b.Pos, variable: v, outer: at.locals}
 	}
 	resolved.Body, r.Threads = r.code(t.body, at), append(r.Threads, resolved)
 }
@@ -327,6 +342,7 @@ func (r *resolver) thread(t *thread) {
 // cells gives the cell that a reference names, or all those of an array.
 func (r *resolver) cells(e *expr, at place) []Cell {
 	v := r.shared[e.Text]
+	r.surveying.mentionDeclared(e.Name)
 	switch {
 	case v == nil:
 		r.unknown(e.Name, "a shared variable", at)
@@ -352,6 +368,7 @@ func (r *resolver) instances(name Name, args []*expr, at place) (found []*Instan
 		r.unknown(name, "a thread", at)
 		return nil
 	}
+	r.surveying.mentionDeclared(name)
 	wanted := &Instance{Thread: r.Threads[index]}
 	for _, arg := range args {
 		wanted.Args = append(wanted.Args, r.number(arg, at))

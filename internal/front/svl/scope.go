@@ -21,6 +21,7 @@ const maxNames = 1000
 // A scope is a list of names, innermost first. Each is a variable, a number, or the argument of a macro.
 type scope struct {
 	name     string
+	pos      diag.Pos // of its binder
 	variable *Variable
 	number   int64
 	argument *expr
@@ -32,7 +33,7 @@ type scope struct {
 
 // extend puts a name in front of a scope. What says, for a refusal, what the scope holds.
 func (r *resolver) extend(outer *scope, name Name, s scope, what string) *scope {
-	if s.name, s.outer, s.size = name.Text, outer, 1; outer != nil {
+	if s.name, s.pos, s.outer, s.size = name.Text, name.Pos, outer, 1; outer != nil {
 		s.size += outer.size
 	}
 	if s.size > maxNames {
@@ -72,12 +73,17 @@ func (r *resolver) names(at place) iter.Seq[string] {
 
 // unknown refuses a name that is not of the wanted sort.
 func (r *resolver) unknown(name Name, wanted string, at place) {
-	if d, ok := r.declared[name.Text]; ok {
+	d, isDeclared := r.declared[name.Text]
+	switch advice := habits[name.Text]; {
+	case r.err != nil:
+	case isDeclared:
 		r.fail(name.Pos, "%s is %s; wanted %s", name.Text, d.sort, wanted)
-	} else if text := habits[name.Text]; text != "" && diag.Nearest(name.Text, r.names(at)) == "" {
-		r.fail(name.Pos, "unknown name %s; %s", name.Text, text)
-	} else if r.err == nil {
-		r.fail(name.Pos, "unknown name %s; wanted %s%s", name.Text, wanted, diag.Suggest(name.Text, r.names(at)))
+	case !r.suggests():
+		r.stopSurely(diag.Errorf(name.Pos, "unknown name %s; wanted %s", name.Text, wanted))
+	case advice != "" && diag.Nearest(name.Text, r.names(at)) == "":
+		r.stopSurely(diag.Errorf(name.Pos, "unknown name %s; %s", name.Text, advice))
+	default:
+		r.stopSurely(diag.Errorf(name.Pos, "unknown name %s; wanted %s%s", name.Text, wanted, diag.Suggest(name.Text, r.names(at))))
 	}
 }
 
@@ -120,6 +126,7 @@ func (r *resolver) expr(e *expr, at place) *Expr {
 		} else if len(e.args) > parsing.MaxNesting {
 			r.stop(parsing.TooDeep(e.Pos))
 		} else {
+			r.surveying.mentionFunction(e.Name)
 			args := r.exprs(e.args, at)
 			for result, args = args[0], args[1:]; len(args) > 0; args = args[1:] {
 				result = Compose(e.Pos, op, result, args[0])
@@ -145,14 +152,18 @@ func (r *resolver) exprs(list []*expr, at place) []*Expr {
 // meaning finds what a name stands for. It follows a parameter whose argument is itself a name, which may be an array's.
 func (r *resolver) meaning(name Name, at place) (Name, *scope) {
 	for s := at.params.find(name.Text); s != nil; s = at.params.find(name.Text) {
+		r.surveying.mentionBound(name, s)
 		if s.argument.form != nameForm {
 			return name, s
 		}
 		name, at = s.argument.Name, s.caller
 	}
 	if s := at.locals.find(name.Text); s != nil {
+		r.surveying.mentionBound(name, s)
 		return name, s
-	} else if value, ok := r.constant(name); ok {
+	}
+	r.surveying.mentionDeclared(name)
+	if value, ok := r.constant(name); ok {
 		return name, &scope{number: value}
 	} else if v := r.shared[name.Text]; v != nil {
 		return name, &scope{variable: v}
@@ -234,9 +245,11 @@ func (r *resolver) stmt(s *stmt, at *place) *Stmt {
 	if !r.enter(s.pos) {
 		return &Stmt{}
 	}
+	r.surveying.offerScope(s, *at)
 	switch s.kind {
 	case useKind:
 		result.Kind, result.Body = Seq, []*Stmt{r.use(s.expr, *at)}
+		r.settle(inCode)
 		if inner := result.Body[0]; inner.Label == "" || result.Label == "" {
 			inner.Label += result.Label
 			return inner
@@ -246,6 +259,7 @@ func (r *resolver) stmt(s *stmt, at *place) *Stmt {
 		result.Kind = Seq
 		for _, d := range s.declared {
 			result.Body = append(result.Body, r.declare(d, at)...)
+			r.settle(inCode)
 		}
 		return result
 	case Assign:
@@ -260,8 +274,10 @@ func (r *resolver) stmt(s *stmt, at *place) *Stmt {
 		}
 	default:
 	}
+	r.settle(inCode)
 	if s.expr != nil {
 		result.Expr = r.expr(s.expr, *at)
+		r.settle(inCode)
 	}
 	inner := *at
 	for _, part := range s.body {
@@ -276,6 +292,7 @@ func (r *resolver) stmt(s *stmt, at *place) *Stmt {
 func (r *resolver) declare(d *declaration, at *place) []*Stmt {
 	if at.params.find(d.Text) != nil {
 		r.fail(d.Pos, "%s is a parameter of this macro; give the local another name", d.Text)
+		r.settle(inCode)
 	}
 	if r.err != nil {
 		return nil
@@ -297,6 +314,7 @@ func (r *resolver) declare(d *declaration, at *place) []*Stmt {
 
 func (r *resolver) signal(name Name, at place) string {
 	for s := at.params.find(name.Text); s != nil; s = at.params.find(name.Text) {
+		r.surveying.mentionBound(name, s)
 		if s.argument.form != nameForm {
 			r.fail(s.argument.Pos, "wanted the name of a signal")
 		}
@@ -308,6 +326,8 @@ func (r *resolver) signal(name Name, at place) string {
 		r.fail(name.Pos, "the signal %s has a meaning of its own; choose another name", name.Text)
 	case name.Text[0] < 'a' || name.Text[0] > 'z':
 		r.fail(name.Pos, "the name of a signal starts with a lower-case letter")
+	default:
+		r.surveying.mentionSignal(name, true)
 	}
 	return name.Text
 }
@@ -315,6 +335,7 @@ func (r *resolver) signal(name Name, at place) string {
 // use expands a macro, or a parameter that stands for statements. Those see the locals of the place where they are used.
 func (r *resolver) use(e *expr, at place) *Stmt {
 	if s := at.params.find(e.Text); s != nil && e.form == nameForm {
+		r.surveying.mentionBound(e.Name, s)
 		at.params, at.within = s.caller.params, s.caller.within
 		if s.argument.form == stmtForm {
 			return r.code(s.argument.stmt, at)
@@ -322,11 +343,12 @@ func (r *resolver) use(e *expr, at place) *Stmt {
 		return r.code(&stmt{pos: s.argument.Pos, kind: useKind, expr: s.argument}, at)
 	}
 	m := r.macros[e.Text]
+	r.surveying.mentionDeclared(e.Name)
 	switch {
 	case e.form != nameForm && e.form != callForm:
 		r.fail(e.Pos, "found an expression, wanted a statement")
-	case m == nil && r.declared[e.Text].sort == "" && diag.Nearest(e.Text, maps.Keys(r.macros)) == "" && meantStatement(e.Text) != "":
-		r.fail(e.Pos, "unknown name %s%s", e.Text, meantStatement(e.Text))
+	case m == nil && r.declared[e.Text].sort == "" && r.suggests() && diag.Nearest(e.Text, maps.Keys(r.macros)) == "" && meantStatement(e.Text) != "":
+		r.stopSurely(diag.Errorf(e.Pos, "unknown name %s%s", e.Text, meantStatement(e.Text)))
 	case m == nil:
 		r.unknown(e.Name, `a macro, or ":=" after it`, at)
 	case len(e.args) != len(m.params):

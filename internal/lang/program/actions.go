@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/survey"
 	"ccscheck/internal/lang/syntax"
 	"ccscheck/internal/lang/value"
 	"ccscheck/lts"
@@ -205,6 +206,7 @@ func (w *walker) members(list []*syntax.Member) *ActionSet {
 			if written.Output != nil {
 				action = written.Output
 			}
+			w.mentionShared(action.Port.Channel.Pos, survey.Channel, action.Port.Channel.Text)
 			m.pattern = Pattern{Output: written.Output != nil, Channel: action.Port.Channel.Text}
 			m.indices, m.values = w.wildcards(action.Port.Indices), w.wildcards(action.Values)
 		}
@@ -228,10 +230,14 @@ func (u *unit) noteNamed(m *syntax.Member) {
 
 func (w *walker) setName(m *member, name *syntax.Name) {
 	w.note(name.Text)
+	w.offerSets(name.Pos)
 	if index, ok := w.formulas.params[name.Text]; ok {
 		m.isParam, m.param = true, index
+		w.mention(name.Pos, w.paramSymbol(index))
 		w.useParam(index, name, setParam)
-	} else if m.named = w.sets[name.Text]; m.named == nil {
+	} else if m.named = w.sets[name.Text]; m.named != nil {
+		w.mentionShared(name.Pos, survey.Set, name.Text)
+	} else {
 		hint := w.suggest(name.Text, keysOf(w.sets, w.formulas.params))
 		if w.data[name.Text] != nil {
 			hint = "; it names data, and an action set is declared with `set`"

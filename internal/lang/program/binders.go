@@ -44,7 +44,7 @@ func (w *walker) binder(p *syntax.Pattern, over *syntax.Expr) (binderNode, []*va
 	n := binderNode{over: w.tree(over), binding: b}
 	if isVariable(p) {
 		w.warnOfSymbol(p.Name)
-		b.variables = []*variable{w.bind(p.Name)}
+		b.variables = []*variable{w.bind(p.Name, false)}
 		n.Slot = b.variables[0].slot
 	} else {
 		n.Slot = w.scope.slots

@@ -104,7 +104,7 @@ func (l *loader) defineBlock(block []equation) {
 				"nest nu and mu to say which is the outer one", first.Name, e.Name).Also(pos, "this is the equation of "+first.Name))
 			return
 		}
-		bound := &boundFixpoint{Fixpoint: fix}
+		bound := &boundFixpoint{Fixpoint: fix, isEquation: true}
 		if len(block) > 1 {
 			bound.member = []Expr{Literal(e.prop.Pos, value.Small(int64(i)))}
 			e.prop.Body = &Use{Pos: e.prop.Pos, Prop: whole, Data: bound.member}

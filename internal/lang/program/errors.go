@@ -14,7 +14,9 @@ import (
 // maxFaults is how many faults one run reports.
 const maxFaults = 10
 
-func (p *Program) full() bool { return len(p.faults) >= maxFaults || p.stop != nil }
+func (p *Program) full() bool {
+	return len(p.faults) >= maxFaults && p.surveying == nil || p.stop != nil
+}
 
 // halted counts some work, and reports whether there is no use in resolving further.
 func (p *Program) halted(work int) bool {
@@ -46,7 +48,7 @@ func (w *walker) errorf(at syntax.Position, format string, args ...any) *node {
 }
 
 func (w *walker) suggest(name string, known iter.Seq[string]) string {
-	if w.full() {
+	if w.full() || len(w.faults) >= maxFaults {
 		return ""
 	}
 	madeUp := func(other string) bool { return slices.Contains(w.unit.Source.MadeUp, other) }

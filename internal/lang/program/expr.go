@@ -8,6 +8,7 @@ import (
 
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/parsing"
+	"ccscheck/internal/base/survey"
 	"ccscheck/internal/lang/syntax"
 	"ccscheck/internal/lang/value"
 )
@@ -259,15 +260,18 @@ func (w *walker) name(p *syntax.Primary) *node {
 	if p.Name == "_" {
 		return w.errorf(p.Pos, "_ matches any value in a pattern, a modality or a set, and has no value of its own")
 	}
+	w.offerVariables(p.Pos)
 	if v := w.variables[p.Name]; v != nil {
-		w.unit.uses[p.Pos.Offset] = v
+		w.refer(p.Pos, v)
 		return w.variable(pos, v)
 	}
 	if l := w.unit.locals[p.Name]; l != nil {
 		l.used = true
+		w.mention(p.Pos, w.unit.local(survey.Variable, p.Name, l.offset))
 		w.unit.shown[p.Pos.Offset] = w.heap.Text(l.value)
 		return w.literal(pos, l.value)
 	}
+	w.mentionDatum(p.Pos, p.Name)
 	switch d := w.data[p.Name]; {
 	case d == nil && w.openSymbols:
 		return w.literal(pos, w.newSymbol(p.Name, pos))
@@ -312,16 +316,19 @@ func (w *walker) call(p *syntax.Primary, wild bool) *node {
 	w.note(p.Name)
 	switch {
 	case c != nil:
+		w.mentionDatum(p.Pos, p.Name)
 		n.op, n.constructor = opConstruct, c
 		n.cost += buildCost
 		return n
 	case d != nil && d.function != nil:
+		w.mentionDatum(p.Pos, p.Name)
 		w.arity(p.Pos, "function "+p.Name, "argument", d.function.params, len(n.parts), d.pos)
 		n.op, n.function, n.oldest = opCall, d.function, neverClosed
 		n.mayBuild = true
 		n.cost += callCost
 		return n
 	case isBuiltin:
+		w.mention(p.Pos, survey.Symbol{Kind: survey.Function, Name: p.Name, Builtin: true})
 		if len(n.parts) < builtin.MinArgs || len(n.parts) > builtin.MaxArgs && p.Name != "update" {
 			w.arity(p.Pos, "function "+p.Name, "argument", builtin.MaxArgs, len(n.parts), diag.Pos{})
 		}

@@ -205,6 +205,7 @@ func (w *walker) fieldName(name *syntax.Ident) fieldName {
 	}
 	switch {
 	case f.uses != nil || parameters[f.name] && w.agent == nil:
+		w.mentionField(name, parameters[f.name] && w.agent == nil)
 	case len(parameters) > 0 && w.agent == nil:
 		f.unknown = true
 		w.errorf(name.Pos, "no constructor, and no agent after @, has a field %s%s", f.name, w.suggest(f.name, keysOf(w.fields, parameters)))

@@ -32,8 +32,8 @@ func (l *loader) open(from File, name string) (File, error) {
 	return result.file, result.err
 }
 
-// A survey gathers the outlines of a model's files.
-type survey struct {
+// A skimming gathers the outlines of a model's files.
+type skimming struct {
 	seen     map[string]bool // by identity
 	observed map[string]bool
 	// params is nil until it is known that some agent is observed.
@@ -42,7 +42,7 @@ type survey struct {
 
 // skimAll notes the fields of a model. It leaves faults to be found when its files are parsed.
 func (l *loader) skimAll(main File) error {
-	s := &survey{seen: map[string]bool{}, observed: map[string]bool{}}
+	s := &skimming{seen: map[string]bool{}, observed: map[string]bool{}}
 	if err := l.skim(main, 0, s); err != nil || len(s.observed) == 0 {
 		return err
 	}
@@ -56,8 +56,8 @@ func (l *loader) skimAll(main File) error {
 	return err
 }
 
-// skim surveys a file and those that it imports.
-func (l *loader) skim(file File, depth int, s *survey) error {
+// skim outlines a file and those that it imports.
+func (l *loader) skim(file File, depth int, s *skimming) error {
 	s.seen[file.Identity] = true
 	outline, err := syntax.Skim(l.ctx, file.Source, s.params != nil)
 	if err != nil {

@@ -57,6 +57,7 @@ type Program struct {
 	silentT     bool
 	aliases     map[string]string
 	loading     bool
+	surveying   *surveying // nil unless the model is read by [Survey]
 
 	// The state of one run of the resolver:
 	poll     *limit.Poller
@@ -246,6 +247,13 @@ func (l *loader) resolve() error {
 }
 
 func (l *loader) defineAll() error {
+	if err := l.runDefinitions(); err != nil {
+		return err
+	}
+	return l.takeFaults()
+}
+
+func (l *loader) runDefinitions() error {
 	if err := l.formBlocks(); err != nil {
 		return err
 	}
@@ -256,7 +264,7 @@ func (l *loader) defineAll() error {
 		define[i] = nil // frees its syntax tree
 	}
 	l.judgeSuspects()
-	return l.takeFaults()
+	return nil
 }
 
 func (l *loader) evaluateAll() (err error) {
@@ -304,7 +312,11 @@ func (l *loader) separate(c SeparateClaim) error {
 func (l *loader) parse(source *diag.Source) (*syntax.File, *unit, error) {
 	opts := l.parsing()
 	opts.Spent = l.tokens
-	tree, parsed, err := syntax.ParseFile(l.ctx, source, opts)
+	read := syntax.ParseFile
+	if l.surveying != nil {
+		read = l.surveying.parse
+	}
+	tree, parsed, err := read(l.ctx, source, opts)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -329,9 +341,16 @@ func (l *loader) declareFile(file File, depth int) error {
 
 func (l *loader) declare(file File, u *unit, tree *syntax.File, depth int) error {
 	for _, s := range tree.Statements {
+		if l.surveying != nil {
+			l.surveying.mentionDefinitions(u, s)
+		}
 		switch {
 		case l.halted(0):
 			return nil
+		case s.Import != nil && l.surveying != nil:
+			if err := l.surveyImport(file, u, s.Import, depth); err != nil {
+				return err
+			}
 		case s.Import != nil:
 			if err := l.declareImport(file, s.Import.Text(), u.Pos(s.Import.Pos), depth); err != nil {
 				return err
@@ -356,6 +375,8 @@ func (l *loader) declare(file File, u *unit, tree *syntax.File, depth int) error
 			l.declareProp(u, s.Prop)
 		case s.Agent != nil:
 			l.declareAgent(u, s.Agent)
+		case l.surveying != nil:
+			l.define = append(l.define, func() { l.surveyClaim(u, s.Claim, depth > 0) })
 		case depth > 0 || l.original != nil:
 		case s.Claim.Settings != nil || s.Claim.Untitled != nil:
 			l.define = append(l.define, func() { l.sweepings = append(l.sweepings, sweeping{len(l.Claims), u, s.Claim}) })

@@ -87,6 +87,7 @@ func (w *walker) namePattern(name *syntax.Ident, b *binding) matcher {
 		w.note("anything")
 		return func(*Machine, Env, value.Value) bool { return true }
 	case d != nil && d.isSymbol:
+		w.mentionDatum(name.Pos, name.Text)
 		return w.equalTo(w.literal(w.unit.Pos(name.Pos), d.constant.value))
 	case d != nil && d.constructor != nil:
 		w.constructorFor(name.Pos, name.Text, 0)
@@ -103,7 +104,7 @@ func (w *walker) patternVariable(name *syntax.Ident, b *binding) int {
 	if d := w.data[name.Text]; d != nil && d.settable {
 		w.warn(name.Pos, "%s is a new variable here, and hides the constant %[1]s; to match that constant, write =%[1]s", name.Text)
 	}
-	v := w.bind(name)
+	v := w.bind(name, false)
 	w.suspect(v, name)
 	b.variables, b.names = append(b.variables, v), append(b.names, name)
 	w.note("bind", v.slot)
@@ -166,6 +167,7 @@ func listMatcher(parts *partMatchers) matcher {
 
 func (w *walker) constructorPattern(p *syntax.Pattern, b *binding) matcher {
 	name := p.Name.Text
+	w.mentionDatum(p.Pos, name)
 	c := w.constructorFor(p.Pos, name, len(p.Fields))
 	switch d := w.data[name]; {
 	case c != nil:

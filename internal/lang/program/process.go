@@ -6,6 +6,7 @@ import (
 	"maps"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/survey"
 	"ccscheck/internal/lang/syntax"
 )
 
@@ -169,8 +170,8 @@ func (w *walker) receive(prefix *Prefix, received []*syntax.Variable) (all, inPa
 		w.note("receive")
 		if isVariable(p) {
 			w.warnOfSymbol(p.Name)
-			whole := &variable{name: v.Name, home: w.scope, slot: i}
-			w.unit.uses[p.Pos.Offset] = whole
+			whole := &variable{name: v.Name, home: w.scope, slot: i, offset: p.Pos.Offset}
+			w.refer(p.Pos, whole)
 			w.show(whole)
 			b.variables, b.names = append(b.variables, whole), append(b.names, p.Name)
 		} else {
@@ -187,6 +188,7 @@ func (w *walker) receive(prefix *Prefix, received []*syntax.Variable) (all, inPa
 
 func (w *walker) port(p *syntax.Port) Port {
 	w.note(p.Channel.Text)
+	w.mentionShared(p.Channel.Pos, survey.Channel, p.Channel.Text)
 	name := w.compile(constantNode(w.unit.Pos(p.Channel.Pos), w.stringConstant(p.Channel.Text)))
 	return Port{p.Channel.Text, name, w.exprs(p.Indices)}
 }
@@ -244,6 +246,7 @@ func (w *walker) callAgent(o *syntax.Operand) Proc {
 		w.errorf(o.Pos, "unknown agent %s%s", name, w.suggest(name, maps.Keys(w.agents)))
 		return Nil{}
 	}
+	w.mentionCall(o)
 	w.arity(o.Pos, "agent "+name, "argument", agent.Params, len(args), agent.pos)
 	return &Call{w.unit.Pos(o.Pos), &agent.Agent, args}
 }

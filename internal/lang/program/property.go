@@ -39,13 +39,15 @@ type boundFixpoint struct {
 	*Fixpoint
 	at polarity
 	// member is the hidden argument that picks an equation from a block.
-	member []Expr
+	member     []Expr
+	isEquation bool
 }
 
 type formulaScope struct {
-	property  *Property
-	params    map[string]int
-	fixpoints map[string]*boundFixpoint
+	property   *Property
+	params     map[string]int
+	paramNames []*syntax.Name
+	fixpoints  map[string]*boundFixpoint
 	polarity
 }
 
@@ -56,12 +58,13 @@ func (l *loader) declareProp(u *unit, p *syntax.Prop) {
 		prop.define, prop.busy = nil, true
 		w := l.newWalker(u)
 		w.bindAll(p.Data)
-		w.formulas.params = map[string]int{}
+		w.formulas.params, w.formulas.paramNames = map[string]int{}, p.Params
 		for i, name := range p.Params {
 			if first, ok := w.formulas.params[name.Text]; ok {
 				l.twice("parameter", name.Text, u.Pos(p.Params[first].Pos), u.Pos(name.Pos))
 			}
 			w.formulas.params[name.Text] = i
+			w.mention(name.Pos, w.paramSymbol(i))
 		}
 		w.property(prop, p.Body)
 		prop.busy = false
@@ -213,6 +216,7 @@ func (w *walker) fixpoint(f *syntax.Fixpoint) Formula {
 	}
 	shadowed := w.formulas.fixpoints[name]
 	w.formulas.fixpoints[name] = &boundFixpoint{Fixpoint: fix, at: w.formulas.polarity}
+	w.mentionFormula(f.Name)
 	fix.Body = w.formula(f.Body)
 	if w.formulas.fixpoints[name] = shadowed; shadowed == nil {
 		delete(w.formulas.fixpoints, name)
@@ -223,6 +227,7 @@ func (w *walker) fixpoint(f *syntax.Fixpoint) Formula {
 
 func (w *walker) use(u *syntax.Use) Formula {
 	name, at := u.Name.Text, u.Name.Pos
+	w.mentionFormula(u.Name)
 	if bound := w.formulas.fixpoints[name]; bound != nil {
 		w.arity(at, "variable "+name, "data argument", len(bound.Params)-len(bound.member), len(u.Data), bound.Pos)
 		w.arity(at, "variable "+name, "argument", 0, len(u.Args), bound.Pos)
@@ -287,6 +292,7 @@ func (w *walker) argument(p param, arg *syntax.Formula) Argument {
 	if p.kind == unusedParam && set != nil && set.Name != nil {
 		name := set.Name.Text
 		if _, isParam := w.formulas.params[name]; isParam || w.formulas.fixpoints[name] != nil || w.prop(w.unit, name) != nil && w.sets[name] != nil {
+			w.mentionFormula(set.Name)
 			return Argument{}
 		}
 		if w.sets[name] == nil {

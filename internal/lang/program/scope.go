@@ -17,12 +17,14 @@ import (
 const maxCaptures = 2_000_000
 
 type variable struct {
-	name    string
-	home    *scope
-	slot    int
-	age     int // how many variables its definition bound before it
-	shadows *variable
-	used    bool
+	name        string
+	home        *scope
+	slot        int
+	age         int // how many variables its definition bound before it
+	shadows     *variable
+	used        bool
+	isParameter bool
+	offset      int // of the name that binds it
 }
 
 type scope struct {
@@ -92,10 +94,10 @@ func (w *walker) note(form string, numbers ...int) {
 }
 
 // bind gives a new variable the next slot.
-func (w *walker) bind(name *syntax.Ident) *variable {
-	v := &variable{name: name.Text, home: w.scope, slot: w.scope.slots}
+func (w *walker) bind(name *syntax.Ident, isParameter bool) *variable {
+	v := &variable{name: name.Text, home: w.scope, slot: w.scope.slots, isParameter: isParameter, offset: name.Pos.Offset}
 	w.scope.slots++
-	w.unit.uses[name.Pos.Offset] = v
+	w.refer(name.Pos, v)
 	w.show(v)
 	return v
 }
@@ -138,7 +140,7 @@ func (w *walker) bindAll(names []*syntax.Ident) []*variable {
 	w.distinct(names)
 	variables := make([]*variable, len(names))
 	for i, name := range names {
-		variables[i] = w.bind(name)
+		variables[i] = w.bind(name, true)
 	}
 	return variables
 }

@@ -160,8 +160,9 @@ func (s *sweep) unitFor(variant *loader, fixed []fixing) *unit {
 
 // A local is a name that only one claim has.
 type local struct {
-	value value.Value
-	used  bool
+	value  value.Value
+	used   bool
+	offset int // of its setting, in a survey
 	// symmetric lists the symmetric values in it.
 	symmetric []value.Value
 }

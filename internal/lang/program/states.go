@@ -99,6 +99,7 @@ func (a *Agent) CallValue(m *Machine, start int) value.Value {
 // observedAgent resolves the name and the arguments after @. It gives nil for a fault.
 func (w *walker) observedAgent(o *syntax.Observed) (*Agent, []*node) {
 	args, agent := w.elements(o.Args, true), w.agents[o.Agent]
+	w.mentionObserved(o)
 	switch {
 	case agent == nil && w.templates[o.Agent]:
 		w.errorf(o.Pos, "@ cannot name %s, whose parameters are not data", o.Agent)
