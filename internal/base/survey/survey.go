@@ -119,6 +119,8 @@ type Model struct {
 	// Faults are those of names and imports. Some may only follow from a broken statement.
 	Faults   []*diag.Error
 	Warnings []*diag.Error
+	// Labels has the strings that stand for actions, and so may spell names.
+	Labels []diag.Pos
 	// Partial says that some text could not be read at all, so any name may be defined there.
 	Partial bool
 	// Offer is what may stand at the probe, if a survey was given one. That is the offset of a name in the model's own file.

@@ -163,6 +163,8 @@ func (s *surveying) mentionSignalsOfFormulas(f *file) {
 			name.Pos.Offset = t.Start
 			if signals[name.Text] {
 				s.mentionSignal(name, false)
+			} else if t.Kind == survey.String {
+				s.Labels = append(s.Labels, name.Pos)
 			}
 		}
 	}

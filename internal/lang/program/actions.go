@@ -193,6 +193,7 @@ func (w *walker) members(list []*syntax.Member) *ActionSet {
 		m := &member{pos: w.unit.Pos(written.Pos)}
 		if written.Text != nil {
 			w.checkUnnamed(written.Text)
+			w.mentionLabel(written.Text)
 		}
 		w.unit.noteNamed(written)
 		switch action := written.Input; {

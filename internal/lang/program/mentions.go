@@ -64,6 +64,12 @@ func (w *walker) mentionField(name *syntax.Ident, ofCall bool) {
 	}
 }
 
+func (w *walker) mentionLabel(label *syntax.Quoted) {
+	if w.surveying != nil {
+		w.surveying.Labels = append(w.surveying.Labels, w.unit.Pos(label.Pos))
+	}
+}
+
 func (w *walker) mentionObserved(o *syntax.Observed) {
 	if w.surveying != nil && w.agents[o.Agent] != nil {
 		w.surveying.observed[o.Agent] = true

@@ -30,6 +30,11 @@ func (s *surveyor) offer(before setting, t parsing.Token) {
 	kinds, keywords := s.fitting(before, t)
 	o.Scoped = !slices.Contains(kinds, survey.Constant)
 	o.Kinds, o.Keywords = append(o.Kinds, kinds...), append(o.Keywords, keywords...)
+	if slices.Contains(o.Kinds, survey.Field) && s.stack[0].mode != inProcess {
+		for name := range s.Parameters {
+			o.Locals = append(o.Locals, survey.Symbol{Kind: survey.Field, Name: name})
+		}
+	}
 }
 
 func (s *surveyor) fitting(before setting, t parsing.Token) ([]survey.Kind, []string) {

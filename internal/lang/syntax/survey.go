@@ -179,8 +179,10 @@ func (s *surveyor) scanPastFaults() bool {
 		}
 		more, fault := s.step()
 		switch {
+		case !more && fault == nil, s.exhausted():
+			return false
 		case len(s.tokens) > known:
-		case !more && fault == nil, s.exhausted(), strings.HasPrefix(s.rest(), "/*") && fault != nil:
+		case fault != nil && strings.HasPrefix(s.rest(), "/*"):
 			return false
 		case fault != nil:
 			_, size := utf8.DecodeRuneInString(s.rest())
