@@ -71,6 +71,9 @@ func (p *Program) part(n *node, around surroundings) Expr {
 }
 
 func (p *Program) operand(n *node, around surroundings) operand {
+	if p.surveying != nil {
+		return operand{} // a survey evaluates nothing
+	}
 	switch n.op {
 	case opVariable:
 		return operand{slot: n.slot}

@@ -33,8 +33,11 @@ func (w *walker) variableSymbol(v *variable) survey.Symbol {
 
 // refer notes that the name at a position is a variable.
 func (w *walker) refer(at syntax.Position, v *variable) {
-	w.unit.uses[at.Offset] = v
-	w.mention(at, w.variableSymbol(v))
+	if w.surveying != nil {
+		w.mention(at, w.variableSymbol(v))
+	} else {
+		w.unit.uses[at.Offset] = v
+	}
 }
 
 // mentionDatum takes a name of data that no variable hides.

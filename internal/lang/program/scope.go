@@ -85,6 +85,9 @@ func (p *Program) newWalker(u *unit) *walker {
 
 // note adds a form, with the numbers that complete it, to the shape of the current body.
 func (w *walker) note(form string, numbers ...int) {
+	if w.surveying != nil {
+		return // a survey has no states
+	}
 	s := w.scope
 	s.shape = append(binary.AppendUvarint(s.shape, uint64(len(form))), form...)
 	s.shape = binary.AppendUvarint(s.shape, uint64(len(numbers)))

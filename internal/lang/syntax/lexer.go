@@ -267,9 +267,11 @@ func (l *scanner) formulaKeyword(word string) {
 func (l *scanner) scanPunctuation(touching bool) bool {
 	top, rest := l.top(), l.rest()
 	starts := func(text string) bool { return strings.HasPrefix(rest, text) }
-	if i := slices.IndexFunc(dataOperators, starts); i >= 0 && top.mode == inData {
-		l.emit(tokenOperator, dataOperators[i], false)
-		return true
+	if top.mode == inData && !strings.ContainsRune("()[]{},;", rune(rest[0])) {
+		if i := slices.IndexFunc(dataOperators, starts); i >= 0 {
+			l.emit(tokenOperator, dataOperators[i], false)
+			return true
+		}
 	}
 	if top.mode == inData && starts(".") && l.dataDot(touching) {
 		return true

@@ -6,6 +6,7 @@ package syntax
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -31,12 +32,14 @@ type surveyor struct {
 func Survey(ctx context.Context, source *diag.Source, opts Options, model *survey.Model, probe diag.Pos) (*File, *Unit, error) {
 	s := &surveyor{reader: newReader(ctx, source, inStatement, opts), model: model, file: &survey.File{Source: source}, tree: &File{}, probe: probe}
 	model.Files = append(model.Files, s.file)
+	s.file.Tokens = make([]survey.Token, 0, min(len(source.Text)/2, parsing.MaxTokens))
 	for s.at < len(source.Text) && !s.exhausted() && len(s.file.Faults) < survey.MaxFaults {
 		s.statement()
 	}
 	if s.exhausted() {
 		s.file.Faults = append(s.file.Faults, diag.Faults(parsing.TooLong(s.pos(s.from)))...)
 	}
+	model.Mentions = slices.Grow(model.Mentions, len(s.file.Tokens)/2)
 	model.Partial = model.Partial || s.at < len(source.Text)
 	return s.tree, s.unit, s.stop
 }

@@ -160,7 +160,7 @@ func TestRename(t *testing.T) {
 		{"fun $f(x) = size(x);", "size", "stands for"},
 		{"P($x, y) = 0;", "y", "defined twice"},
 		{"check 0 |= $Always(tt);", "A", "built in"},
-		{`import "example:abp"; check $Credulous |= tt;`, "A", "built-in file"},
+		{`import "example:classic/abp"; Mine = $Credulous;`, "A", "built-in file"},
 		{`import "old.cwb"; P = $Old;`, "A", "another tool"},
 		{`check $a.0 |= <"a">tt;`, "b", "in quotes"},
 		{`check $a.0 |= <"b">tt;`, "b", "in quotes"},
