@@ -6,8 +6,6 @@ package follow
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"ccscheck/internal/engine/term"
 	"ccscheck/internal/lang/program"
@@ -19,6 +17,7 @@ type agent struct {
 	program *program.Program
 	caveat  func(lts.Action) string
 	start   state
+	note    string // of the last mark that was met
 
 	// event is the awaited one. If the model lacks its data, it is silent, and lack says why.
 	event term.Action
@@ -42,10 +41,8 @@ type input struct {
 	place, offer int
 }
 
-// leastTidied is the memory below which nothing is forgotten.
-const leastTidied = 4 << 20
-
-// Agent gives the system of a term, and takes over its store. Caveat says what a refusal should mention of an action, if that is only a mark.
+// Agent gives the system of a term, and takes over its store.
+// An action that has a caveat is only a mark: it is taken silently, and a refusal mentions it.
 func Agent(p *program.Program, store *term.Store, start term.Term, caveat func(lts.Action) string) System {
 	a := &agent{parts: newParts(store), program: p, caveat: caveat, tidyAt: leastTidied}
 	a.start = a.appendRow(nil, start)
@@ -94,7 +91,7 @@ func (a *agent) expand(s state, silent, after *set) error {
 	a.inputs = a.inputs[:0]
 	offers := 0
 	for place, p := range a.row {
-		for _, o := range a.passages(p, a.filter) {
+		for _, o := range a.passages(p) {
 			if err := a.stepAlone(place, o, silent, after); err != nil {
 				return err
 			}
@@ -112,6 +109,40 @@ func (a *agent) expand(s state, silent, after *set) error {
 		}
 	}
 	return a.store.Spend(1 + len(a.row) + offers)
+}
+
+// passages gives the offers of a part of the open state that its filter does not block.
+func (a *agent) passages(p *part) []passage {
+	if p.hasAlone && p.aloneUnder == a.filter {
+		return p.alone
+	}
+	p.alone, p.aloneUnder, p.hasAlone = p.alone[:0], a.filter, true
+	for at, o := range p.offers.List {
+		seen := passage{o.Action, term.Hidden, at}
+		if o.Direction != program.Silent {
+			seen.fate, seen.Name = a.store.Apply(a.filter, o.Name)
+		}
+		if seen.fate == term.Passed && a.isMark(seen.Name) {
+			seen.fate = term.Hidden
+		}
+		if seen.fate != term.Blocked {
+			p.alone = append(p.alone, seen)
+		}
+	}
+	return p.alone
+}
+
+// isMark also notes the caveat of a mark.
+func (a *agent) isMark(name term.Name) bool {
+	caveat, isKnown := a.caveats[name]
+	if !isKnown {
+		caveat = a.caveat(a.store.Offered(term.Action{Name: name, Direction: program.Input}))
+		a.caveats[name] = caveat
+	}
+	if caveat != "" {
+		a.note = "on a run that was followed, " + caveat
+	}
+	return caveat != ""
 }
 
 // stepAlone takes an offer without a partner, if it is silent, hidden, or the event.
@@ -213,80 +244,4 @@ func (a *agent) rebuilt(changes []change) term.Term {
 		terms[c.place] = c.to.term
 	}
 	return a.store.Filtered(a.filter, a.store.Parallel(terms))
-}
-
-func (a *agent) refusal(states *set) (*Refusal, error) {
-	type seen struct {
-		filter *term.Filter
-		part   *part
-	}
-	r, labels, done := new(Refusal), map[string]bool{}, map[seen]bool{}
-	for s := range states.all() {
-		if err := a.open(s); err != nil {
-			return nil, err
-		}
-		for _, p := range a.row {
-			if done[seen{a.filter, p}] {
-				continue
-			}
-			done[seen{a.filter, p}] = true
-			if err := a.describe(p, labels, r); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if a.lack != nil {
-		r.Note = a.lack.Error()
-	}
-	r.Offered = slices.Sorted(maps.Keys(labels))
-	return r, nil
-}
-
-// describe notes the labels that the outside sees of a part.
-func (a *agent) describe(p *part, labels map[string]bool, r *Refusal) error {
-	for _, o := range a.passages(p, a.filter) {
-		if o.fate != term.Passed {
-			continue
-		}
-		if caveat := a.caveat(a.store.Offered(o.Action)); caveat != "" {
-			r.Note = caveat
-			continue
-		}
-		texts, err := a.store.Labels(&p.offers, o.offer, o.Name)
-		if err != nil {
-			return err
-		}
-		for _, text := range texts {
-			labels[text] = true
-		}
-	}
-	return nil
-}
-
-// tidy moves the states that are held to a new store, once the old one has grown fourfold.
-func (a *agent) tidy(levels []*level) error {
-	if a.bytes < a.tidyAt {
-		return nil
-	}
-	move := newMove(a.parts)
-	rowBytes := 0
-	for _, l := range levels {
-		var moved set
-		for s := range l.all() {
-			row, err := move.appendRow(a.to[:0], s)
-			if err != nil {
-				return err
-			}
-			moved.add(row)
-			a.to, rowBytes = row, rowBytes+4*len(row)
-		}
-		if moved.size() < l.size() { // two were one state after all, so the places have shifted
-			l.expanded, l.dive = 0, nil
-		}
-		l.set = moved
-	}
-	a.parts = move.to
-	a.bytes, a.sampledAt = a.size(), 0
-	a.tidyAt = max(leastTidied, 4*(a.bytes+rowBytes))
-	return nil
 }

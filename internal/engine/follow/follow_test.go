@@ -144,9 +144,15 @@ func TestProvesADepartureAfterManyOpenLevels(t *testing.T) {
 
 func TestAgreesWithWeakTraces(t *testing.T) {
 	var o outcomes
-	for seed := range 300 {
+	for seed := range 200 {
 		r := random.New(seed)
 		text := random.NewModel(r, seed%2 == 0).String()
+		switch seed % 5 { // these have more kinds of data
+		case 0:
+			text = random.SymmetricModel(r, false)
+		case 1:
+			text = random.NewTraffic(r, false)
+		}
 		l := unfold(t, text, "Main").explored(t)
 		if l == nil {
 			continue

@@ -1,10 +1,9 @@
 package follow
 
-// What is known of the parts of an agent's states, and how it is forgotten.
+// What is known of the parts of an agent's states.
 
 import (
 	"ccscheck/internal/engine/term"
-	"ccscheck/internal/lang/program"
 )
 
 // A part is a canonical term that stands in a row. Its offers and their targets are evaluated when they are first needed.
@@ -45,10 +44,11 @@ type parts struct {
 	// received holds nil for a message that is refused.
 	received   map[receipt]*part
 	offerBytes int
+	caveats    map[term.Name]string
 }
 
 func newParts(store *term.Store) *parts {
-	return &parts{store: store, byTerm: map[term.Term]*part{}, numbers: map[*term.Filter]uint32{}, received: map[receipt]*part{}}
+	return &parts{store: store, byTerm: map[term.Term]*part{}, numbers: map[*term.Filter]uint32{}, received: map[receipt]*part{}, caveats: map[term.Name]string{}}
 }
 
 // size estimates the bytes of all that is known.
@@ -101,24 +101,6 @@ func (all *parts) learn(p *part) error {
 	return err
 }
 
-// passages gives the offers of a known part that a filter does not block.
-func (all *parts) passages(p *part, filter *term.Filter) []passage {
-	if p.hasAlone && p.aloneUnder == filter {
-		return p.alone
-	}
-	p.alone, p.aloneUnder, p.hasAlone = p.alone[:0], filter, true
-	for at, o := range p.offers.List {
-		seen := passage{o.Action, term.Hidden, at}
-		if o.Direction != program.Silent {
-			seen.fate, seen.Name = all.store.Apply(filter, o.Name)
-		}
-		if seen.fate != term.Blocked {
-			p.alone = append(p.alone, seen)
-		}
-	}
-	return p.alone
-}
-
 // take gives the part after an offer that is no input.
 func (all *parts) take(p *part, offer int) (*part, error) {
 	if p.targets[offer] == nil {
@@ -147,35 +129,4 @@ func (all *parts) receive(p *part, offer int, message term.Message) (*part, erro
 	}
 	all.received[r] = next
 	return next, nil
-}
-
-// A move takes some states to a new store, where nothing else is known.
-type move struct {
-	from, to *parts
-	// These give the new number for an old one.
-	parts, filters map[uint32]uint32
-}
-
-func newMove(from *parts) *move {
-	return &move{from, newParts(from.store.Renewed()), map[uint32]uint32{}, map[uint32]uint32{}}
-}
-
-// appendRow appends the new row of a state.
-func (m *move) appendRow(row state, s state) (state, error) {
-	old := s[0]
-	if _, isMoved := m.filters[old]; !isMoved {
-		m.filters[old] = m.to.number(m.to.store.ImportFilter(m.from.store, m.from.filters[old]))
-	}
-	row = append(row, m.filters[old])
-	for _, old := range s[1:] {
-		if _, isMoved := m.parts[old]; !isMoved {
-			t, err := m.to.store.Import(m.from.store, m.from.list[old].term)
-			if err != nil {
-				return nil, err
-			}
-			m.parts[old] = m.to.of(t).number
-		}
-		row = append(row, m.parts[old])
-	}
-	return row, m.to.store.Spend(len(row))
 }
