@@ -137,7 +137,7 @@ func firedBy(t *testing.T, w *ccs.Walker, log []string, fired map[string]bool) (
 // The walker takes equal text in two places for one state, so each prefix here has a continuation of its own.
 func TestSuitesFireThePrefixesThatTheyClaim(t *testing.T) {
 	compared := 0
-	for seed := range 50 {
+	for seed := range 80 {
 		r := random.New(seed)
 		var text strings.Builder
 		var positions []string
