@@ -11,6 +11,7 @@ import (
 
 	"ccscheck/ccs"
 	"ccscheck/internal/ui/lsp"
+	"ccscheck/verify"
 )
 
 const editorTimeout = time.Minute
@@ -44,8 +45,10 @@ func (a *app) lsp(ctx context.Context, args []string, timeout time.Duration) err
 	}
 	bounds := a.flags
 	bounds.timeout = timeout
-	explore := ccs.ExploreOptions{Workers: a.flags.workers, MaxStates: a.flags.maxStates}
-	err := lsp.Serve(ctx, os.Stdin, a.Out, lsp.Options{Explore: explore, Timeout: timeout, Explain: bounds.explain})
+	err := lsp.Serve(ctx, os.Stdin, a.Out, lsp.Options{
+		Explore: ccs.ExploreOptions{Workers: a.flags.workers, MaxStates: a.flags.maxStates},
+		Method:  verify.Method(a.flags.method), Timeout: timeout, Explain: bounds.explain,
+	})
 	if errors.Is(err, lsp.ErrAbandoned) { // the protocol asks for status 1
 		a.Warnf("ccscheck: %v", err)
 		a.note(failed)

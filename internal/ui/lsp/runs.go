@@ -95,7 +95,7 @@ func (s *server) decide(ctx context.Context, r *run, name, content string, repor
 	for i, index := range r.indices {
 		picked[i] = all[index]
 	}
-	for found := range verify.Run(ctx, picked, verify.Options{Explore: s.opts.Explore}) {
+	for found := range verify.Run(ctx, picked, verify.Options{Explore: s.opts.Explore, Method: s.opts.Method}) {
 		report(found)
 	}
 	return nil

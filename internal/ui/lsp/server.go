@@ -17,11 +17,13 @@ import (
 	"go.lsp.dev/uri"
 
 	"ccscheck/ccs"
+	"ccscheck/verify"
 )
 
-// Options holds the bounds of a run of claims.
+// Options says how claims are run.
 type Options struct {
 	Explore ccs.ExploreOptions
+	Method  verify.Method
 	Timeout time.Duration
 	// Explain says which bound stopped the work.
 	Explain func(error) string
