@@ -114,6 +114,10 @@ func TestReferencesAndRenamingReachImporters(t *testing.T) {
 		changes[at.URI] = []protocol.TextEdit{{Range: at.Range, NewText: "Cell"}}
 	}
 	s.same(ask[protocol.WorkspaceEdit](s, "textDocument/rename", params).Changes, changes)
+	s.open("lib.ccs", s.texts["lib.ccs"])
+	params = s.at("lib.ccs", "Buf")
+	params["newName"] = "Cell"
+	s.same(ask[protocol.WorkspaceEdit](s, "textDocument/rename", params).Changes, changes)
 	params["newName"] = "Q"
 	if err := s.call("textDocument/rename", params).Err(); err == nil || !strings.Contains(err.Error(), "closed.ccs") {
 		t.Errorf("a name that an importer has gives %v", err)
