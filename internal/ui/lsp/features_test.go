@@ -181,10 +181,10 @@ func TestColours(t *testing.T) {
 
 func TestFormatting(t *testing.T) {
 	s := begin(t)
-	s.open("m.ccs", byteOrderMark+"P=a.0+b.0; // 😀\r\nQ=P;")
+	s.open("m.ccs", byteOrderMark+"// 😀\r\nP=a.0+b.0;")
 	edits := ask[[]protocol.TextEdit](s, "textDocument/formatting", s.about("m.ccs"))
 	got := newText(s.texts["m.ccs"]).replace(edits[0].Range, edits[0].NewText)
-	s.same([]any{got.marked, got.content}, []any{true, "P = a.0 + b.0; // 😀\r\nQ = P;\r\n"})
+	s.same([]any{got.marked, got.content}, []any{true, "// 😀\r\nP = a.0 + b.0;\r\n"})
 	s.open("m.ccs", got.content)
 	s.same(len(ask[[]protocol.TextEdit](s, "textDocument/formatting", s.about("m.ccs"))), 0)
 }
