@@ -76,21 +76,20 @@ func Survey(ctx context.Context, source *diag.Source, probe int) (*survey.Model,
 	return &s.Model, l.err
 }
 
-// settle lets a survey go on after the fault, if any, that some stage has met. It reports whether there was one.
-func (l *loader) settle(now stage) bool {
+// settle lets a survey go on after the fault, if any, that some stage has met.
+func (l *loader) settle(now stage) {
 	s := l.surveying
 	if s == nil || l.err == nil || l.size > parsing.MaxTokens {
-		return false
+		return
 	}
 	fault, placed := errors.AsType[*diag.Error](l.err)
 	if !placed {
-		return false
+		return
 	}
 	if s.faulty >= max(now, inCode) || errors.Is(fault, s.certain) {
 		s.Faults = append(s.Faults, fault)
 	}
 	l.err, s.faulty = nil, min(s.faulty, now)
-	return true
 }
 
 // stopSurely is stop for a fault that no other can have caused.

@@ -2,6 +2,7 @@ package editor
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,4 +116,54 @@ func FuzzQuestions(f *testing.F) {
 		}
 		askAll(t, name, text, at)
 	})
+}
+
+func TestNoMutantOfASampleMakesAQuestionFail(t *testing.T) {
+	for name, sample := range samples {
+		random := rand.New(rand.NewPCG(2, 3))
+		for range 150 * *effort {
+			text, at := mutate(sample, random)
+			for random.IntN(2) == 0 {
+				text, at = mutate(text, random)
+			}
+			askAll(t, name, text, at)
+		}
+	}
+}
+
+func TestEndlessFaultsAreCutShort(t *testing.T) {
+	const n = 6000
+	for _, text := range []string{
+		strings.Repeat("P = a.\n", n), "P = " + strings.Repeat("(", n), strings.Repeat("§", n), "P = " + strings.Repeat("Q + ", n) + "0;",
+		"svl:thread P " + strings.Repeat("{", n), "svl:thread P {" + strings.Repeat("x = 1;", n), "svl:thread P {" + strings.Repeat("x := 1;", n) + "}",
+		"svl:" + strings.Repeat("var;", n),
+	} {
+		if a, _ := analyse(t, text); a.errorCount() == 0 || a.errorCount() > maxProblems {
+			t.Errorf("%.20q… has %d errors", text, a.errorCount())
+		}
+	}
+}
+
+func TestLineEndsAndMarksChangeNothing(t *testing.T) {
+	told := func(name, text string) (all []string) {
+		a, err := Analyse(t.Context(), name, text, Options{Files: models.Files()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, p := range a.Problems() {
+			all = append(all, show(a, Location{name, p.Range})+p.Message)
+		}
+		for _, token := range a.Tokens() {
+			all = append(all, show(a, Location{name, token.Range})+token.Kind.String())
+		}
+		return all
+	}
+	for name, sample := range samples {
+		plain := "const A = \n" + sample + "\ncheck )\n"
+		for _, text := range []string{"\ufeff" + plain, strings.ReplaceAll(plain, "\n", "\r\n"), strings.ReplaceAll(plain, "\n", "\r"), strings.TrimSpace(plain)} {
+			if got, want := told(name, text), told(name, plain); !slices.Equal(got, want) {
+				t.Errorf("%q: got %v, want %v", text, got, want)
+			}
+		}
+	}
 }
