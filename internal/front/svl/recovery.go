@@ -19,9 +19,10 @@ type recovering struct {
 	file *survey.File
 	// named holds the offsets of the words that were read as names.
 	named map[int]bool
-	// indent is that of the present declaration. Unclosed says that its blocks are being closed for it, after a fault.
-	indent   int
-	unclosed bool
+	// indent is that of the present declaration.
+	indent int
+	// closer, unless nil, is a made-up } just before the next declaration. It closes each block that a fault has left open.
+	closer *parsing.Token
 }
 
 // parseLeniently gives the declarations that have no fault, or have them only inside blocks. It reports whether it read to the end.
@@ -30,7 +31,7 @@ func parseLeniently(ctx context.Context, found *recovering) (f *file, whole bool
 	p, f := &parser{parsing.NewStream(ctx, source, scan), found}, &file{source: source}
 	for p.Token.Kind != parsing.End {
 		start, before := p.Token, *f
-		p.indent, p.unclosed = indentOf(source.Text, start.Offset), false
+		p.indent, p.closer = indentOf(source.Text, start.Offset), nil
 		p.declaration(f)
 		statement := survey.Statement{Start: start.Offset, Broken: p.Err != nil}
 		if statement.Broken {
@@ -65,7 +66,7 @@ func (p *parser) fault() (fault *diag.Error, recoverable bool) {
 
 // passOver records a fault, and goes on at a later token.
 func (p *parser) passOver(fault *diag.Error, from int, next parsing.Token) {
-	if !p.unclosed {
+	if p.closer == nil {
 		p.file.Faults = append(p.file.Faults, fault)
 	}
 	to := max(from, next.Offset)
@@ -151,6 +152,11 @@ func (p *parser) recoverInBlock(start parsing.Token) bool {
 	if !recoverable {
 		return false
 	}
+	if p.closer != nil {
+		unread := &p.file.Unread[len(p.file.Unread)-1]
+		unread.Start, p.Err, p.Token = min(unread.Start, start.Offset), nil, *p.closer
+		return true
+	}
 	var open nesting
 	t := start
 	for !p.startsDeclaration(t) {
@@ -164,7 +170,8 @@ func (p *parser) recoverInBlock(start parsing.Token) bool {
 		t = next
 	}
 	p.passOver(fault, start.Offset, t)
-	p.Token, p.unclosed = parsing.Token{Kind: parsing.Sign, Offset: t.Offset - len("}"), Text: "}"}, true
+	p.closer = &parsing.Token{Kind: parsing.Sign, Offset: t.Offset - len("}"), Text: "}"}
+	p.Token = *p.closer
 	return true
 }
 
