@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -31,6 +32,8 @@ type document struct {
 	name, identity string
 	version        int32
 	text           *text
+	// lost says that an edit could not be read, so that text is not the editor's.
+	lost bool
 	// view is nil until the present text has been analysed with the present imports.
 	view *view
 }
@@ -89,21 +92,43 @@ func (s *server) document(u uri.URI) (*document, error) {
 	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the document %q is not open", u)
 }
 
-func (s *server) change(p *protocol.DidChangeTextDocumentParams) error {
+// changeParams is for the library's type, which takes a change with a bad range for the whole text.
+type changeParams struct {
+	TextDocument protocol.VersionedTextDocumentIdentifier `json:"textDocument"`
+	// Changes are decoded later, so that the document is known even if they are bad.
+	Changes protocol.LSPAny `json:"contentChanges"`
+}
+
+// A change without a Range gives the whole text.
+type change struct {
+	Range *protocol.Range `json:"range"`
+	Text  *string         `json:"text"`
+}
+
+var errLost = errors.New("an edit could not be read, so the text is not known; close the file and open it again")
+
+func (s *server) change(p *changeParams) error {
 	d, err := s.document(p.TextDocument.URI)
 	if err != nil {
 		return err
 	}
-	for _, change := range p.ContentChanges {
-		switch change := change.(type) {
-		case *protocol.TextDocumentContentChangePartial:
-			d.text = d.text.replace(change.Range, change.Text)
-		case *protocol.TextDocumentContentChangeWholeDocument:
-			d.text = newText(change.Text)
-		}
-	}
 	d.version = p.TextDocument.Version
 	s.outdate(d)
+	changes, err := decode[[]change](p.Changes)
+	if err != nil {
+		d.lost = true
+		return err
+	}
+	for _, c := range *changes {
+		switch {
+		case c.Text == nil:
+			d.lost = true
+		case c.Range == nil:
+			d.text, d.lost = newText(*c.Text), false
+		default:
+			d.text = d.text.replace(*c.Range, *c.Text)
+		}
+	}
 	return nil
 }
 
@@ -171,6 +196,9 @@ func (s *server) analyse(ctx context.Context, d *document) bool {
 	go s.stopForEdits(ctx, stop)
 	v := &view{document: d, imports: s.newImports(), runs: map[int]*run{}, results: map[int]result{}}
 	v.Analysis, v.failure = guard(func() (*editor.Analysis, error) {
+		if d.lost {
+			return nil, errLost
+		}
 		return editor.Analyse(ctx, d.name, d.text.content, editor.Options{Files: v.imports.files()})
 	})
 	switch {
@@ -222,6 +250,10 @@ func (v *view) rangeOf(r editor.Range) protocol.Range { return v.document.text.b
 
 // identity is the same for each name of a file, even one that has yet to be saved.
 func identity(name string) string {
+	if !filepath.IsAbs(name) {
+		folder, _ := os.Getwd()                           // without one, no relative name can be read
+		name = folder + string(filepath.Separator) + name // Join would clean the path before its links are followed
+	}
 	if resolved, err := filepath.EvalSymlinks(name); err == nil {
 		return resolved
 	}

@@ -124,6 +124,45 @@ func TestReferencesAndRenamingReachImporters(t *testing.T) {
 	}
 }
 
+func TestRenamingHeedsImportersThatLackTheName(t *testing.T) {
+	const lib = "P(x) = go(x).'done(x).0 // no semicolon"
+	for _, c := range []struct{ importer, old, spelling, refusal string }{
+		{`Q = (P(1) | 'b.0) \ {b};`, "go", "b", "would change"},
+		{`Q = b.0;`, "P", "Q", "cannot become"},
+		{`check P(1) |= ["go"]ff;`, "go", "b", "label in quotes"},
+		{`import "other.ccs";`, "done", "go", "would change"},
+		{`import "other.ccs";`, "go", "stop", "would change"},
+	} {
+		s := begin(t)
+		s.save(`sub/the "top".ccs`, `import "../lib.ccs"; `+c.importer)
+		s.save("sub/other.ccs", "R = 'go(1).stop.0;")
+		s.open("lib.ccs", lib)
+		params := s.at("lib.ccs", c.old)
+		params["newName"] = c.spelling
+		if err := s.call("textDocument/rename", params).Err(); err == nil || !strings.Contains(err.Error(), c.refusal) {
+			t.Errorf("with the importer %s, %s to %s gives %v", c.importer, c.old, c.spelling, err)
+		}
+	}
+}
+
+func TestAChannelIsRenamedInAllThatAnImporterJoins(t *testing.T) {
+	s := begin(t)
+	s.open("a.ccs", "A = go.0")
+	s.save("b.ccs", "B = 'go.0;")
+	s.save("c.ccs", "C = b.go.0;")
+	s.save("apart.ccs", "D = go.0;")
+	s.save(`a "and" b.ccs`, `import "a.ccs"; import "b.ccs"; import "example:classic/jobshop"; S = A | B;`)
+	s.save("bc.ccs", `import "b.ccs"; import "c.ccs"; S = B | C;`)
+	changes := map[uri.URI][]protocol.TextEdit{}
+	for _, name := range []string{"a.ccs", "b.ccs", "c.ccs"} {
+		changes[s.uri(name)] = []protocol.TextEdit{{Range: s.find(name, "go"), NewText: "start"}}
+	}
+	params := s.at("a.ccs", "go")
+	s.same(len(ask[[]protocol.Location](s, "textDocument/references", params)), 3)
+	params["newName"] = "start"
+	s.same(ask[protocol.WorkspaceEdit](s, "textDocument/rename", params).Changes, changes)
+}
+
 func TestHoverKeepsTextAsText(t *testing.T) {
 	const comment = "````` <b>[link](x)</b> *a*"
 	const model = "// " + comment + "\nP(x) = a.P(x);"
@@ -187,24 +226,4 @@ func TestFormatting(t *testing.T) {
 	s.same([]any{got.marked, got.content}, []any{true, "// 😀\r\nP = a.0 + b.0;\r\n"})
 	s.open("m.ccs", got.content)
 	s.same(len(ask[[]protocol.TextEdit](s, "textDocument/formatting", s.about("m.ccs"))), 0)
-}
-
-// BenchmarkEdit measures from an edit of a model of 5,000 lines to its diagnostics.
-func BenchmarkEdit(b *testing.B) {
-	var model strings.Builder
-	for i := range 2500 {
-		fmt.Fprintf(&model, "// Stage %d.\nP%[1]d(n) = put(x).P%d(n + x) + if n > 0 then 'get(n).P%[1]d(n - 1);\n", i, (i+1)%2500)
-	}
-	s := begin(b)
-	s.open("m.ccs", model.String()+"Last = a.0;\n")
-	s.await("m.ccs")
-	for i := 0; b.Loop(); i++ {
-		if i%2 == 0 {
-			s.edit("m.ccs", "Last = a.0", "Last = a.Gone")
-			s.await("m.ccs", "Gone")
-		} else {
-			s.edit("m.ccs", "Last = a.Gone", "Last = a.0")
-			s.await("m.ccs")
-		}
-	}
 }

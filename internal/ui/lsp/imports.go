@@ -15,7 +15,7 @@ import (
 // An imports gives the files as they were at one time, with the editor's texts in the place of the saved ones.
 // It keeps what it has read. So a claim is decided on the texts that were analysed, and a change to any can be found.
 type imports struct {
-	unsaved map[string]string // by identity
+	unsaved map[string]reading // by identity
 
 	mutex sync.Mutex
 	read  map[string]reading
@@ -27,9 +27,12 @@ type reading struct {
 }
 
 func (s *server) newImports() *imports {
-	m := &imports{unsaved: map[string]string{}, read: map[string]reading{}}
+	m := &imports{unsaved: map[string]reading{}, read: map[string]reading{}}
 	for _, d := range s.documents {
-		m.unsaved[d.identity] = d.text.content
+		m.unsaved[d.identity] = reading{text: d.text.content}
+		if d.lost {
+			m.unsaved[d.identity] = reading{err: errLost}
+		}
 	}
 	return m
 }
@@ -41,7 +44,7 @@ func (m *imports) get(name string) reading {
 	if known {
 		return r
 	}
-	if r.text, known = m.unsaved[identity(name)]; !known {
+	if r, known = m.unsaved[identity(name)]; !known {
 		r.text, r.err = readSaved(name)
 	}
 	m.read[name] = r

@@ -53,13 +53,39 @@ func TestBadNotificationsChangeNothing(t *testing.T) {
 	s.open("m.ccs", "P = Q;")
 	s.tell("textDocument/didOpen", 7)
 	s.tell("textDocument/didOpen", object{})
-	s.tell("textDocument/didChange", object{"textDocument": object{"uri": s.uri("m.ccs")}, "contentChanges": "none"})
+	s.tell("textDocument/didChange", object{"textDocument": object{"uri": s.uri("other.ccs")}, "contentChanges": "none"})
 	s.tell("textDocument/didClose", s.about("other.ccs"))
 	s.tell("$/unknown", nil)
 	s.write(jsonrpc2.NewResponse(jsonrpc2.NewNumberID(77), []byte("null"), nil))
 	s.expect("m.ccs", "Q")
 	if logged := s.heard[protocol.MethodWindowLogMessage]; logged != 4 {
 		t.Errorf("%d were logged, want 4", logged)
+	}
+}
+
+func TestNothingRestsOnATextAfterABadEdit(t *testing.T) {
+	const lib = "P=a.0;\ncheck P ~ P;"
+	s := begin(t)
+	s.open("m.ccs", `import "lib.ccs"; Q = P;`)
+	s.open("lib.ccs", lib)
+	change := func(changes any) {
+		s.tell("textDocument/didChange", object{"textDocument": object{"uri": s.uri("lib.ccs"), "version": 2}, "contentChanges": changes})
+	}
+	before := object{"line": -1, "character": 0}
+	for _, bad := range []any{
+		"none", []object{{"text": 7}}, []object{{"range": protocol.Range{}}},
+		[]object{{"range": object{"start": before, "end": before}, "text": "R=b.0;"}},
+	} {
+		must(t, s.call("workspace/executeCommand", object{"command": runCommand, "arguments": []target{{URI: s.uri("lib.ccs")}}}).Err())
+		s.await("lib.ccs", "passed")
+		change(bad)
+		s.edit("lib.ccs", "P", "P")
+		s.expect("lib.ccs", errLost.Error())
+		s.expect("m.ccs", errLost.Error())
+		s.wantCode(s.call("textDocument/formatting", s.about("lib.ccs")), jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed))
+		change([]object{{"text": lib}})
+		s.expect("lib.ccs")
+		s.expect("m.ccs")
 	}
 }
 
