@@ -5,10 +5,8 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"ccscheck/internal/base/diag"
@@ -53,23 +51,28 @@ func (c *Checker) Feed(ctx context.Context, label string) error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.err == nil {
-		c.err = c.follow(ctx, strings.TrimSpace(label))
+		c.err = c.follow(ctx, label)
 	}
 	return c.err
 }
 
 func (c *Checker) follow(ctx context.Context, label string) error {
-	action := lts.ParseAction(label)
-	if action.Direction == lts.Silent {
+	if !c.anyLabel { // a stored label may start or end with a blank
+		label = strings.TrimSpace(label)
+	}
+	event := follow.Event{Text: label, Action: lts.ParseAction(label)}
+	if event.Action.Direction == lts.Silent {
 		return nil
 	}
 	if err := checkText(label); err != nil {
 		return err
 	}
-	if !c.anyLabel && !isWellFormed(action) {
-		return fmt.Errorf("found %s, wanted a label such as in, in(1) or 'out[2](1, \"a\")", shown(label))
+	if !c.anyLabel {
+		if err := checkForm(event); err != nil {
+			return err
+		}
 	}
-	refusal, err := c.follower.Follow(ctx, follow.Event{Text: label, Action: action})
+	refusal, err := c.follower.Follow(ctx, event)
 	if refusal != nil {
 		return newDeparture(c.events+1, label, refusal)
 	}
@@ -86,11 +89,14 @@ func checkText(label string) error {
 	return nil
 }
 
-func isWellFormed(a lts.Action) bool {
-	isMissing := func(v lts.Value) bool { return v.Kind == lts.KindSymbol && v.Text == "" }
-	isStray := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`)]{},;"`, r) }
-	return a.Direction != lts.Opaque && !strings.ContainsFunc(a.Channel, isStray) &&
-		!slices.ContainsFunc(a.Indices, isMissing) && !slices.ContainsFunc(a.Values, isMissing)
+func checkForm(e follow.Event) error {
+	switch {
+	case e.IsWellFormed():
+		return nil
+	case e.HasUnknownEscape():
+		return fmt.Errorf("in %s, a backslash may only escape a quote or itself; write other characters as they are", shown(e.Text))
+	}
+	return fmt.Errorf("found %s, wanted a label such as in, in(1) or 'out[2](1, \"a\")", shown(e.Text))
 }
 
 func shown(label string) string { return diag.Printable(diag.Shorten(label, 100)) }

@@ -89,6 +89,12 @@ func TestLabels(t *testing.T) {
 		{"any(map{1: 1, 1: 2})", "is not a value of the model"},
 		{"any(1", "log:1: found any(1, wanted a label"},
 		{"any()", "wanted a label"},
+		{"any(1]", "wanted a label"},
+		{"at[1, ack)(data(2, 5))", "wanted a label"},
+		{"any([1,])", "wanted a label"},
+		{"any([1 2])", "wanted a label"},
+		{`any("a\nb")`, "a backslash may only escape"},
+		{`any("\\n\"])")` + "\n" + `"'any('\\n\x22])')" # a "comment"`, ""},
 		{"12:00 INFO bare", "wanted a label"},
 		{"bare\nb\x00a\x00", "log:2: b\ufffda\ufffd is not text"},
 		{"bare\nany(\"" + strings.Repeat("x", 1<<17) + "\")", ""},
@@ -197,5 +203,41 @@ func TestStoredLabels(t *testing.T) {
 	check(t, checker.FeedLog(t.Context(), "log", strings.NewReader(readFile(t, paths[0]))))
 	if checker.Events() != 4 {
 		t.Errorf("the generated log has %d events", checker.Events())
+	}
+}
+
+func storedSpec(t *testing.T, label string) *conform.Spec {
+	t.Helper()
+	b := lts.NewBuilder(t.Context())
+	b.Add(0, b.Label(label), 1)
+	b.Add(1, b.Label("end"), 2)
+	l, err := b.Build(0)
+	check(t, err)
+	spec, err := conform.Stored(l, conform.Options{})
+	check(t, err)
+	return spec
+}
+
+func TestAnyStoredLabelCanBeLogged(t *testing.T) {
+	for _, label := range []string{"", "tau ", " a", "a(1) b ", "a\nb", "a\rb", `"a"`, `a" # "b #`, `\x22 #`, `\x22`, `# \`, "\ufeffa"} {
+		spec := storedSpec(t, label)
+		suite, err := spec.Tests(t.Context())
+		check(t, err)
+		paths, err := suite.Write(t.TempDir())
+		check(t, err)
+		requireError(t, label, feedLog(t, spec, readFile(t, paths[0])), "")
+	}
+}
+
+func TestSpellingsOfStoredLabels(t *testing.T) {
+	for _, c := range []struct{ label, log, want string }{
+		{"s({1, 2})|t('x')", `t("x") | s({2,1})`, ""},
+		{`say("a # b")`, `"say("a # b")"`, ""},
+		{"G !1", `"G !1" # the "first"`, ""},
+		{"a ", "a", "cannot do"},
+		{"a(1)", "a(1]", "cannot do"},
+		{`a("x\ny")`, `a("xny")`, "cannot do"},
+	} {
+		requireError(t, c.log, feedLog(t, storedSpec(t, c.label), c.log), c.want)
 	}
 }

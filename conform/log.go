@@ -96,14 +96,21 @@ func splitLines(reader *failingReader) bufio.SplitFunc {
 // labelOf gives the label of a line, if it has one.
 func labelOf(line string) (label string, isEvent bool) {
 	line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")) // logs that were joined may each have had the mark
-	if !isQuoted(line) { // as in an .aut file, such a label may have any quotes within it
-		line = strings.TrimSpace(withoutComment(line))
+	bare := strings.TrimSpace(withoutComment(line))
+	if isQuoted(line) && !isQuoted(bare) { // as in an .aut file, such a label may have any quotes within it
+		bare = line
 	}
-	if isQuoted(line) {
-		return line[1 : len(line)-1], true
+	if isQuoted(bare) {
+		return unescape.Replace(bare[1 : len(bare)-1]), true
 	}
-	return line, line != ""
+	return bare, bare != ""
 }
+
+// A label in quotes has the escapes of an .aut file.
+var (
+	escape   = strings.NewReplacer(`"`, `\x22`, "\n", `\x0a`, "\r", `\x0d`, `\x`, `\x5cx`)
+	unescape = strings.NewReplacer(`\x22`, `"`, `\x0a`, "\n", `\x0d`, "\r", `\x5c`, `\`)
+)
 
 func isQuoted(text string) bool { return len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' }
 
@@ -133,8 +140,8 @@ func withoutComment(line string) string {
 
 // lineOf undoes labelOf.
 func lineOf(label string) string {
-	if read, isEvent := labelOf(label); !isEvent || read != label {
-		return `"` + label + `"`
+	if read, isEvent := labelOf(label); !isEvent || read != label || strings.ContainsAny(label, "\r\n") {
+		return `"` + escape.Replace(label) + `"`
 	}
 	return label
 }

@@ -240,6 +240,13 @@ func TestWriteReplacesOnlyItsOwnLogs(t *testing.T) {
 		t.Error("the folder was changed")
 	}
 
+	renamed := filepath.Join(folder, "test-100.log")
+	check(t, os.Remove(paths[2]))
+	check(t, os.WriteFile(renamed, []byte(last), 0o666))
+	_, err = small.Write(folder)
+	requireError(t, "a renamed log", err, "test-100.log is not a generated log")
+	check(t, os.Remove(renamed))
+
 	check(t, os.WriteFile(paths[2], []byte(strings.ReplaceAll(last, "\n", "\r\n")), 0o666))
 	_, err = small.Write(folder)
 	check(t, err)

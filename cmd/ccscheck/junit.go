@@ -18,7 +18,7 @@ var inputExtensions = []string{".ccs", ".svl", ".aut", ".cwb", ".caal", ".mcf", 
 
 // withJUnit runs verify, and then writes its report however it ended, so that no earlier one is taken for it.
 func (a *app) withJUnit(path string, inputs []string, run func() error) error {
-	a.junit = &junit.Report{Defines: a.flags.constants, Explain: a.flags.explain}
+	a.junit = &junit.Report{Explain: a.flags.explain}
 	if path == "" {
 		return run()
 	}
@@ -26,6 +26,7 @@ func (a *app) withJUnit(path string, inputs []string, run func() error) error {
 		return usageError{fmt.Errorf("--junit %s: that is the name of an input; give one such as report.xml", path)}
 	}
 	err := cmp.Or(run(), a.Out.Failure)
+	a.junit.Defines = a.flags.constants // run has parsed them
 	if err != nil {
 		a.junit.AddError(wholeCommand, "the command runs", a.errorText(err))
 	}

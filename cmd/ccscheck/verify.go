@@ -47,9 +47,10 @@ func (a *app) verifyCommand() *cobra.Command {
   ccscheck verify example:threads/hyman.svl
   ccscheck verify project.caal script.cwb
   ccscheck verify stored.aut --formula-file property.mcf`,
-		RunE: a.reportingCommand(func(ctx context.Context, files []string) error {
-			return a.withJUnit(flags.junit, append(slices.Clone(files), flags.formulaFile), func() error { return a.verify(ctx, files, flags) })
-		}),
+		RunE: func(command *cobra.Command, files []string) error {
+			run := a.reportingCommand(func(ctx context.Context, files []string) error { return a.verify(ctx, files, flags) })
+			return a.withJUnit(flags.junit, append(slices.Clone(files), flags.formulaFile), func() error { return run(command, files) })
+		},
 	}
 	command.Flags().StringVar(&flags.only, "only", "", "decide only the claims whose title matches `REGEXP`")
 	command.Flags().StringVar(&flags.agent, "agent", "", "the `PROCESS` to check --formula on")

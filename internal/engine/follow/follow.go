@@ -16,20 +16,12 @@ package follow
 import (
 	"cmp"
 	"context"
-
 	"fmt"
 	"math"
 	"slices"
 
 	"ccscheck/internal/base/limit"
-	"ccscheck/lts"
 )
-
-// An Event is a visible action, with the text that it came as.
-type Event struct {
-	Text   string
-	Action lts.Action
-}
 
 // A System is what events are followed in: see [Agent] and [Stored].
 type System interface {

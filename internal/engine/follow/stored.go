@@ -32,14 +32,16 @@ func Stored(l *lts.LTS) System {
 
 // actionKey is [lts.LabelKey], but also overlooks the kind of quotes, and the order within sets, bags and maps.
 func actionKey(label string) string {
-	key := lts.LabelKey(label)
-	action := lts.ParseAction(key)
-	if action.Direction == lts.Opaque {
-		return key
+	parts := lts.MultiAction(lts.LabelKey(label))
+	for i, part := range parts {
+		if action := lts.ParseAction(part); (Event{part, action}).IsWellFormed() {
+			sortWithin(action.Indices)
+			sortWithin(action.Values)
+			parts[i] = action.String()
+		}
 	}
-	sortWithin(action.Indices)
-	sortWithin(action.Values)
-	return action.String()
+	slices.Sort(parts)
+	return strings.Join(parts, "|")
 }
 
 func sortWithin(values []lts.Value) {

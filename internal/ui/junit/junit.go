@@ -100,7 +100,7 @@ func (r *Report) AddWarning(file, text string) {
 func (r *Report) add(file string, c testCase) {
 	at := slices.IndexFunc(r.suites, func(s *suite) bool { return s.Name == file })
 	if at < 0 {
-		at, r.suites = len(r.suites), append(r.suites, &suite{Name: file, Properties: r.properties(), named: map[string]int{}})
+		at, r.suites = len(r.suites), append(r.suites, &suite{Name: file, named: map[string]int{}})
 	}
 	s := r.suites[at]
 	// Some services show only the first case of a name, which could hide a failure.
@@ -140,7 +140,7 @@ func (r *Report) Write(w io.Writer) error {
 		Suites []*suite `xml:"testsuite"`
 	}{Name: "ccscheck", Suites: r.suites}
 	for _, s := range r.suites {
-		s.totals = totals{}
+		s.totals, s.Properties = totals{}, r.properties()
 		for _, c := range s.Cases {
 			s.count(c)
 			all.count(c)
