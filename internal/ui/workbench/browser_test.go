@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"sync"
 	"testing"
 	"time"
 
@@ -21,22 +22,43 @@ type page struct {
 	ctx context.Context
 }
 
-// browse starts a browser. CHROMIUM names it; without that, the test is skipped if the PATH has none.
-func browse(t testing.TB) page {
-	t.Helper()
-	browser := os.Getenv("CHROMIUM")
+// quitBrowser ends the browser that the tests share, if one was started.
+var quitBrowser = func() {}
+
+func TestMain(m *testing.M) {
+	defer func() { quitBrowser() }()
+	m.Run()
+}
+
+// browser starts the one that CHROMIUM names, or else that the PATH has. It gives nil if there is none.
+var browser = sync.OnceValues(func() (context.Context, error) {
+	program := os.Getenv("CHROMIUM")
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		found, _ := exec.LookPath(name)
-		browser = cmp.Or(browser, found)
+		program = cmp.Or(program, found)
 	}
-	if browser == "" {
+	if program == "" {
+		return nil, nil
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	ctx, release := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeBrowser := chromedp.NewContext(ctx)
+	quitBrowser = func() { closeBrowser(); release() }
+	return ctx, chromedp.Do(ctx)
+})
+
+// browse opens a window of a laptop's size, with storage of its own. The test is skipped if there is no browser.
+func browse(t testing.TB) page {
+	t.Helper()
+	ctx, err := browser()
+	if err != nil {
+		t.Fatal(err)
+	} else if ctx == nil {
 		t.Skip("skipped a test of the workbench's page: Chromium is not on the PATH, and CHROMIUM is not set")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(browser), chromedp.WindowSize(1366, 800),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, stop := context.WithTimeout(context.Background(), 5*time.Minute)
-	ctx, release := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
+	ctx, stop := context.WithTimeout(ctx, 5*time.Minute)
+	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithNewBrowserContext())
 	messages, listened := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(listened)
@@ -48,8 +70,10 @@ func browse(t testing.TB) page {
 			}
 		}
 	}()
-	t.Cleanup(func() { closeTab(); release(); stop(); <-listened })
-	return page{t, ctx}
+	t.Cleanup(func() { closeTab(); stop(); <-listened })
+	p := page{t, ctx}
+	p.do(chromedp.EmulateViewport(1280, 800))
+	return p
 }
 
 // visit opens the page of a new server.

@@ -26,10 +26,15 @@ const (
 	progressEvery = 150 * time.Millisecond
 )
 
+// routes holds calls by their names.
+type routes = map[string]http.Handler
+
 type answerLine[Result any] struct {
 	Progress *progress `json:"progress,omitempty"`
 	Result   *Result   `json:"result,omitempty"`
 	Error    string    `json:"error,omitempty"`
+	// Forgotten says that the error is for want of a view, which the page can open again.
+	Forgotten bool `json:"forgotten,omitempty"`
 }
 
 type progress struct {
@@ -108,7 +113,7 @@ func call[Request, Result any](timeout time.Duration, explain func(error) string
 		if err := run(ctx, request, a); limit.Reached(err) {
 			a.write(answerLine[Result]{Error: "Undecided: " + explain(err)})
 		} else if err != nil {
-			a.write(answerLine[Result]{Error: err.Error()})
+			a.write(answerLine[Result]{Error: err.Error(), Forgotten: errors.Is(err, errForgotten)})
 		}
 	})
 }

@@ -8,6 +8,10 @@ import (
 	"ccscheck/verify"
 )
 
+func (s *Server) claimRoutes() routes {
+	return routes{"verify": job(s, s.verify)}
+}
+
 // longestText bounds a state or a formula on the page.
 const longestText = 4000
 

@@ -7,6 +7,10 @@ import (
 	"ccscheck/verify"
 )
 
+func (s *Server) coverageRoutes() routes {
+	return routes{"coverage": job(s, s.cover)}
+}
+
 // mostGaps bounds each list of a coverage on the page.
 const mostGaps = 1000
 

@@ -6,6 +6,10 @@ import (
 	"ccscheck/internal/ui/game"
 )
 
+func (s *Server) gameRoutes() routes {
+	return routes{"game": job(s, s.openGame), "play": quick(s, s.play)}
+}
+
 type match struct{ game.Game }
 
 func (m *match) close() { m.Close() }

@@ -18,6 +18,13 @@ import (
 	"ccscheck/lts"
 )
 
+func (s *Server) graphRoutes() routes {
+	return routes{
+		"graph": job(s, s.openGraph), "states": quick(s, s.states), "follow": quick(s, s.follow),
+		"reached": quick(s, s.reached), "state": quick(s, s.showState), "stop": quick(s, s.showStop),
+	}
+}
+
 // The most states of one call, and the most moves and components that are sent of a state.
 const mostStates, mostMoves, mostComponents = 1000, 200, 200
 

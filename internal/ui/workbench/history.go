@@ -22,6 +22,10 @@ import (
 	"ccscheck/linda/spec"
 )
 
+func (s *Server) historyRoutes() routes {
+	return routes{"history": job(s, s.openHistory), "moment": quick(s, s.moment)}
+}
+
 //go:embed sample
 var sample embed.FS
 

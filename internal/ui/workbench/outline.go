@@ -41,11 +41,6 @@ func (s *Server) load(ctx context.Context, d document) (*ccs.Model, error) {
 	return model, err
 }
 
-func (s *Server) format(ctx context.Context, d document) (document, error) {
-	text, err := ccs.Format(ctx, d.Name, d.Text, ccs.Options{Files: s.served.imports()})
-	return document{Name: d.Name, Text: text}, err
-}
-
 func (s *Server) loadClaim(ctx context.Context, d document, index int) (ccs.Claim, error) {
 	model, err := s.load(ctx, d)
 	if err != nil {

@@ -21,6 +21,10 @@ import (
 	"ccscheck/models"
 )
 
+func (s *Server) fileRoutes() routes {
+	return routes{"start": quick(s, s.start), "open": quick(s, s.open), "save": quick(s, s.save), "outline": quick(s, s.outline)}
+}
+
 // A servedFile is what the command line names.
 type servedFile struct {
 	// name is the model's name on the page, and "" if there is none.

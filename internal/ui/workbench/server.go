@@ -1,5 +1,5 @@
 // Package workbench serves the page of `ccscheck serve`, and answers its calls.
-// The page's source is in page/src, and page/src/api.ts lists the calls.
+// The page's source is in page/src, and page/src/routes lists the calls.
 package workbench
 
 import (
@@ -24,6 +24,8 @@ var bundle embed.FS
 type Options struct {
 	// File is a model, which need not exist yet; example:NAME; a Linda history named *.jsonl; or "".
 	File string
+	// Specs is the folder of the specifications of a history. It is the history's own, unless it is given.
+	Specs string
 	// Constants replaces constants of File.
 	Constants map[string]string
 	Explore   ccs.ExploreOptions
@@ -68,19 +70,17 @@ func (s *Server) Serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	routes := http.NewServeMux()
-	routes.Handle("GET /", http.FileServerFS(page))
-	for name, handler := range map[string]http.Handler{
-		"start": quick(s, s.start), "open": quick(s, s.open), "save": quick(s, s.save), "outline": quick(s, s.outline),
-		"format": quick(s, s.format),
-		"verify": job(s, s.verify), "graph": job(s, s.openGraph), "states": quick(s, s.states), "follow": quick(s, s.follow),
-		"coverage": job(s, s.cover), "reached": quick(s, s.reached), "state": quick(s, s.showState), "stop": quick(s, s.showStop),
-		"game": job(s, s.openGame), "play": quick(s, s.play), "history": job(s, s.openHistory), "moment": quick(s, s.moment),
+	mux := http.NewServeMux()
+	mux.Handle("GET /", http.FileServerFS(page))
+	for _, calls := range []routes{
+		s.fileRoutes(), s.editingRoutes(), s.claimRoutes(), s.coverageRoutes(), s.graphRoutes(), s.gameRoutes(), s.historyRoutes(),
 	} {
-		routes.Handle("POST /api/"+name, handler)
+		for name, handler := range calls {
+			mux.Handle("POST /api/"+name, handler)
+		}
 	}
 	server := &http.Server{
-		Handler: s.guard(routes), BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: s.guard(mux), BaseContext: func(net.Listener) context.Context { return ctx },
 		ReadTimeout: patience, WriteTimeout: patience, MaxHeaderBytes: 64 << 10,
 	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // Serve reports how it ended

@@ -19,11 +19,17 @@ import (
 	"ccscheck/lts"
 )
 
+// completed fills in what the command would.
+func completed(t testing.TB, opts Options) Options {
+	t.Helper()
+	opts.Timeout, opts.Explain = cmp.Or(opts.Timeout, time.Minute), error.Error
+	return opts
+}
+
 // serve runs a workbench until the test ends.
 func serve(t testing.TB, opts Options) *Server {
 	t.Helper()
-	opts.Timeout, opts.Explain = cmp.Or(opts.Timeout, time.Minute), error.Error
-	s, err := Listen(0, opts)
+	s, err := Listen(0, completed(t, opts))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -163,61 +169,6 @@ func TestBadRequests(t *testing.T) {
 
 func second[First any](_ First, failure string) string { return failure }
 
-func TestItReadsOnlyWithinTheFolder(t *testing.T) {
-	path := folder(t, "in/m.ccs", "", "in/lib/a.ccs", "A = a.0;", "outside.ccs", "Outside = 0;")
-	outside := filepath.Join(filepath.Dir(path), "..", "outside.ccs")
-	if err := os.Symlink(outside, filepath.Join(filepath.Dir(path), "link.ccs")); err != nil {
-		t.Skip(err)
-	}
-	s := serve(t, Options{File: path})
-	for _, c := range []struct {
-		name, imported string
-		want           bool
-	}{
-		{"m.ccs", "lib/a.ccs", true},
-		{"m.ccs", "example:classic/abp", true},
-		{"m.ccs", "../outside.ccs", false},
-		{"m.ccs", "link.ccs", false},
-		{"m.ccs", outside, false},
-		{"../m.ccs", "outside.ccs", false},
-		{outside + ".ccs", "outside.ccs", false},
-		{"m.ccs", "example:../../outside.ccs", false},
-	} {
-		o, _ := ask[outline](t, s, "outline", document{Name: c.name, Text: `import "` + filepath.ToSlash(c.imported) + `";`})
-		if got := len(o.Problems) == 0 && len(o.Imports) == 1; got != c.want {
-			t.Errorf("%+v: got %+v", c, o)
-		}
-	}
-	if got, failure := ask[revision](t, s, "open", openRequest{Name: "lib/a.ccs"}); failure == "" {
-		t.Errorf("opened %+v", got)
-	}
-}
-
-func TestSaving(t *testing.T) {
-	path := folder(t, "m.ccs", "P = a.P;\r\n")
-	s := serve(t, Options{File: path})
-	first, _ := ask[revision](t, s, "open", openRequest{Name: "m.ccs"})
-	if got, _ := ask[saved](t, s, "save", revision{first.Text + "Q = 0;\n", first.Version}); got.Conflict || got.Text != "P = a.P;\nQ = 0;\n" {
-		t.Errorf("got %+v", got)
-	}
-	if got, _ := ask[saved](t, s, "save", revision{"stale", first.Version}); !got.Conflict {
-		t.Errorf("got %+v", got)
-	}
-	wantFile(t, path, "P = a.P;\r\nQ = 0;\r\n")
-
-	path = folder(t, "m.ccs", "// caf\xe9\n")
-	s = serve(t, Options{File: path})
-	first, _ = ask[revision](t, s, "open", openRequest{Name: "m.ccs"})
-	if _, failure := ask[saved](t, s, "save", first); !strings.Contains(failure, "not UTF-8") {
-		t.Errorf("got %q", failure)
-	}
-	wantFile(t, path, "// caf\xe9\n")
-
-	path = filepath.Join(t.TempDir(), "new.ccs")
-	ask[saved](t, serve(t, Options{File: path}), "save", revision{Text: "P = 0;"})
-	wantFile(t, path, "P = 0;")
-}
-
 func TestAJobEndsAtItsTimeout(t *testing.T) {
 	s := serve(t, Options{Timeout: 50 * time.Millisecond})
 	model := document{Name: "m.ccs", Text: "P(n) = a.P(n + 1); check P(0) |= DeadlockFree;"}
@@ -226,15 +177,6 @@ func TestAJobEndsAtItsTimeout(t *testing.T) {
 	}
 	if _, failure := ask[openedGraph](t, s, "graph", graphRequest{document: model, Agent: "P(0)", Quotient: "weak"}); !strings.HasPrefix(failure, "Undecided") {
 		t.Errorf("got %q", failure)
-	}
-}
-
-func TestAClassIsShownByItsFirstState(t *testing.T) {
-	s := serve(t, Options{})
-	opened, _ := ask[openedGraph](t, s, "graph", graphRequest{document: document{Name: "m.ccs", Text: "P = a.tau.tau.Q; Q = b.P;"}, Agent: "P", Quotient: "weak"})
-	states, _ := ask[[]state](t, s, "states", statesRequest{opened.View, []lts.State{0, 1}})
-	if opened.States != 4 || len(states) != 2 || states[1].Text != "tau.tau.Q" || states[1].Members != 3 || states[1].Moves[0].Label != "b" {
-		t.Errorf("got %+v, %+v", opened, states)
 	}
 }
 

@@ -3,12 +3,10 @@ package workbench
 // These tests look for lost work, and for a verdict beside a text that it is not about.
 
 import (
-	"context"
-	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 )
@@ -104,63 +102,97 @@ func TestTwoTabsShareADraft(t *testing.T) {
 }
 
 func TestPageNeverSavesOverTheFileOfALaterServer(t *testing.T) {
-	opts := Options{File: folder(t, "m.ccs", "P = 0;"), Timeout: time.Minute, Explain: error.Error}
-	port, p := 0, browse(t)
-	start := func() (address string, stop func()) {
-		s, err := Listen(port, opts)
-		if err != nil {
-			t.Fatal(err)
-		}
-		port = s.listener.Addr().(*net.TCPAddr).Port
-		ctx, cancel := context.WithCancel(t.Context())
-		served := make(chan error, 1)
-		go func() { served <- s.Serve(ctx) }()
-		return s.Address(), func() {
-			cancel()
-			if err := <-served; err != nil {
-				t.Error(err)
-			}
-		}
-	}
-	address, stop := start()
-	p.do(chromedp.Navigate(address))
+	own, other := folder(t, "m.ccs", "P = 0;"), folder(t, "m.ccs", "P = 0;")
+	p, port := visitPort(t, Options{File: own})
 	p.add("Q = 0;")
-	stop()
-	own := opts.File
-	opts.File = folder(t, "m.ccs", "P = 0;")
-	_, stop = start()
+	port.restart(Options{File: other})
 	p.press("Save")
 	p.see(".failure", "m.ccs was not saved. The server was started again")
-	wantFile(t, opts.File, "P = 0;")
-	stop()
-	opts.File = own
-	_, stop = start()
-	defer stop()
+	wantFile(t, other, "P = 0;")
+	port.restart(Options{File: own})
 	p.press("Save")
 	p.see("#saved", "Saved")
 	wantFile(t, own, "P = 0;Q = 0;")
 }
 
-func TestASignalIsInTheLaneOfItsThread(t *testing.T) {
-	model := document{Name: "m.svl", Text: `var n: 0..2; thread P(i in 1..2) { atomic n := n + 1; sig(done) } check |= [[done]]ff;`}
-	o, failure := ask[outcome](t, serve(t, Options{}), "verify", verifyRequest{document: model})
-	if o.Trace == nil {
-		t.Fatalf("got %+v, %s", o, failure)
+func TestPageKeepsWorkAndNeverOverwritesSilently(t *testing.T) {
+	path := folder(t, "m.ccs", "P = a.P;")
+	p := visit(t, Options{File: path})
+	p.add(" Q = 0;")
+	p.see("#saved", "Not saved")
+	if err := os.WriteFile(path, []byte("Other = 0;"), 0o666); err != nil {
+		t.Fatal(err)
 	}
-	last := o.Trace.Steps[len(o.Trace.Steps)-1]
-	if lane := o.Trace.Lanes[last.Receiver.Component]; last.Label != "done[P,1]" || lane != "P(1)" {
-		t.Errorf("%s is in the lane of %s", last.Label, lane)
+	p.do(chromedp.Reload())
+	p.see(".cm-content", "P = a.P; Q = 0;")
+	p.press("Save")
+	p.see("dialog", "m.ccs has changed on disk")
+	wantFile(t, path, "Other = 0;")
+	p.press("Overwrite it")
+	p.see("#saved", "Saved")
+	wantFile(t, path, "P = a.P; Q = 0;")
+
+	p.do(chromedp.SetUploadFiles("header input[type=file]", []string{folder(t, "m.ccs", "\xff\xfeR\x00=\x000\x00")}))
+	p.see(".cm-content", "R=0")
+	p.do(chromedp.Reload())
+	p.see(".cm-content", "R=0")
+	if got := p.downloaded(func() { p.press("Download") }); got != "R=0" {
+		t.Errorf("downloaded %q", got)
 	}
+	wantFile(t, path, "P = a.P; Q = 0;")
 }
 
-func TestAStateIsShownAsTheRunReachedIt(t *testing.T) {
-	s, model := serve(t, Options{}), document{Name: "m.ccs", Text: `A(n) = a.0; Main = x.A(1) + y.A(2);`}
-	opened, _ := ask[openedGraph](t, s, "graph", graphRequest{document: model, Agent: "Main"})
-	for label, want := range map[string]string{"x": "A(1)", "y": "A(2)"} {
-		ask[[]int](t, s, "follow", followRequest{View: opened.View, Steps: []step{{Label: label}}})
-		texts, failure := ask[[]string](t, s, "reached", reachedRequest{View: opened.View, Last: 1})
-		if len(texts) != 2 || texts[1] != want {
-			t.Errorf("after %s, got %q, %s; want %s", label, texts, failure, want)
+func TestSaving(t *testing.T) {
+	path := folder(t, "m.ccs", "P = a.P;\r\n")
+	s := serve(t, Options{File: path})
+	first, _ := ask[revision](t, s, "open", openRequest{Name: "m.ccs"})
+	if got, _ := ask[saved](t, s, "save", revision{first.Text + "Q = 0;\n", first.Version}); got.Conflict || got.Text != "P = a.P;\nQ = 0;\n" {
+		t.Errorf("got %+v", got)
+	}
+	if got, _ := ask[saved](t, s, "save", revision{"stale", first.Version}); !got.Conflict {
+		t.Errorf("got %+v", got)
+	}
+	wantFile(t, path, "P = a.P;\r\nQ = 0;\r\n")
+
+	path = folder(t, "m.ccs", "// caf\xe9\n")
+	s = serve(t, Options{File: path})
+	first, _ = ask[revision](t, s, "open", openRequest{Name: "m.ccs"})
+	if _, failure := ask[saved](t, s, "save", first); !strings.Contains(failure, "not UTF-8") {
+		t.Errorf("got %q", failure)
+	}
+	wantFile(t, path, "// caf\xe9\n")
+
+	path = filepath.Join(t.TempDir(), "new.ccs")
+	ask[saved](t, serve(t, Options{File: path}), "save", revision{Text: "P = 0;"})
+	wantFile(t, path, "P = 0;")
+}
+
+func TestItReadsOnlyWithinTheFolder(t *testing.T) {
+	path := folder(t, "in/m.ccs", "", "in/lib/a.ccs", "A = a.0;", "outside.ccs", "Outside = 0;")
+	outside := filepath.Join(filepath.Dir(path), "..", "outside.ccs")
+	if err := os.Symlink(outside, filepath.Join(filepath.Dir(path), "link.ccs")); err != nil {
+		t.Skip(err)
+	}
+	s := serve(t, Options{File: path})
+	for _, c := range []struct {
+		name, imported string
+		want           bool
+	}{
+		{"m.ccs", "lib/a.ccs", true},
+		{"m.ccs", "example:classic/abp", true},
+		{"m.ccs", "../outside.ccs", false},
+		{"m.ccs", "link.ccs", false},
+		{"m.ccs", outside, false},
+		{"../m.ccs", "outside.ccs", false},
+		{outside + ".ccs", "outside.ccs", false},
+		{"m.ccs", "example:../../outside.ccs", false},
+	} {
+		o, _ := ask[outline](t, s, "outline", document{Name: c.name, Text: `import "` + filepath.ToSlash(c.imported) + `";`})
+		if got := len(o.Problems) == 0 && len(o.Imports) == 1; got != c.want {
+			t.Errorf("%+v: got %+v", c, o)
 		}
+	}
+	if got, failure := ask[revision](t, s, "open", openRequest{Name: "lib/a.ccs"}); failure == "" {
+		t.Errorf("opened %+v", got)
 	}
 }

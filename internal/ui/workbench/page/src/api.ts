@@ -1,256 +1,100 @@
-// The server's calls. The Go files of the folder above define what the fields mean.
+// Calls to the server. The folder routes lists them, and the server's Go files define what their fields mean.
 
-export interface Model {
-  name: string;
-  text: string;
-  imported?: string;
-}
+import { useEffect, useState } from "preact/hooks";
+import type { ClaimsCalls } from "./routes/claims";
+import type { CoverageCalls } from "./routes/coverage";
+import type { EditingCalls } from "./routes/editing";
+import type { FilesCalls } from "./routes/files";
+import type { GameCalls } from "./routes/game";
+import type { GraphCalls } from "./routes/graph";
+import type { HistoryCalls } from "./routes/history";
 
-export interface Revision {
-  text: string;
-  version: string;
-}
+export type * from "./routes/claims";
+export type * from "./routes/coverage";
+export type * from "./routes/editing";
+export type * from "./routes/files";
+export type * from "./routes/game";
+export type * from "./routes/graph";
+export type * from "./routes/history";
 
-export interface Setting {
-  serving: string;
-  served: string;
-  path: string;
-  history: boolean;
-  constants: Record<string, string> | null;
-  examples: { name: string; summary: string }[];
-}
-
-export interface Problem {
-  file: string;
-  line: number;
-  column: number;
-  message: string;
-  warning: boolean;
-}
-
-export interface Claim {
-  title: string;
-  expected: boolean;
-  agent: string;
-  formula: boolean;
-  runs: boolean;
-  playable: boolean;
-}
-
-export interface Outline {
-  problems: Problem[];
-  claims: Claim[];
-  agents: string[];
-  imports: Record<string, string>;
-  imported: string;
-}
-
-export interface Party {
-  component: number;
-  action: string;
-  position: string;
-}
-
-export interface Step {
-  label: string;
-  choice: number;
-  hidden?: string;
-  sender?: Party;
-  receiver?: Party;
-  text: string;
-  number?: number;
-  internal?: boolean;
-  lanes: [number, number];
-}
-
-export interface Trace {
-  lanes: string[];
-  steps: Step[];
-  loop: number;
-  branches: boolean;
-  notes?: string[];
-  right?: boolean;
-}
-
-export interface Outcome {
-  claim: number;
-  verdict: "true" | "false" | "undecided";
-  passed: boolean;
-  method?: string;
-  advice?: string[];
-  states: number;
-  seconds: number;
-  stop?: string;
-  fault?: string;
-  warnings?: string[];
-  difference?: string;
-  trace?: Trace;
-  notes?: string[];
-}
-
-export interface Gaps {
-  sites: { position: string; text: string }[];
-  more: number;
-}
-
-export interface Coverage {
-  summary: string;
-  complete: boolean;
-  stop?: string;
-  fault?: string;
-  unfired: Gaps;
-  unentered: Gaps;
-  unused: Gaps;
-}
-
-export interface Graph {
-  view: string;
-  initial: number;
-  states?: number;
-  classes?: number;
-}
-
-export interface Move extends Step {
-  to: number;
-  fault?: string;
-}
-
-export interface State {
-  number: number;
-  text: string;
-  components?: string[];
-  members?: number;
-  moves: Move[];
-  more?: number;
-  fault?: string;
-  deadlock?: boolean;
-}
-
-export interface Span {
-  text: string;
-  mark?: "changed" | "gone" | "omitted";
-}
-
-export interface Scene {
-  rows: { name?: string; parts: Span[][] }[];
-  more?: number;
-}
-
-export interface Choice {
-  side: number;
-  text?: string;
-  view?: Scene;
-  formula?: string;
-}
-
-export interface Turn {
-  rules: string;
-  sides: { agent: string; view: Scene }[];
-  formula?: string;
-  legend?: string[];
-  log: (Choice & { byUser: boolean })[];
-  earlier?: number;
-  prompt: string;
-  over: boolean;
-  choices: Choice[];
-  more?: number;
-}
-
-export interface LindaEvent {
-  index: number;
-  line: number;
-  instance: string;
-  kind: string;
-  action: string;
-}
-
-export interface Mismatch {
-  event: LindaEvent;
-  view: string;
-  file: string;
-  expected: { text: string; line: number; column: number }[];
-}
-
-export interface History {
-  view: string;
-  name: string;
-  events: number;
-  found: number;
-  mismatches: Mismatch[];
-  undecided: boolean;
-  specs: Record<string, string>;
-  warnings: string[];
-}
-
-export interface Moment {
-  at: number;
-  events: LindaEvent[];
-  tuples: number;
-  contents: { tuple: string; copies: number }[];
-  waiting: LindaEvent[];
-}
+/** Each call's request and result. */
+export type Calls = ClaimsCalls & CoverageCalls & EditingCalls & FilesCalls & GameCalls & GraphCalls & HistoryCalls;
 
 export interface Progress {
   states: number;
   transitions: number;
 }
 
-/** Each call's request and result. */
-interface Calls {
-  start: [object, Setting];
-  open: [{ name: string } | { content: string }, Revision];
-  save: [Revision, Revision & { conflict: boolean }];
-  outline: [Model, Outline];
-  format: [Model, Model];
-  verify: [Model & { claim?: number; method?: string }, Outcome];
-  coverage: [Model, Coverage];
-  graph: [Model & { agent?: string; claim?: number; right?: boolean; quotient?: string; replaces?: string }, Graph];
-  states: [{ view: string; states: number[] }, State[]];
-  follow: [{ view: string; steps: Pick<Step, "label" | "choice" | "hidden">[] }, number[]];
-  reached: [{ view: string; first: number; last: number }, string[]];
-  state: [{ view: string; state: number; from?: number }, Scene];
-  stop: [{ view: string; since: number; taken: number }, Scene];
-  game: [Model & { claim: number; replaces?: string }, string];
-  play: [{ view: string; choices: number[] }, Turn];
-  history: [{ source: "served" | "sample" | "picked"; files?: Record<string, string>; replaces?: string }, History];
-  moment: [{ view: string; at: number }, Moment];
-}
-
 export interface Watch {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** A call waits for a server that has gone to come back, unless it is for now or never, as a save is. */
+  now?: boolean;
+}
+
+/** The server does not hold the view that a call names. */
+export class Forgotten extends Error {}
+
+export const silence = "The server does not answer. Is ccscheck serve still running?";
+const retryEvery = 500;
+const contact = Object.assign(new EventTarget(), { lost: false });
+
+function setLost(lost: boolean) {
+  if (contact.lost === lost) return;
+  contact.lost = lost;
+  contact.dispatchEvent(new Event("change"));
+}
+
+/** Whether the last attempt to reach the server failed. */
+export function useLostContact() {
+  const [lost, show] = useState(contact.lost);
+  useEffect(() => {
+    const follow = () => show(contact.lost);
+    follow();
+    contact.addEventListener("change", follow);
+    return () => contact.removeEventListener("change", follow);
+  }, []);
+  return lost;
 }
 
 let serving = "";
 
 /** Asks what is served. A server that is started again on something else refuses the calls that follow. */
 export async function start() {
-  const setting = await call("start", {});
+  const setting = await call("start", {}, { now: true });
   serving = setting.serving;
   return setting;
 }
 
+async function post(name: string, body: string, { signal, now }: Watch) {
+  for (;;) {
+    const response = await fetch(`api/${name}`, { method: "POST", headers: { Serving: serving }, body, signal }).catch(() => undefined);
+    signal?.throwIfAborted();
+    setLost(!response);
+    if (response) return response;
+    if (now) throw new Error(silence);
+    await new Promise((resolve) => setTimeout(resolve, retryEvery));
+  }
+}
+
 /** Gives the results of a call as they come. */
 export async function* results<Name extends keyof Calls>(name: Name, request: Calls[Name][0], watch: Watch = {}) {
-  const response = await fetch(`api/${name}`, {
-    method: "POST",
-    headers: { Serving: serving },
-    body: JSON.stringify(request),
-    signal: watch.signal,
-  }).catch(() => {
-    throw new Error("The server does not answer. Is ccscheck serve still running?");
-  });
+  const response = await post(name, JSON.stringify(request), watch);
   if (!response.ok || !response.body) throw new Error(await response.text());
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  const read = () =>
+    reader.read().catch(() => {
+      throw new Error("The server stopped before it had finished.");
+    });
   let unfinished = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+  for (let chunk = await read(); !chunk.done; chunk = await read()) {
     const lines = chunk.value.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
     for (const text of lines) {
       watch.signal?.throwIfAborted();
-      const line: { progress?: Progress; result?: Calls[Name][1]; error?: string } = JSON.parse(text);
-      if (line.error) throw new Error(line.error);
+      const line: { progress?: Progress; result?: Calls[Name][1]; error?: string; forgotten?: boolean } = JSON.parse(text);
+      if (line.error) throw new (line.forgotten ? Forgotten : Error)(line.error);
       if (line.progress) watch.onProgress?.(line.progress);
       if (line.result !== undefined) yield line.result;
     }

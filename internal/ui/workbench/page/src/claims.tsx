@@ -3,7 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Claim, type Outcome, results, type Watch } from "./api";
 import { count, Failure, useJob, Working } from "./job";
-import { type Reading, same } from "./source";
+import { type Reading, same } from "./reading";
 
 /** One claim of one text. */
 export interface Subject {

@@ -2,9 +2,9 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { type Coverage, call, type Gaps, type Watch } from "./api";
-import { type Place, placeOf } from "./editor";
 import { Failure, useJob, Working } from "./job";
-import { type Reading, same } from "./source";
+import { type Mark, placeOf } from "./marks";
+import { type Reading, same } from "./reading";
 
 interface Props {
   reading: Reading;
@@ -12,7 +12,7 @@ interface Props {
   current: boolean;
   active: boolean;
   reread: (watch: Watch) => Promise<Reading>;
-  onMark: (places: Place[]) => void;
+  onMark: Mark;
 }
 
 export function CoveragePane({ reading, current, active, reread, onMark }: Props) {
@@ -21,8 +21,12 @@ export function CoveragePane({ reading, current, active, reread, onMark }: Props
   const coverage = current && found && same(found.reading, reading) ? found.coverage : undefined;
   useEffect(() => {
     const gaps = coverage ? [...coverage.unfired.sites, ...coverage.unentered.sites] : [];
-    if (active) onMark(gaps.flatMap((gap) => placeOf(gap.position)));
-  }, [active, coverage, onMark]);
+    if (active)
+      onMark(
+        reading,
+        gaps.flatMap((gap) => placeOf(gap.position)),
+      );
+  }, [active, reading, coverage, onMark]);
 
   const measure = () =>
     job.run(async (watch) => {

@@ -7,25 +7,9 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { Problem, Step } from "./api";
+import type { Problem } from "./api";
 import { highlighting } from "./language";
-
-export interface Place {
-  file: string;
-  line: number;
-  column: number;
-}
-
-/** Gives the place of a file:line:column, or none. */
-export function placeOf(position?: string): Place[] {
-  const [, file, line, column] = position?.match(/^(.*):(\d+):(\d+)$/) ?? [];
-  return file ? [{ file, line: Number(line), column: Number(column) }] : [];
-}
-
-/** Gives the prefixes that take a step. */
-export function placesOf(step?: Step): Place[] {
-  return [step?.sender, step?.receiver].flatMap((party) => placeOf(party?.position));
-}
+import type { Place } from "./marks";
 
 /** Gives the word at a place, with the brackets that follow it. A column counts code points. */
 function rangeAt(text: Text, place: Omit<Place, "file">) {

@@ -1,24 +1,25 @@
 // A game against the checker's winning strategy. The server knows the rules, and this shows the turns.
 
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Choice, call, type Turn, type Watch } from "./api";
+import type { Choice, Turn, Watch } from "./api";
 import type { Subject } from "./claims";
+import { Held } from "./held";
 import { count, Failure, useJob, Working } from "./job";
 import { FollowedScene, SceneView } from "./scene";
 
 export function GamePane({ subject, current }: { subject: Subject; current: boolean }) {
-  const [game, setGame] = useState<{ choices: number[]; turn: Turn }>();
-  const view = useRef("");
-  const [opening, playing] = [useJob(), useJob()];
-  const { run } = opening;
+  const [game, setGame] = useState<{ view: Held<"game">; choices: number[]; turn: Turn }>();
+  const view = useRef<Held<"game"> | undefined>(undefined);
+  const job = useJob();
+  const { run } = job;
   const prompt = useRef<HTMLHeadingElement>(null);
   const log = useRef<HTMLOListElement>(null);
 
   useEffect(() => {
     setGame(undefined);
     run(async (watch) => {
-      view.current = await call("game", { ...subject.reading.model, claim: subject.index, replaces: view.current }, watch);
-      setGame({ choices: [], turn: await call("play", { view: view.current, choices: [] }, watch) });
+      view.current = await Held.open("game", { ...subject.reading.model, claim: subject.index }, watch, view.current);
+      setGame({ view: view.current, choices: [], turn: await view.current.ask("play", { choices: [] }, watch) });
     });
   }, [subject, run]);
   useLayoutEffect(() => {
@@ -28,14 +29,14 @@ export function GamePane({ subject, current }: { subject: Subject; current: bool
   }, [game]);
 
   const play = (choices: number[]) =>
-    playing.run(async (watch: Watch) => setGame({ choices, turn: await call("play", { view: view.current, choices }, watch) }));
+    game && run(async (watch: Watch) => setGame({ ...game, choices, turn: await game.view.ask("play", { choices }, watch) }));
   const turn = game?.turn;
   const sideName = (side: number) => (turn?.sides.length === 2 ? ["Left", "Right"][side] : undefined);
   return (
     <>
       <div class="bar">
         <h2>{subject.reading.claims[subject.index]?.title}</h2>
-        <Working job={opening} />
+        <Working job={job} />
         <span class="gap" />
         <button type="button" disabled={!game?.choices.length} onClick={() => game && play(game.choices.slice(0, -1))}>
           Undo
@@ -45,7 +46,7 @@ export function GamePane({ subject, current }: { subject: Subject; current: bool
         </button>
       </div>
       {!current && <p class="notice">The model has changed since this game began.</p>}
-      <Failure text={opening.error ?? playing.error} />
+      <Failure text={job.error} />
       {game && turn && (
         <div class="game">
           <p class="rules">{turn.rules}</p>

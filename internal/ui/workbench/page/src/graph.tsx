@@ -1,26 +1,27 @@
 // An agent's graph, or its quotient, with the details of one state.
 
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
-import { call, type Graph, type Move, type State } from "./api";
-import { type Place, placesOf } from "./editor";
+import type { Graph, Move, State } from "./api";
+import { Held } from "./held";
 import { count, Failure, useJob, Working } from "./job";
 import { captionOf, nameOf, shorten } from "./layout";
+import { type Mark, placesOf } from "./marks";
 import { isStuck, Picture } from "./picture";
+import type { Reading } from "./reading";
 import { FetchedScene } from "./scene";
-import type { Reading } from "./source";
 import { edgesOf, opening, useUnfolding } from "./unfolding";
 
 interface Props {
   reading: Reading;
   active: boolean;
-  onMark: (places: Place[]) => void;
+  onMark: Mark;
 }
 
 export function GraphPane({ reading, active, onMark }: Props) {
   const agents = [...new Set([...reading.claims.map((claim) => claim.agent), ...reading.agents])];
   const [asked, setAsked] = useState<{ agent?: string; quotient: string }>({ quotient: "" });
   const agent = asked.agent ?? agents[0] ?? "";
-  const [graph, setGraph] = useState<Graph>();
+  const [graph, setGraph] = useState<Graph & { reading: Reading }>();
   // From is set if the user came to the state by taking a move.
   const [{ selected, from }, setSelection] = useState<{ selected: number; from?: number }>({ selected: 0 });
   const select = useCallback((selected: number) => setSelection({ selected }), []);
@@ -28,7 +29,7 @@ export function GraphPane({ reading, active, onMark }: Props) {
   const { unfolding, error, show, update, toggle } = useUnfolding();
   const job = useJob();
   const { run } = job;
-  const drawn = useRef<{ reading?: Reading; asked?: typeof asked; view?: string }>({});
+  const drawn = useRef<{ reading?: Reading; asked?: typeof asked; view?: Held<"graph"> }>({});
 
   useEffect(() => {
     const last = drawn.current;
@@ -37,11 +38,11 @@ export function GraphPane({ reading, active, onMark }: Props) {
     run(async (watch) => {
       show(undefined);
       if (!agent) return;
-      const opened = await call("graph", { ...reading.model, agent, quotient: asked.quotient, replaces: last.view }, watch);
-      drawn.current.view = opened.view;
-      show(await opening(opened.view, new Map(), opened.initial, watch));
-      setGraph(opened);
-      select(opened.initial);
+      const view = await Held.open("graph", { ...reading.model, agent, quotient: asked.quotient }, watch, last.view);
+      drawn.current.view = view;
+      show(await opening(view, new Map(), view.opened.initial, watch));
+      setGraph({ ...view.opened, reading });
+      select(view.opened.initial);
     });
   }, [active, reading, asked, agent, run, show, select]);
 
@@ -122,13 +123,13 @@ export function GraphPane({ reading, active, onMark }: Props) {
           <span class="faint">Click a dashed state to unfold it.</span>
         </Picture>
       )}
-      {state && unfolding && (
+      {state && unfolding && graph && (
         <StateDetails
           view={unfolding.view}
           from={from}
           state={state}
           known={unfolding.known}
-          onMark={onMark}
+          onPoint={(move) => onMark(graph.reading, placesOf(move))}
           onTake={(move) => take(state, move)}
         />
       )}
@@ -137,17 +138,17 @@ export function GraphPane({ reading, active, onMark }: Props) {
 }
 
 interface DetailsProps {
-  view: string;
+  view: Held<"graph">;
   from?: number;
   state: State;
   known: Map<number, State>;
-  onMark: Props["onMark"];
+  onPoint: (move: Move) => void;
   onTake: (move: Move) => void;
 }
 
-function StateDetails({ view, from, state, known, onMark, onTake }: DetailsProps) {
+function StateDetails({ view, from, state, known, onPoint, onTake }: DetailsProps) {
   const { number } = state;
-  const askForScene = useCallback((signal: AbortSignal) => call("state", { view, state: number, from }, { signal }), [view, number, from]);
+  const askForScene = useCallback((signal: AbortSignal) => view.ask("state", { state: number, from }, { signal }), [view, number, from]);
   const parties = ({ sender, receiver }: Move) =>
     [sender, receiver].flatMap((party) => (party ? shorten(state.components?.[party.component] ?? "…", 32) : [])).join(" → ");
   return (
@@ -179,8 +180,8 @@ function StateDetails({ view, from, state, known, onMark, onTake }: DetailsProps
               type="button"
               class="line"
               onClick={() => onTake(move)}
-              onFocus={() => onMark(placesOf(move))}
-              onPointerEnter={() => onMark(placesOf(move))}
+              onFocus={() => onPoint(move)}
+              onPointerEnter={() => onPoint(move)}
             >
               <code>{captionOf(move)}</code> <span class="faint">to</span> <code>{nameOf(known, move.to)}</code>{" "}
               <span class="faint">{parties(move)}</span>

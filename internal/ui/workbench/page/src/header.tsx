@@ -3,6 +3,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Setting } from "./api";
 import { download } from "./files";
+import { Picker } from "./picker";
 import { type Desk, draftNames, isEdited, type Origin, type Work } from "./work";
 
 const blank = `P = a.b.P;
@@ -11,23 +12,6 @@ Q = a.tau.b.Q;
 check "no deadlock": P |= DeadlockFree;
 check "they look alike": P ~~ Q;
 `;
-
-export function Picker({ label, multiple, onPick }: { label: string; multiple?: boolean; onPick: (files: File[]) => void }) {
-  const input = useRef<HTMLInputElement>(null);
-  const picked = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
-    const files = [...(currentTarget.files ?? [])];
-    currentTarget.value = "";
-    if (files.length > 0) onPick(files);
-  };
-  return (
-    <>
-      <button type="button" onClick={() => input.current?.click()}>
-        {label}
-      </button>
-      <input ref={input} type="file" hidden multiple={multiple} onChange={picked} />
-    </>
-  );
-}
 
 function downloadWork({ name, text }: Work) {
   const file = name.replace(/^.*[/:]/, "");

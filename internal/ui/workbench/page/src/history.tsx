@@ -1,25 +1,26 @@
 // A Linda history: a lane for each instance, tuple space at each event, and mismatches beside their specification.
 
 import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { call, type History, type Mismatch, type Moment } from "./api";
+import type { History, Mismatch, Moment } from "./api";
 import { Editor } from "./editor";
 import { encode } from "./files";
-import { Picker } from "./header";
+import { Held } from "./held";
 import { count, Failure, useJob, Working } from "./job";
 import { Lanes, type Row, Stepper } from "./lanes";
+import { Picker } from "./picker";
 
 export function HistoryPane({ served }: { served: boolean }) {
-  const [history, setHistory] = useState<History>();
+  const [held, setHeld] = useState<Held<"history">>();
+  const history = held?.opened;
   const job = useJob();
   const { run } = job;
-  const view = useRef<string | undefined>(undefined);
+  const view = useRef<Held<"history"> | undefined>(undefined);
   const open = useCallback(
     (source: "served" | "sample" | "picked", picked: File[] = []) =>
       run(async (watch) => {
-        setHistory(undefined);
-        const opened = await call("history", { source, files: await encode(picked), replaces: view.current }, watch);
-        view.current = opened.view;
-        setHistory(opened);
+        setHeld(undefined);
+        view.current = await Held.open("history", { source, files: await encode(picked) }, watch, view.current);
+        setHeld(view.current);
       }),
     [run],
   );
@@ -43,8 +44,8 @@ export function HistoryPane({ served }: { served: boolean }) {
       </div>
       <Failure text={job.error} />
       {history?.warnings.length ? <code class="notes warning scroll">{history.warnings.join("\n")}</code> : null}
-      {history ? (
-        history.events > 0 && <Run key={history.view} history={history} />
+      {held ? (
+        held.opened.events > 0 && <Run key={held.key} view={held} />
       ) : (
         <p class="empty">
           <code>ccscheck linda run --history run.jsonl</code> records a history. Pick it here, together with its <code>.spec</code> files.
@@ -61,12 +62,13 @@ function findings({ specs, found, undecided, mismatches }: History) {
   return found === 0 ? "no mismatch" : count(found, "mismatch", "mismatches") + listed;
 }
 
-function Run({ history }: { history: History }) {
-  const { mismatches, specs, view } = history;
+function Run({ view }: { view: Held<"history"> }) {
+  const history = view.opened;
+  const { mismatches, specs } = history;
   const [at, setAt] = useState(mismatches[0]?.event.index ?? 0);
   const [moment, setMoment] = useState<Moment>();
   const { run, error } = useJob();
-  useEffect(() => run(async (watch) => setMoment(await call("moment", { view, at }, watch))), [view, at, run]);
+  useEffect(() => run(async (watch) => setMoment(await view.ask("moment", { at }, watch))), [view, at, run]);
   const goTo = (index: number) => setAt(Math.min(Math.max(index, 0), history.events - 1));
 
   const chart = useMemo(() => {

@@ -2,16 +2,17 @@
 
 import { render } from "preact";
 import { useCallback, useEffect, useState } from "preact/hooks";
-import { type Setting, start } from "./api";
+import { type Setting, silence, start, useLostContact } from "./api";
 import { Claims, type Subject } from "./claims";
 import { CoveragePane } from "./coverage";
-import type { Place } from "./editor";
 import { GamePane } from "./game";
 import { GraphPane } from "./graph";
 import { Header } from "./header";
 import { HistoryPane } from "./history";
 import { Failure } from "./job";
-import { Source, same, useReading } from "./source";
+import type { Mark, Place } from "./marks";
+import { type Reading, useReading } from "./reading";
+import { Source } from "./source";
 import { TracePane } from "./trace";
 import { type Desk, useWork, type Work } from "./work";
 
@@ -24,6 +25,7 @@ function App({ setting }: { setting: Setting }) {
   const [tab, setTab] = useState(order.find((name) => `#${name}` === location.hash) ?? (setting.history ? "history" : "claims"));
   useEffect(() => history.replaceState(null, "", `#${tab}`), [tab]);
   const { work } = desk;
+  const lost = useLostContact();
   useEffect(() => {
     document.title = work ? `${work.name} · ccscheck` : "ccscheck";
   }, [work]);
@@ -31,6 +33,11 @@ function App({ setting }: { setting: Setting }) {
   return (
     <>
       <Header setting={setting} desk={desk} work={work} />
+      {lost && (
+        <p class="notice" role="alert">
+          {silence} The page goes on when it is back.
+        </p>
+      )}
       <main class={tab === "history" ? "wide" : ""}>
         <Tabs tab={tab} onChoose={setTab} />
         <Bench key={`${work.origin} ${work.name}`} desk={desk} work={work} tab={tab} onTab={setTab} />
@@ -71,15 +78,11 @@ function Panel({ name, tab, children }: { name: Tab; tab: Tab; children: preact.
 
 /** All that belongs to one model. */
 function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; onTab: (tab: Tab) => void }) {
-  const { reading, reread, error } = useReading(work);
-  const [marks, setMarks] = useState<Record<string, Place[]>>({});
-  const markGraph = useCallback((graph: Place[]) => setMarks({ graph }), []);
-  const markTrace = useCallback((trace: Place[]) => setMarks({ trace }), []);
-  const markCoverage = useCallback((coverage: Place[]) => setMarks({ coverage }), []);
+  const { reading, current, isCurrent, reread, error } = useReading(work);
+  const [marked, setMarked] = useState<{ tab: Tab; reading: Reading; places: Place[] }>();
+  const mark = useCallback<Mark>((reading, places) => setMarked({ tab, reading, places }), [tab]);
   const [traced, setTraced] = useState<Subject>();
   const [played, setPlayed] = useState<Subject>();
-  const current = reading?.model.text === work.text;
-  const isCurrent = (subject: Subject) => current && same(subject.reading, reading);
   const opens = (next: Tab, set: (subject: Subject) => void) => (subject: Subject) => {
     set(subject);
     onTab(next);
@@ -99,29 +102,29 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
         )}
       </Panel>
       <Panel name="graph" tab={tab}>
-        {reading && <GraphPane reading={reading} active={tab === "graph"} onMark={markGraph} />}
+        {reading && <GraphPane reading={reading} active={tab === "graph"} onMark={mark} />}
       </Panel>
       <Panel name="trace" tab={tab}>
         {traced ? (
-          <TracePane subject={traced} current={isCurrent(traced)} active={tab === "trace"} onMark={markTrace} />
+          <TracePane subject={traced} current={isCurrent(traced.reading)} active={tab === "trace"} onMark={mark} />
         ) : (
           <p class="empty">Verify the claims, and press Trace beside one to follow its evidence step by step.</p>
         )}
       </Panel>
       <Panel name="game" tab={tab}>
         {played ? (
-          <GamePane subject={played} current={isCurrent(played)} />
+          <GamePane subject={played} current={isCurrent(played.reading)} />
         ) : (
           <p class="empty">Press Play beside a claim to dispute its verdict. Formulas have a game, and so have ~ and ~~.</p>
         )}
       </Panel>
       <Panel name="coverage" tab={tab}>
-        {reading && <CoveragePane reading={reading} current={current} active={tab === "coverage"} reread={reread} onMark={markCoverage} />}
+        {reading && <CoveragePane reading={reading} current={current} active={tab === "coverage"} reread={reread} onMark={mark} />}
       </Panel>
       <Source
         model={{ name: work.name, text: work.text }}
         reading={reading}
-        marks={marks[tab] ?? unmarked}
+        marks={marked?.tab === tab && isCurrent(marked.reading) ? marked.places : unmarked}
         onChange={(text) => desk.change({ ...work, text })}
         error={desk.error ?? error}
       />

@@ -1,51 +1,11 @@
 // The left pane: the model, the files that it imports, and its problems.
 
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { call, type Model, type Outline, type Watch } from "./api";
-import { Editor, type Place } from "./editor";
-import { Failure, useJob } from "./job";
-
-/** A text as the server has read it. */
-export interface Reading extends Outline {
-  model: Model;
-  valid: boolean;
-}
-
-/** Whether a verdict about one reading holds of the other. */
-export function same(a: Reading, b: Reading) {
-  return a.model.name === b.model.name && a.model.text === b.model.text && a.imported === b.imported;
-}
-
-const typingPause = 200;
-
-/** Reads the text soon after each change, and when the window gets the focus back, since an import may have changed. */
-export function useReading({ name, text }: Model) {
-  const [reading, setReading] = useState<Reading>();
-  const { run, error } = useJob();
-  const isNew = reading?.model.name !== name;
-  const latest = useRef(text);
-  latest.current = text;
-  const reread = async (watch: Watch): Promise<Reading> => {
-    const outline = await call("outline", { name, text }, watch);
-    const next = { ...outline, model: { name, text, imported: outline.imported }, valid: outline.problems.every((p) => p.warning) };
-    if (latest.current === text) setReading((last) => (last?.valid && next.valid && same(last, next) ? last : next));
-    return next;
-  };
-  // biome-ignore lint/correctness/useExhaustiveDependencies: isNew only shortens the wait, and reread follows the text
-  useEffect(() => {
-    const read = () =>
-      run(async (watch) => {
-        await reread(watch);
-      });
-    const timer = setTimeout(read, isNew ? 0 : typingPause);
-    addEventListener("focus", read);
-    return () => {
-      clearTimeout(timer);
-      removeEventListener("focus", read);
-    };
-  }, [name, text, run]);
-  return { reading: isNew ? undefined : reading, reread, error };
-}
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Model } from "./api";
+import { Editor } from "./editor";
+import { Failure } from "./job";
+import type { Place } from "./marks";
+import type { Reading } from "./reading";
 
 interface Props {
   model: Model;

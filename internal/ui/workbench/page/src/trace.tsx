@@ -3,9 +3,10 @@
 import { useCallback, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { call, type Step, type Trace } from "./api";
 import type { Subject } from "./claims";
-import { type Place, placesOf } from "./editor";
+import { Held } from "./held";
 import { count, Failure, useJob, Working } from "./job";
 import { Lanes, type Row, Stepper } from "./lanes";
+import { type Mark, placesOf } from "./marks";
 import { isStuck, Picture } from "./picture";
 import { FetchedScene } from "./scene";
 import { type Edge, fetched, type Unfolding, useUnfolding } from "./unfolding";
@@ -15,7 +16,7 @@ interface Props {
   /** Whether the editor still has the subject's text. */
   current: boolean;
   active: boolean;
-  onMark: (places: Place[]) => void;
+  onMark: Mark;
 }
 
 /** A step that is shown. It is the one at index among all, and the run has taken so many of those when it stops after it. */
@@ -28,7 +29,7 @@ interface Stop {
 /** A trace with its states, from the initial one. */
 interface Path extends Trace {
   verdict: string;
-  view: string;
+  view: Held<"graph">;
   states: number[];
   stops: Stop[];
   /** How many of the stops come before the loop. */
@@ -97,7 +98,7 @@ export function TracePane({ subject, current, active, onMark }: Props) {
   const { unfolding, error, show, update, toggle } = useUnfolding();
   const job = useJob();
   const { run } = job;
-  const view = useRef<string | undefined>(undefined);
+  const view = useRef<Held<"graph"> | undefined>(undefined);
 
   useEffect(() => {
     setPath(undefined);
@@ -106,12 +107,12 @@ export function TracePane({ subject, current, active, onMark }: Props) {
       const claim = { ...subject.reading.model, claim: subject.index };
       const { trace, verdict, stop, fault } = subject.outcome?.trace ? subject.outcome : await call("verify", claim, watch);
       if (!trace) throw new Error(fault ?? `No evidence was found within the bounds${stop ? `: ${stop}` : "."}`);
-      view.current = (await call("graph", { ...claim, right: trace.right, replaces: view.current }, watch)).view;
+      view.current = await Held.open("graph", { ...claim, right: trace.right }, watch, view.current);
       const steps = trace.steps.map(({ label, choice, hidden }) => ({ label, choice, hidden }));
-      const states = await call("follow", { view: view.current, steps }, watch);
+      const states = await view.current.ask("follow", { steps }, watch);
       const found = { ...trace, ...stopsOf(trace), verdict, view: view.current, states };
       // The summary speaks of the last state.
-      const ends = await call("states", { view: view.current, states: found.states.slice(-1) }, watch);
+      const ends = await view.current.ask("states", { states: found.states.slice(-1) }, watch);
       const known = new Map(ends.map((end) => [end.number, end]));
       show(await fetched({ view: view.current, known, ...pageOf(found, 0) }, watch));
       setPath(found);
@@ -123,13 +124,13 @@ export function TracePane({ subject, current, active, onMark }: Props) {
     if (!path) return;
     update(async (u) => {
       const [from, to] = spanOf(path, first);
-      setReached({ path, first: from, texts: await call("reached", { view: path.view, first: from, last: to }) });
+      setReached({ path, first: from, texts: await path.view.ask("reached", { first: from, last: to }) });
       return { ...u, ...pageOf(path, first) };
     });
   }, [path, first, update]);
   useEffect(() => {
-    if (active) onMark(current ? placesOf(path?.stops[at - 1]?.step) : []);
-  }, [active, current, path, at, onMark]);
+    if (active) onMark(subject.reading, placesOf(path?.stops[at - 1]?.step));
+  }, [active, subject, path, at, onMark]);
   const chart = useMemo(() => path && chartOf(path, first), [path, first]);
 
   const last = path?.stops.length ?? 0;
@@ -143,10 +144,10 @@ export function TracePane({ subject, current, active, onMark }: Props) {
   const state = told?.known.get(selected);
   const isOnRun = path?.states[taken] === selected;
   const askForScene = useCallback(
-    (signal: AbortSignal) => {
-      const view = path?.view ?? "";
-      if (path && isOnRun) return call("stop", { view, since: at > 0 ? takenAt(path, at - 1) : 0, taken }, { signal });
-      return call("state", { view, state: selected }, { signal });
+    async (signal: AbortSignal) => {
+      if (!path) return { rows: [] };
+      if (isOnRun) return path.view.ask("stop", { since: at > 0 ? takenAt(path, at - 1) : 0, taken }, { signal });
+      return path.view.ask("state", { state: selected }, { signal });
     },
     [path, isOnRun, at, taken, selected],
   );

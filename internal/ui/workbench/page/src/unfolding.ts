@@ -1,7 +1,8 @@
 // The part of a graph that is on show: some root states, and what the user has unfolded from them.
 
 import { useCallback, useRef, useState } from "preact/hooks";
-import { call, type State, type Step, type Watch } from "./api";
+import type { State, Step, Watch } from "./api";
+import type { Held } from "./held";
 
 export interface Edge {
   from: number;
@@ -10,7 +11,7 @@ export interface Edge {
 }
 
 export interface Unfolding {
-  view: string;
+  view: Held<"graph">;
   known: Map<number, State>;
   roots: number[];
   /** Edges that are always shown, as those of a trace. */
@@ -54,12 +55,12 @@ export async function fetched(u: Unfolding, watch?: Watch): Promise<Unfolding> {
   for (;;) {
     const states = visible(u).states.filter((number) => !u.known.has(number));
     if (states.length === 0) return u;
-    for (const state of await call("states", { view: u.view, states }, watch)) u.known.set(state.number, state);
+    for (const state of await u.view.ask("states", { states }, watch)) u.known.set(state.number, state);
   }
 }
 
 /** Unfolds from a state, breadth-first, while the picture stays small. */
-export async function opening(view: string, known: Map<number, State>, root: number, watch?: Watch) {
+export async function opening(view: Held<"graph">, known: Map<number, State>, root: number, watch?: Watch) {
   let u = await fetched({ view, known, roots: [root], pinned: [], opened: new Map([[root, perClick]]) }, watch);
   for (;;) {
     const next = visible(u).states.find((number) => !u.opened.has(number));

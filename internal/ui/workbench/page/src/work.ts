@@ -111,7 +111,7 @@ export function useWork(setting: Setting) {
   useEffect(() => {
     if (!isFile) return;
     const compare = async () => {
-      const base = await call("open", { name: setting.served });
+      const base = await call("open", { name: setting.served }, { now: true });
       const now = latest.current;
       if (now?.origin !== "file" || now.base?.version === base.version) return;
       if (now.text === base.text || !isEdited(now)) change({ ...now, text: base.version ? base.text : now.text, base });
@@ -150,7 +150,11 @@ export function useWork(setting: Setting) {
     const write = async () => {
       const edited = file();
       if (!edited) return;
-      const { conflict, ...onDisk } = await call("save", { text: edited.text, version: overwritten ?? edited.base?.version ?? "" });
+      const { conflict, ...onDisk } = await call(
+        "save",
+        { text: edited.text, version: overwritten ?? edited.base?.version ?? "" },
+        { now: true },
+      );
       const now = file() ?? edited;
       setUnsaved(undefined);
       setConflict(conflict ? onDisk : undefined);
@@ -173,7 +177,7 @@ export function useWork(setting: Setting) {
       return openFirst();
     }
     run(async (watch) => {
-      const base = await call("open", { name: edited.name }, watch);
+      const base = await call("open", { name: edited.name }, { ...watch, now: true });
       change({ ...edited, text: base.text, base });
     });
   };

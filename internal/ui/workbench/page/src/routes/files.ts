@@ -1,0 +1,53 @@
+// The served file, the examples, and the reading of a text. See served.go and outline.go.
+
+export interface Model {
+  name: string;
+  text: string;
+  imported?: string;
+}
+
+export interface Revision {
+  text: string;
+  version: string;
+}
+
+export interface Setting {
+  serving: string;
+  served: string;
+  path: string;
+  history: boolean;
+  constants: Record<string, string> | null;
+  examples: { name: string; summary: string }[];
+}
+
+export interface Problem {
+  file: string;
+  line: number;
+  column: number;
+  message: string;
+  warning: boolean;
+}
+
+export interface Claim {
+  title: string;
+  expected: boolean;
+  agent: string;
+  formula: boolean;
+  runs: boolean;
+  playable: boolean;
+}
+
+export interface Outline {
+  problems: Problem[];
+  claims: Claim[];
+  agents: string[];
+  imports: Record<string, string>;
+  imported: string;
+}
+
+export interface FilesCalls {
+  start: [object, Setting];
+  open: [{ name: string } | { content: string }, Revision];
+  save: [Revision, Revision & { conflict: boolean }];
+  outline: [Model, Outline];
+}

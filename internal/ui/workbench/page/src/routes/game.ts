@@ -1,0 +1,29 @@
+// See games.go, and package game.
+
+import type { Model } from "./files";
+import type { Scene } from "./graph";
+
+export interface Choice {
+  side: number;
+  text?: string;
+  view?: Scene;
+  formula?: string;
+}
+
+export interface Turn {
+  rules: string;
+  sides: { agent: string; view: Scene }[];
+  formula?: string;
+  legend?: string[];
+  log: (Choice & { byUser: boolean })[];
+  earlier?: number;
+  prompt: string;
+  over: boolean;
+  choices: Choice[];
+  more?: number;
+}
+
+export interface GameCalls {
+  game: [Model & { claim: number; replaces?: string }, string];
+  play: [{ view: string; choices: number[] }, Turn];
+}
