@@ -147,7 +147,7 @@ func TestRenamingHeedsImportersThatLackTheName(t *testing.T) {
 
 func TestAChannelIsRenamedInAllThatAnImporterJoins(t *testing.T) {
 	s := begin(t)
-	s.open("a.ccs", "A = go.0")
+	s.open("a.ccs", "A = go.0;\ncheck A |= tt // the last semicolon may be left out")
 	s.save("b.ccs", "B = 'go.0;")
 	s.save("c.ccs", "C = b.go.0;")
 	s.save("apart.ccs", "D = go.0;")
@@ -161,6 +161,15 @@ func TestAChannelIsRenamedInAllThatAnImporterJoins(t *testing.T) {
 	s.same(len(ask[[]protocol.Location](s, "textDocument/references", params)), 3)
 	params["newName"] = "start"
 	s.same(ask[protocol.WorkspaceEdit](s, "textDocument/rename", params).Changes, changes)
+	for _, end := range []string{"; /* open", "; Q = (a.", "; check \"open", "; const N = {1,", "; enum E = {"} {
+		s.open("a.ccs", "A = go.0"+end)
+		r := s.call("textDocument/rename", params)
+		if r.Err() == nil {
+			s.same(ask[protocol.WorkspaceEdit](s, "textDocument/rename", params).Changes, changes)
+		} else if !strings.Contains(r.Err().Error(), "mend") {
+			t.Errorf("after %s: %v", end, r.Err())
+		}
+	}
 }
 
 func TestHoverKeepsTextAsText(t *testing.T) {

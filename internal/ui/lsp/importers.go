@@ -132,7 +132,11 @@ func (m *model) useOf(ctx context.Context, at editor.Location, imports *imports)
 	}
 	// Imports may form a cycle. So the imported file stands for the whole model once it imports its importer.
 	path := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(identity(own))
-	a, err := editor.Analyse(ctx, file, m.Text(file)+"\nimport \""+path+"\";", editor.Options{Files: imports.files()})
+	joined := m.Text(file) + "\n;import \"" + path + "\";" // its last statement may lack a semicolon
+	a, err := editor.Analyse(ctx, file, joined, editor.Options{Files: imports.files()})
+	if err == nil && len(a.Files()) < len(m.Files()) && len(a.References(at.Start, true)) > 0 {
+		err = fmt.Errorf("the end of %s does not parse; mend that first", file)
+	}
 	return use{a, at.Start, m}, err
 }
 
