@@ -26,7 +26,7 @@ export function GraphPane({ reading, active, onMark }: Props) {
   const [{ selected, from }, setSelection] = useState<{ selected: number; from?: number }>({ selected: 0 });
   const select = useCallback((selected: number) => setSelection({ selected }), []);
   const [typed, setTyped] = useState<string>();
-  const { unfolding, error, show, update, toggle } = useUnfolding();
+  const { unfolding, error, show, update, unfold, fold } = useUnfolding();
   const job = useJob();
   const { run } = job;
   const drawn = useRef<{ reading?: Reading; asked?: typeof asked; view?: Held<"graph"> }>({});
@@ -49,7 +49,7 @@ export function GraphPane({ reading, active, onMark }: Props) {
   const take = (from: State, move: Move) => {
     const needed = edgesOf(from).findIndex((edge) => edge.to === move.to) + 1;
     update((u) => ({ ...u, opened: new Map(u.opened).set(from.number, Math.max(needed, u.opened.get(from.number) ?? 0)) }));
-    toggle(move.to, false);
+    unfold(move.to);
     setSelection({ selected: move.to, from: from.number });
   };
   const restart = (root: number) => {
@@ -105,14 +105,13 @@ export function GraphPane({ reading, active, onMark }: Props) {
         <Picture
           key={graph.view}
           id="graph"
+          title={agent}
           unfolding={unfolding}
           initial={graph.initial}
           selected={selected}
           onSelect={select}
-          onToggle={(number) => {
-            toggle(number, number === selected);
-            select(number);
-          }}
+          onUnfold={unfold}
+          onFold={fold}
         >
           <button type="button" disabled={selected === unfolding.roots[0]} onClick={() => restart(selected)}>
             Start here

@@ -3,8 +3,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { State } from "./api";
-import { download } from "./files";
 import { captionOf, nameOf, nodeHeight, place } from "./layout";
+import { exportSvg, withOwnColours } from "./svg";
 import { type Edge, edgeKey, edgesOf, type Unfolding, visible } from "./unfolding";
 
 // An exported picture has no page around it, and takes the second colour of each pair.
@@ -14,15 +14,18 @@ const style = `
 .state.folded rect { fill: var(--paper, #fff); stroke-dasharray: 4 3 }
 .state.initial rect { stroke-width: 2.6 }
 .state.stuck rect { fill: var(--bad-wash, #fde8e8); stroke: var(--bad, #c02b2b) }
+.state.looping rect { stroke: var(--keyword, #8a34b5); stroke-width: 2.6 }
 .state.faulty rect { stroke: var(--warning, #855a00); stroke-width: 3 }
 .state.selected rect { fill: var(--accent, #2563c9); stroke: var(--accent, #2563c9) }
 .state.stuck.selected rect { fill: var(--bad, #c02b2b); stroke: var(--bad, #c02b2b) }
 .state.selected text { fill: var(--paper, #fff) }
 .arrow { fill: none; stroke: var(--stroke, #6b7688); stroke-width: 1.2 }
+.arrow.looping { stroke: var(--keyword, #8a34b5); stroke-width: 2.6 }
 .arrow.taken { stroke: var(--accent, #2563c9); stroke-width: 2.6 }
 .head { fill: var(--stroke, #6b7688) }
 .caption rect { fill: var(--paper, #fff); opacity: 0.85 }
 .caption.silent text { fill: var(--faint, #5d6878) }
+.caption.looping text { fill: var(--keyword, #8a34b5) }
 .caption.taken text { fill: var(--accent, #2563c9); font-weight: bold }`;
 
 const classes = (names: Record<string, boolean>) =>
@@ -35,16 +38,37 @@ export const isStuck = (state?: State) => state?.deadlock === true;
 interface Props {
   /** Tells apart the pictures of one page. */
   id: string;
+  /** Names the exported file. */
+  title: string;
+  /** The words on the button that exports. */
+  exportLabel?: string;
   unfolding: Unfolding;
   initial: number;
   selected: number;
   taken?: Edge;
+  /** The edges that repeat for ever. They are marked, with their states. */
+  loop?: Edge[];
   onSelect: (state: number) => void;
-  onToggle: (state: number) => void;
+  onUnfold: (state: number) => void;
+  onFold: (state: number) => void;
   children?: ComponentChildren;
 }
 
-export function Picture({ id, unfolding, initial, selected, taken, onSelect, onToggle, children }: Props) {
+export function Picture(props: Props) {
+  const {
+    id,
+    title,
+    exportLabel = "Export SVG",
+    unfolding,
+    initial,
+    selected,
+    taken,
+    loop = [],
+    onSelect,
+    onUnfold,
+    onFold,
+    children,
+  } = props;
   const { known } = unfolding;
   const placed = useMemo(() => {
     const { states, edges } = visible(unfolding);
@@ -73,7 +97,8 @@ export function Picture({ id, unfolding, initial, selected, taken, onSelect, onT
     const order = placed.nodes.toSorted((a, b) => a.y - b.y || a.x - b.x).map((node) => node.number);
     const by = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
     if (by) onSelect(order[order.indexOf(number) + by] ?? number);
-    else if (event.key === "Enter" || event.key === " ") onToggle(number);
+    else if (event.key === "Enter" || event.key === " ") onUnfold(number);
+    else if (event.key === "Backspace" || event.key === "Delete") onFold(number);
     else return;
     event.preventDefault();
   };
@@ -81,6 +106,8 @@ export function Picture({ id, unfolding, initial, selected, taken, onSelect, onT
     Math.min(1, (clientWidth - 4) / placed.width, (clientHeight - 4) / placed.height);
   const focusable = placed.nodes.some((node) => node.number === selected) ? selected : placed.nodes[0]?.number;
   const isTaken = (edges: Edge[]) => edges.some((edge) => taken !== undefined && edgeKey(edge) === edgeKey(taken));
+  const [loopEdges, loopStates] = [new Set(loop.map(edgeKey)), new Set(loop.map((edge) => edge.from))];
+  const isLooping = (edges: Edge[]) => edges.some((edge) => loopEdges.has(edgeKey(edge)));
 
   return (
     <div class="figure">
@@ -107,10 +134,23 @@ export function Picture({ id, unfolding, initial, selected, taken, onSelect, onT
             <path class="head" d="M0,0.5L8,4L0,7.5z" />
           </marker>
           {placed.arrows.map(({ path, edges }) => (
-            <path key={path} class={classes({ arrow: true, taken: isTaken(edges) })} d={path} marker-end={`url(#${id}-head)`} />
+            <path
+              key={path}
+              class={classes({ arrow: true, looping: isLooping(edges), taken: isTaken(edges) })}
+              d={path}
+              marker-end={`url(#${id}-head)`}
+            />
           ))}
           {placed.arrows.map(({ path, edges, lines, x, y }) => (
-            <g key={path} class={classes({ caption: true, silent: edges.every((e) => e.step.label === "tau"), taken: isTaken(edges) })}>
+            <g
+              key={path}
+              class={classes({
+                caption: true,
+                silent: edges.every((e) => e.step.label === "tau"),
+                looping: isLooping(edges),
+                taken: isTaken(edges),
+              })}
+            >
               <title>{edges.map((edge) => captionOf(edge.step)).join("\n")}</title>
               {lines.map((line, i) => (
                 <g key={line} transform={`translate(${x},${y + 14 * i})`}>
@@ -132,6 +172,7 @@ export function Picture({ id, unfolding, initial, selected, taken, onSelect, onT
                   state: true,
                   folded,
                   initial: number === initial,
+                  looping: loopStates.has(number),
                   stuck: isStuck(state),
                   faulty: fault !== undefined,
                   selected: number === selected,
@@ -141,7 +182,10 @@ export function Picture({ id, unfolding, initial, selected, taken, onSelect, onT
                 tabindex={number === focusable ? 0 : -1}
                 aria-label={`State ${number}${fault ? ", with an error" : ""}`}
                 aria-expanded={!folded}
-                onClick={() => onToggle(number)}
+                onClick={() => {
+                  onSelect(number);
+                  onUnfold(number);
+                }}
                 onKeyDown={(event) => onKey(event, number)}
               >
                 <title>{[state?.text, fault].filter(Boolean).join("\n")}</title>
@@ -162,8 +206,11 @@ export function Picture({ id, unfolding, initial, selected, taken, onSelect, onT
         <button type="button" onClick={() => frame.current && setZoom(fit(frame.current))}>
           Fit
         </button>
-        <button type="button" onClick={() => svg.current && download("graph.svg", exported(svg.current), "image/svg+xml")}>
-          Export SVG
+        <button type="button" disabled={!unfolding.opened.get(selected)} onClick={() => onFold(selected)}>
+          Fold
+        </button>
+        <button type="button" onClick={() => svg.current && exportSvg(title, exported(svg.current))}>
+          {exportLabel}
         </button>
         {children}
       </div>
@@ -175,7 +222,7 @@ function exported(svg: SVGSVGElement) {
   const copy = svg.cloneNode(true) as SVGSVGElement;
   copy.setAttribute("width", String(svg.viewBox.baseVal.width));
   copy.setAttribute("height", String(svg.viewBox.baseVal.height));
-  for (const sheet of copy.querySelectorAll("style")) sheet.textContent = style.replace(/var\([^,]*, ([^)]*)\)/g, "$1");
-  // XML cannot hold control characters, which a model's strings can.
-  return new XMLSerializer().serializeToString(copy).replace(/[^\P{Cc}\t\n]/gu, "\uFFFD");
+  for (const sheet of copy.querySelectorAll("style")) sheet.textContent = withOwnColours(style);
+  for (const marked of copy.querySelectorAll(".selected, .taken")) marked.classList.remove("selected", "taken");
+  return new XMLSerializer().serializeToString(copy);
 }

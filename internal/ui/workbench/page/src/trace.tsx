@@ -95,7 +95,7 @@ export function TracePane({ subject, current, active, onMark }: Props) {
   const [at, setAt] = useState(0);
   const [reached, setReached] = useState<Reached>();
   const [aside, setAside] = useState<number>();
-  const { unfolding, error, show, update, toggle } = useUnfolding();
+  const { unfolding, error, show, update, unfold, fold } = useUnfolding();
   const job = useJob();
   const { run } = job;
   const view = useRef<Held<"graph"> | undefined>(undefined);
@@ -177,15 +177,14 @@ export function TracePane({ subject, current, active, onMark }: Props) {
           <div class="split">
             <Picture
               id="trace"
+              title={subject.reading.claims[subject.index]?.title ?? ""}
               unfolding={told ?? unfolding}
               initial={0}
               selected={selected}
               taken={edgeAt(path, path.stops[at - 1]?.index ?? -1)}
               onSelect={setAside}
-              onToggle={(number) => {
-                toggle(number, number === selected);
-                setAside(number);
-              }}
+              onUnfold={unfold}
+              onFold={fold}
             />
             {last > 0 && <Lanes label="Sequence chart" {...chart} at={at} onChoose={goTo} />}
           </div>

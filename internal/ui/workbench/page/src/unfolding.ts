@@ -99,13 +99,13 @@ export function useUnfolding() {
     [show],
   );
 
-  /** Shows more of a state's transitions or, if all are shown and it may, none. */
-  const toggle = (number: number, mayFold: boolean) =>
+  /** Shows more of a state's transitions. */
+  const unfold = (number: number) =>
     update((u) => {
       const shown = u.opened.get(number) ?? 0;
-      const whole = shown >= edgesOf(u.known.get(number)).length;
-      return whole && !mayFold ? u : { ...u, opened: new Map(u.opened).set(number, whole ? 0 : shown + perClick) };
+      return shown >= edgesOf(u.known.get(number)).length ? u : { ...u, opened: new Map(u.opened).set(number, shown + perClick) };
     });
+  const fold = (number: number) => update((u) => ({ ...u, opened: new Map(u.opened).set(number, 0) }));
 
-  return { unfolding, error, show, update, toggle };
+  return { unfolding, error, show, update, unfold, fold };
 }
