@@ -37,3 +37,11 @@ func FuzzValuesPrintAsTheyWereRead(f *testing.F) {
 		}
 	})
 }
+
+func TestALabelWithTheWrongBracketIsOpaque(t *testing.T) {
+	for _, text := range []string{"a(1]", "a[1)", "a[1](2]"} {
+		if got := ParseAction(text); got.Direction != Opaque {
+			t.Errorf("%s is read as %s", text, got)
+		}
+	}
+}

@@ -25,8 +25,8 @@ func ParseAction(text string) Action {
 		end = len(rest)
 	}
 	action.Channel = strings.TrimSpace(rest[:end])
-	action.Indices, rest = cutValues(rest[end:], '[')
-	action.Values, rest = cutValues(rest, '(')
+	action.Indices, rest = cutValues(rest[end:], '[', ']')
+	action.Values, rest = cutValues(rest, '(', ')')
 	if rest != "" || action.Channel == "" {
 		return Action{Direction: Opaque}
 	}
@@ -34,7 +34,7 @@ func ParseAction(text string) Action {
 }
 
 // cutValues reads a bracketed list from the start of text, if there is one.
-func cutValues(text string, opening byte) (values []Value, rest string) {
+func cutValues(text string, opening, closing byte) (values []Value, rest string) {
 	if text == "" || text[0] != opening {
 		return nil, text
 	}
@@ -55,8 +55,10 @@ func cutValues(text string, opening byte) (values []Value, rest string) {
 		case c == '"' || c == '\'' && !endsInName(item):
 			item = append(item, '\'')
 			quote = c
-		case depth == 0 && (c == ']' || c == ')'):
+		case depth == 0 && c == closing:
 			return append(values, ParseValue(string(item))), text[i+1:]
+		case depth == 0 && (c == ']' || c == ')'):
+			return nil, text
 		case depth == 0 && c == ',':
 			values = append(values, ParseValue(string(item)))
 			item = item[:0]

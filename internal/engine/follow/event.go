@@ -20,7 +20,7 @@ type Event struct {
 func (e Event) IsWellFormed() bool {
 	a := e.Action
 	return a.Direction != lts.Opaque && isWord(a.Channel) && areValues(a.Indices) && areValues(a.Values) &&
-		strings.TrimSpace(e.Text) == e.Text && e.bracketsMatch() && !e.HasUnknownEscape()
+		strings.TrimSpace(e.Text) == e.Text && !e.HasUnknownEscape()
 }
 
 // HasUnknownEscape reports whether a backslash comes before anything but a quote or a backslash.
@@ -46,18 +46,4 @@ func areValues(values []lts.Value) bool {
 		isNamed := v.Kind == lts.KindSymbol || v.Kind == lts.KindRecord
 		return isNamed && !isWord(v.Text) || !areValues(v.Items)
 	})
-}
-
-// bracketsMatch is false for a(1], which is read as a(1).
-func (e Event) bracketsMatch() bool {
-	if !strings.ContainsAny(e.Text, "[]") {
-		return true
-	}
-	closing := func(r rune) rune {
-		if r == ')' || r == ']' {
-			return r
-		}
-		return -1
-	}
-	return strings.Map(closing, e.Text) == strings.Map(closing, e.Action.String())
 }
