@@ -6,8 +6,9 @@ import { Editor } from "./editor";
 import { encode } from "./files";
 import { Held } from "./held";
 import { count, Failure, useJob, Working } from "./job";
-import { Lanes, type Row, Stepper } from "./lanes";
+import { Lanes, type Row } from "./lanes";
 import { Picker } from "./picker";
+import { Stepper } from "./stepper";
 
 export function HistoryPane({ served }: { served: boolean }) {
   const [held, setHeld] = useState<Held<"history">>();
@@ -77,9 +78,9 @@ function Run({ view }: { view: Held<"history"> }) {
     const rows = events.map(({ index, instance, action, kind }): Row => {
       const lane = lanes.indexOf(instance);
       const broken = mismatches.some((m) => m.event.index === index);
-      return { at: index, number: index + 1, from: lane, to: lane, text: action, kind: broken ? "mismatch" : `is-${kind}` };
+      return { number: index + 1, from: lane, to: lane, text: action, kind: broken ? "mismatch" : `is-${kind}` };
     });
-    return { lanes, rows, width: Math.min(Math.max(...rows.map((row) => row.text.length)), 26) + 3 };
+    return { lanes, rowAt: (index: number) => rows[index - (events[0]?.index ?? 0)] };
   }, [moment, mismatches]);
 
   const here = useMemo(() => mismatches.filter((m) => m.event.index === moment?.at), [mismatches, moment]);
@@ -93,7 +94,7 @@ function Run({ view }: { view: Held<"history"> }) {
       <Stepper noun="Event" at={at + 1} first={1} last={history.events} onChoose={(n) => goTo(n - 1)} />
       {moment && (
         <div class="run">
-          <Lanes label="Events by instance" {...chart} at={moment.at} onChoose={goTo} />
+          <Lanes label="Events by instance" {...chart} total={history.events} at={moment.at} onChoose={goTo} />
           <Space moment={moment} />
           <section class="source" aria-label="Specification">
             {mismatches.length > 0 && (

@@ -5,10 +5,11 @@ import { call, type Step, type Trace } from "./api";
 import type { Subject } from "./claims";
 import { Held } from "./held";
 import { count, Failure, useJob, Working } from "./job";
-import { Lanes, type Row, Stepper } from "./lanes";
+import { Lanes, type Row } from "./lanes";
 import { type Mark, placesOf } from "./marks";
 import { isStuck, Picture } from "./picture";
 import { FetchedScene } from "./scene";
+import { Stepper } from "./stepper";
 import { type Edge, fetched, type Unfolding, useUnfolding } from "./unfolding";
 
 interface Props {
@@ -131,7 +132,7 @@ export function TracePane({ subject, current, active, onMark }: Props) {
   useEffect(() => {
     if (active) onMark(subject.reading, placesOf(path?.stops[at - 1]?.step));
   }, [active, subject, path, at, onMark]);
-  const chart = useMemo(() => path && chartOf(path, first), [path, first]);
+  const chart = useMemo(() => path && chartOf(path), [path]);
 
   const last = path?.stops.length ?? 0;
   const taken = path ? takenAt(path, at) : 0;
@@ -186,7 +187,7 @@ export function TracePane({ subject, current, active, onMark }: Props) {
               onUnfold={unfold}
               onFold={fold}
             />
-            {last > 0 && <Lanes label="Sequence chart" {...chart} at={at} onChoose={goTo} />}
+            {last > 0 && <Lanes label="Sequence chart" {...chart} at={at - 1} onChoose={(row) => goTo(row + 1)} />}
           </div>
           <section class="details single stated" aria-label="State">
             <h2>
@@ -210,17 +211,13 @@ function summary({ verdict, stops, lead, loop, branches }: Path, endsStuck: bool
   return `is ${verdict}${endsStuck ? `: a deadlock ${where}` : `, as is settled ${where}`}.`;
 }
 
-/** Gives a lane to each component that takes part in a page of steps, and one to the world outside if it does. */
-function chartOf({ stops, lanes, lead }: Path, first: number) {
-  const shown = stops.slice(first, first + page).map(({ step }) => step);
-  const active = [...new Set(shown.flatMap((step) => step.lanes))].sort((a, b) => a - b);
-  const rows = shown.map((step, i): Row => {
+/** Gives a lane to each component that takes part, and one to the world outside if it does. */
+function chartOf({ stops, lanes, lead }: Path) {
+  const active = [...new Set(stops.flatMap(({ step }) => step.lanes))].sort((a, b) => a - b);
+  const rows = stops.map(({ step }): Row => {
     const [from = 0, to = 0] = step.lanes.map((component) => active.indexOf(component));
-    const at = first + i + 1;
-    const kind = `${step.label === "tau" ? "silent" : ""} ${at > lead ? "loop" : ""}`;
-    return { at, number: step.number, from, to, text: step.text, kind };
+    return { number: step.number, from, to, text: step.text, kind: step.label === "tau" ? "silent" : "" };
   });
   const names = active.map((component) => lanes[component] ?? "environment");
-  const longest = Math.max(...rows.map((row) => row.text.length), ...names.map((name) => name.length));
-  return { lanes: names, rows, width: Math.min(longest, 20) + 2 };
+  return { lanes: names, total: rows.length, rowAt: (index: number) => rows[index], loop: lead < rows.length ? lead : undefined };
 }
