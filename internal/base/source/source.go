@@ -51,7 +51,7 @@ func await(ctx context.Context, files fs.FS, name string, decode decoder) (*diag
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case r := <-done:
-		return r.source, cmp.Or(ctx.Err(), r.err)
+		return r.source, cmp.Or(ctx.Err(), Reword(r.err))
 	}
 }
 
@@ -62,6 +62,12 @@ type Overlay func(name string) (fs.File, error)
 // Open opens a file.
 func (o Overlay) Open(name string) (fs.File, error) { return o(name) }
 
+// Loose gives files that have no common folder. Unlike other files, it is also asked for names that lead outside, such as ../lib.ccs.
+type Loose func(name string) (fs.File, error)
+
+// Open opens a file.
+func (l Loose) Open(name string) (fs.File, error) { return l(name) }
+
 // OnDisk reports whether some files have the names of the computer's own.
 func OnDisk(files fs.FS) bool {
 	_, overlay := files.(Overlay)
@@ -69,13 +75,14 @@ func OnDisk(files fs.FS) bool {
 }
 
 func open(files fs.FS, name string) (fs.File, error) {
+	_, loose := files.(Loose)
 	switch {
 	case files == nil:
 		return os.Open(name)
 	case OnDisk(files):
 		return files.Open(name)
-	case !filepath.IsLocal(name):
-		return nil, fmt.Errorf("%s is outside the folder that may be read", name)
+	case !loose && !filepath.IsLocal(name):
+		return nil, Outside(name)
 	}
 	return files.Open(path.Clean(filepath.ToSlash(name)))
 }

@@ -51,7 +51,7 @@ const noProbe = -1
 // Analyse reads a text, which has the given name in opts.Files. The name's extension gives the language.
 // Faults in the text are in the result, so the only error is that of ctx.
 func Analyse(ctx context.Context, name, text string, opts Options) (*Analysis, error) {
-	a, err := newSurvey(ctx, name, text, overlay(opts.Files, nil), noProbe)
+	a, err := Survey(ctx, name, text, opts)
 	if err != nil {
 		return nil, err
 	}

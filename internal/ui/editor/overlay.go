@@ -18,6 +18,9 @@ func overlay(files fs.FS, texts map[string]string) fs.FS {
 	if files != nil && source.OnDisk(files) {
 		return source.Overlay(o.Open)
 	}
+	if _, loose := files.(source.Loose); loose {
+		return source.Loose(o.Open)
+	}
 	return o
 }
 

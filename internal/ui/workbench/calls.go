@@ -14,6 +14,7 @@ import (
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/source"
 	"ccscheck/lts"
 )
 
@@ -113,7 +114,7 @@ func call[Request, Result any](timeout time.Duration, explain func(error) string
 		if err := run(ctx, request, a); limit.Reached(err) {
 			a.write(answerLine[Result]{Error: "Undecided: " + explain(err)})
 		} else if err != nil {
-			a.write(answerLine[Result]{Error: err.Error(), Forgotten: errors.Is(err, errForgotten)})
+			a.write(answerLine[Result]{Error: source.Reword(err).Error(), Forgotten: errors.Is(err, errForgotten)})
 		}
 	})
 }

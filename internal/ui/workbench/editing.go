@@ -13,6 +13,6 @@ func (s *Server) editingRoutes() routes {
 }
 
 func (s *Server) format(ctx context.Context, d document) (document, error) {
-	text, err := ccs.Format(ctx, d.Name, d.Text, ccs.Options{Files: s.served.imports()})
+	text, err := ccs.Format(ctx, d.Name, d.Text, ccs.Options{Files: s.files(d)})
 	return document{Name: d.Name, Text: text}, err
 }

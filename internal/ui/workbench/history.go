@@ -88,7 +88,7 @@ func (s *Server) historyFiles(r historyRequest) (name string, content []byte, sp
 	switch {
 	case r.Source == "served" && s.served.history:
 		content, err = s.served.read()
-		return filepath.Base(s.served.path), content, s.served.folder.FS(), err
+		return filepath.Base(s.served.path), content, s.served.folder, err
 	case r.Source == "sample":
 		if specs, err = fs.Sub(sample, "sample"); err == nil {
 			content, err = fs.ReadFile(specs, "squares.jsonl")

@@ -3,72 +3,49 @@ package workbench
 // What the editor learns of a text as it is typed.
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/ui/editor"
 	"ccscheck/internal/ui/game"
 )
 
-// A document is the text in the editor. Its name gives its format.
-type document struct {
-	Name string `json:"name"`
-	Text string `json:"text"`
-	// Imported, if set, is from the text's outline. The imports must still be as they were then.
-	Imported string `json:"imported"`
-}
-
-var errImportChanged = errors.New("an imported file has changed on disk; verify the claims again")
-
-// digest gives a short text that changes whenever the files do.
-func digest(files map[string]string) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", files)))
-}
-
-func (s *Server) load(ctx context.Context, d document) (*ccs.Model, error) {
-	opts := ccs.Options{Files: s.served.imports(), SpareConstants: true}
-	if d.Name == s.served.name {
-		opts.Constants = s.opts.Constants
-	}
-	model, err := ccs.Parse(ctx, d.Name, d.Text, opts)
-	if err == nil && d.Imported != "" && d.Imported != digest(model.Sources()) {
-		return nil, errImportChanged
-	}
-	return model, err
-}
-
-func (s *Server) loadClaim(ctx context.Context, d document, index int) (ccs.Claim, error) {
-	model, err := s.load(ctx, d)
-	if err != nil {
-		return ccs.Claim{}, err
-	}
-	if claims := model.Claims(); index >= 0 && index < len(claims) {
-		return claims[index], nil
-	}
-	return ccs.Claim{}, noClaim(index)
-}
-
-func noClaim(index int) error { return fmt.Errorf("the model has no claim %d", index+1) }
-
 type outline struct {
-	Problems []problem      `json:"problems"`
-	Claims   []claimOutline `json:"claims"`
-	Agents   []string       `json:"agents"`
-	// Imports has the text of each imported file.
+	Problems  []problem      `json:"problems"`
+	Claims    []claimOutline `json:"claims"`
+	Agents    []string       `json:"agents"`
+	Constants []constant     `json:"constants"`
+	// Imports has the text of each imported file, also while the model has errors.
 	Imports  map[string]string `json:"imports"`
 	Imported string            `json:"imported"`
+	// Versions has one for each file that was looked for, and Missing lists those that have yet to be picked.
+	Versions map[string]string `json:"versions"`
+	Missing  []string          `json:"missing"`
 }
 
+// A problem reaches from its line and column up to those of its end. A column counts code points, from 1.
 type problem struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
-	Message string `json:"message"`
-	Warning bool   `json:"warning"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+	Message   string `json:"message"`
+	Warning   bool   `json:"warning"`
+}
+
+// A constant has the expression that the model gives it.
+type constant struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
 type claimOutline struct {
@@ -82,31 +59,80 @@ type claimOutline struct {
 }
 
 func (s *Server) outline(ctx context.Context, d document) (outline, error) {
-	model, err := s.load(ctx, d)
-	o := outline{Problems: problemsOf(err), Claims: []claimOutline{}, Agents: []string{}, Imports: map[string]string{}}
-	if limit.Reached(err) {
-		return o, err
-	} else if err != nil {
-		return o, nil
+	files := s.snapshot(d)
+	survey, err := editor.Survey(ctx, d.Name, d.Text, editor.Options{Files: files.files()})
+	if err != nil {
+		return outline{}, err
 	}
+	o := outline{Problems: []problem{}, Claims: []claimOutline{}, Agents: []string{}, Constants: []constant{}, Imports: map[string]string{}}
+	for _, c := range survey.Constants() {
+		o.Constants = append(o.Constants, constant(c))
+	}
+	switch model, err := s.loadWith(ctx, d, files.files()); {
+	case limit.Reached(err):
+		return o, err
+	case err != nil:
+		o.addFaults(survey, err)
+	default:
+		o.addModel(survey, model)
+		o.warnOfSpare(s.constants(d))
+	}
+	o.Imported, o.Versions, o.Missing = digest(o.Imports), files.versions(), files.missing()
+	delete(o.Imports, d.Name)
+	return o, nil
+}
+
+// addFaults describes a text that does not load. Loading stops at a fault of syntax, and the survey finds them all.
+func (o *outline) addFaults(survey *editor.Analysis, refusal error) {
+	faults := survey.Faults()
+	if len(faults) == 0 {
+		faults = diag.Faults(refusal)
+	}
+	for _, fault := range faults {
+		o.Problems = append(o.Problems, problemOf(survey, fault, false))
+	}
+	slices.SortStableFunc(o.Problems, func(p, q problem) int {
+		return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
+	})
+	o.Problems = slices.Compact(o.Problems)
+	for _, file := range survey.Files() {
+		o.Imports[file] = survey.Text(file)
+	}
+}
+
+func (o *outline) addModel(survey *editor.Analysis, model *ccs.Model) {
 	for _, w := range model.Warnings() {
-		o.Problems = append(o.Problems, problem{w.File, w.Line, w.Column, w.Message, true})
+		o.Problems = append(o.Problems, problemOf(survey, w, true))
 	}
 	for _, c := range model.Claims() {
 		isFormula := c.Right == nil && c.Decide == nil && !c.Runs
 		o.Claims = append(o.Claims, claimOutline{c.Title, c.Expected, c.Left.String(), isFormula, c.Runs, game.Playable(c)})
 	}
 	o.Agents, o.Imports = append(o.Agents, model.Agents()...), model.Sources()
-	o.Imported = digest(o.Imports)
-	delete(o.Imports, d.Name)
-	return o, nil
 }
 
-// problemsOf lists the faults that an error joins.
-func problemsOf(err error) []problem {
-	problems := []problem{}
-	for _, fault := range diag.Faults(err) {
-		problems = append(problems, problem{fault.File, fault.Line, fault.Column, fault.Message, false})
+// warnOfSpare tells of each value that is set for a constant which the text lacks.
+func (o *outline) warnOfSpare(set map[string]string) {
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		if !slices.ContainsFunc(o.Constants, func(c constant) bool { return c.Name == name }) {
+			message := fmt.Sprintf("%s is set to %s, but the model has no such constant", name, set[name])
+			o.Problems = append(o.Problems, problem{Message: message, Warning: true})
+		}
 	}
-	return problems
+}
+
+func problemOf(survey *editor.Analysis, fault *diag.Error, warning bool) problem {
+	if name, isSet := strings.CutPrefix(fault.File, "-D "); isSet {
+		return problem{Message: fmt.Sprintf("in the value that is set for %s: %s", name, fault.Message), Warning: warning}
+	}
+	p := problem{fault.File, fault.Line, fault.Column, fault.Line, fault.Column, fault.Message, warning}
+	extent, placed := survey.Extent(fault)
+	if !placed {
+		return p
+	}
+	// At the end of a statement, the extent is the token before the fault's own place.
+	text, at := survey.Text(fault.File), min(max(diag.OffsetOf(fault), extent.Start), extent.End)
+	rest, _, _ := strings.Cut(text[at:extent.End], "\n")
+	p.EndColumn += utf8.RuneCountInString(strings.TrimSuffix(rest, "\r"))
+	return p
 }

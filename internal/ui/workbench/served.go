@@ -13,7 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"testing/fstest"
 	"unicode/utf8"
 
 	"ccscheck/internal/base/outfile"
@@ -22,16 +21,19 @@ import (
 )
 
 func (s *Server) fileRoutes() routes {
-	return routes{"start": quick(s, s.start), "open": quick(s, s.open), "save": quick(s, s.save), "outline": quick(s, s.outline)}
+	return routes{
+		"start": quick(s, s.start), "open": quick(s, s.open), "save": quick(s, s.save),
+		"outline": quick(s, s.outline), "versions": quick(s, s.versions),
+	}
 }
 
 // A servedFile is what the command line names.
 type servedFile struct {
 	// name is the model's name on the page, and "" if there is none.
 	name string
-	// path is absolute. It is "", and folder is nil, unless the file is on disk.
+	// path is absolute. It and folder are "" unless the file is on disk.
 	path    string
-	folder  *os.Root
+	folder  liveFolder
 	history bool
 }
 
@@ -57,7 +59,7 @@ func openServed(file string) (*servedFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &servedFile{name: filepath.Base(path), path: path}
+	f := &servedFile{name: filepath.Base(path), path: path, folder: liveFolder(filepath.Dir(path))}
 	switch strings.ToLower(filepath.Ext(file)) {
 	case ".aut", ".mcf":
 		return nil, fmt.Errorf("%s is not a model; the workbench opens models and Linda histories", file)
@@ -67,22 +69,10 @@ func openServed(file string) (*servedFile, error) {
 	if _, err := f.read(); err != nil && (f.history || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, err
 	}
-	f.folder, err = os.OpenRoot(filepath.Dir(path))
-	return f, err
-}
-
-func (f *servedFile) close() {
-	if f.folder != nil {
-		_ = f.folder.Close() // it was only read
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("there is no such folder as %s", filepath.Dir(file))
 	}
-}
-
-// imports gives the files that a model may import. A link cannot lead out of them.
-func (f *servedFile) imports() fs.FS {
-	if f.folder == nil || f.history {
-		return fstest.MapFS{}
-	}
-	return f.folder.FS()
+	return f, nil
 }
 
 func (f *servedFile) read() ([]byte, error) {

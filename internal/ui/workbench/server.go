@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"ccscheck/ccs"
+	"ccscheck/internal/base/source"
 )
 
 //go:embed page/dist
@@ -50,11 +51,10 @@ type Server struct {
 func Listen(port int, opts Options) (*Server, error) {
 	served, err := openServed(opts.File)
 	if err != nil {
-		return nil, err
+		return nil, source.Reword(err)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
-		served.close()
 		return nil, err
 	}
 	return &Server{opts: opts, listener: listener, served: served}, nil
@@ -65,7 +65,6 @@ func (s *Server) Address() string { return "http://" + s.listener.Addr().String(
 
 // Serve answers requests until ctx is done.
 func (s *Server) Serve(ctx context.Context) error {
-	defer s.served.close()
 	page, err := fs.Sub(bundle, "page/dist")
 	if err != nil {
 		return err

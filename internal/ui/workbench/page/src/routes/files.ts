@@ -3,6 +3,9 @@
 export interface Model {
   name: string;
   text: string;
+  /** All that the text may import, unless it is the served one. */
+  files?: Record<string, string>;
+  constants?: Record<string, string>;
   imported?: string;
 }
 
@@ -24,6 +27,9 @@ export interface Problem {
   file: string;
   line: number;
   column: number;
+  /** The end is the start itself if the problem lies between two tokens. */
+  endLine: number;
+  endColumn: number;
   message: string;
   warning: boolean;
 }
@@ -43,11 +49,15 @@ export interface Outline {
   agents: string[];
   imports: Record<string, string>;
   imported: string;
+  constants: { name: string; value: string }[];
+  versions: Record<string, string>;
+  missing: string[];
 }
 
 export interface FilesCalls {
   start: [object, Setting];
   open: [{ name: string } | { content: string }, Revision];
   save: [Revision, Revision & { conflict: boolean }];
+  versions: [{ names: string[] }, Record<string, string>];
   outline: [Model, Outline];
 }
