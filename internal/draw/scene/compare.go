@@ -25,6 +25,8 @@ type marked struct {
 type edit struct {
 	at int
 	item
+	// added says that the item had no partner.
+	added bool
 }
 
 // An item is an element of a collection, a field of a record, or a value of a map with its key.
@@ -93,16 +95,16 @@ func compare(before, after lts.Value, depth int) marked {
 	for i, j := 0, 0; i < len(gone) || j < len(added); {
 		switch {
 		case i < len(gone) && gone[i]:
-			m.edits = append(m.edits, edit{j, itemAt(before, i, Gone)})
+			m.edits = append(m.edits, edit{at: j, item: itemAt(before, i, Gone)})
 			i++
 		case added[j]:
-			m.edits = append(m.edits, edit{j, itemAt(after, j, Changed)})
+			m.edits = append(m.edits, edit{at: j, item: itemAt(after, j, Changed), added: true})
 			j++
 		default:
 			it := itemAt(after, j, Unmarked)
 			it.marked = compare(itemAt(before, i, Unmarked).Value, it.Value, depth+1)
 			if it.differs() {
-				m.edits = append(m.edits, edit{j, it})
+				m.edits = append(m.edits, edit{at: j, item: it})
 			}
 			i, j = i+1, j+1
 		}

@@ -49,6 +49,8 @@ type View struct {
 
 // A Row is a component or a fact. Its parts are to be joined by spaces or line breaks.
 type Row struct {
-	Name  string `json:"name,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Brief is the name as [State.Names] gives it.
+	Brief string `json:"brief,omitempty"`
 	Parts []Text `json:"parts"`
 }

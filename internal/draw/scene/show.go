@@ -14,26 +14,38 @@ const ShortWidth = 80
 // The most rows of components and of facts, and the most characters of an expression or a clause.
 const mostComponents, mostFacts, longestText = 40, 1000, 2000
 
-// A style says how many characters a value may have, and whether rows without marks are shown.
+// The same bounds for a user who has asked for all.
+const allComponents, allText = 10_000, 200_000
+
+// A style says how many characters a value may have, and how many components are shown.
 type style struct {
-	changedRoom, sameRoom int
-	onlyChanged           bool
+	changedRoom, sameRoom, mostRows int
+	// onlyChanged leaves out the rows without marks, and listed gives each component a row even in a short state.
+	onlyChanged, listed bool
 }
 
 // Show lays a state out, and marks how it differs from an earlier state of its run, unless that is nil.
 func Show(before, after *State) View {
-	return style{changedRoom: longestText, sameRoom: longestText}.show(before, after)
+	return style{changedRoom: longestText, sameRoom: longestText, mostRows: mostComponents}.show(before, after)
+}
+
+// List is like [Show], but gives each component a row even in a short state. With all, it leaves out far less.
+func List(before, after *State, all bool) View {
+	if all {
+		return style{changedRoom: allText, sameRoom: allText, mostRows: allComponents, listed: true}.show(before, after)
+	}
+	return style{changedRoom: longestText, sameRoom: longestText, mostRows: mostComponents, listed: true}.show(before, after)
 }
 
 // ShowChanges is like [Show] but brief. Unless the state is short, it has only the rows that differ.
 func ShowChanges(before, after *State) View {
-	return style{changedRoom: 300, sameRoom: 40, onlyChanged: true}.show(before, after)
+	return style{changedRoom: 300, sameRoom: 40, mostRows: mostComponents, onlyChanged: true}.show(before, after)
 }
 
 func (s style) show(before, after *State) View {
 	if after.Facts != nil {
 		rows, changed := factRows(before, after)
-		return s.choose(changed, mostFacts, func(i int) Row { return rows[i] })
+		return s.choose(changed, max(mostFacts, s.mostRows), func(i int) Row { return rows[i] })
 	}
 	// A component that is new is compared with one that has nothing.
 	earlier, changed := after.Components, make([]bool, len(after.Components))
@@ -43,14 +55,19 @@ func (s style) show(before, after *State) View {
 			changed[i] = !c.equals(earlier[i])
 		}
 	}
-	row := func(i int) Row { return s.row(earlier[i], after.Components[i]) }
+	names := after.Names()
+	row := func(i int) Row {
+		return Row{Name: after.Components[i].Name, Brief: names[i], Parts: s.row(earlier[i], after.Components[i]).Parts}
+	}
 	if len(after.Components) == 1 {
 		return View{Rows: []Row{{Parts: row(0).Parts}}, Whole: true}
 	}
-	if after.Around != nil && after.expression(func(i int) Row { return s.row(after.Components[i], after.Components[i]) }).width() <= ShortWidth {
+	unmarked := func(i int) Row { return s.row(after.Components[i], after.Components[i]) }
+	mayJoin := after.Around != nil && (!s.listed || len(after.Components) == 0)
+	if mayJoin && after.expression(unmarked).width() <= ShortWidth {
 		return View{Rows: []Row{{Parts: []Text{after.expression(row)}}}, Whole: true}
 	}
-	view := s.choose(changed, mostComponents, row)
+	view := s.choose(changed, s.mostRows, row)
 	if before != nil {
 		view.Rows = append(view.Rows, endedRows(before, after)...)
 	}
@@ -83,9 +100,10 @@ func (c Component) equals(other Component) bool {
 
 // endedRows gives a row for each component that has finished, or has given way to those that it forked.
 func endedRows(before, after *State) (rows []Row) {
+	names := before.Names()
 	for i, c := range after.inLanesOf(before) {
 		if c.isAbsent() && len(rows) < mostComponents {
-			rows = append(rows, Row{Name: before.Components[i].Name, Parts: []Text{{{"gone", Gone}}}})
+			rows = append(rows, Row{Name: before.Components[i].Name, Brief: names[i], Parts: []Text{{{"gone", Gone}}}})
 		}
 	}
 	return rows
@@ -127,9 +145,9 @@ func (s style) choose(changed []bool, most int, row func(int) Row) View {
 // row compares a call with the last one that its process was at, however many prefixes lay between.
 // Parameters go by their names, so one that another agent hands on unchanged has no mark.
 func (s style) row(before, after Component) Row {
-	row := Row{Name: after.Name}
+	var row Row
 	if after.Call == nil {
-		text := words.Apart([]string{after.Text, before.Text}, longestText)[0]
+		text := words.Apart([]string{after.Text, before.Text}, max(longestText, s.changedRoom))[0]
 		row.Parts = []Text{{{text, markIf(!after.equals(before))}}}
 		return row
 	}

@@ -5,51 +5,40 @@ package workbench
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
-	"slices"
 
 	"ccscheck/bisim"
 	"ccscheck/ccs"
-	"ccscheck/internal/base/diag"
-	"ccscheck/internal/base/words"
-	"ccscheck/internal/evidence"
+	"ccscheck/internal/draw/scene"
 	"ccscheck/lts"
 )
 
 func (s *Server) graphRoutes() routes {
 	return routes{
-		"graph": job(s, s.openGraph), "states": quick(s, s.states), "follow": quick(s, s.follow),
+		"graph": job(s, s.openGraph), "states": quick(s, s.states), "moves": quick(s, s.moves), "follow": quick(s, s.follow),
 		"reached": quick(s, s.reached), "state": quick(s, s.showState), "stop": quick(s, s.showStop),
 	}
 }
 
-// The most states of one call, and the most moves and components that are sent of a state.
-const mostStates, mostMoves, mostComponents = 1000, 200, 200
+// The most states of one call, and the most moves, components and changes that are sent of a state.
+const mostStates, mostMoves, mostComponents, mostChanges = 1000, 200, 200, 4
 
-// A graph has a walker or a quotient.
-type graph struct {
-	walker *ccs.Walker
-	agent  *ccs.Agent
-	// followed is the last trace that was followed, and told the moves of it that the walker need not tell again.
-	followed []ccs.Move
-	told     int
-
-	space    *ccs.Space
-	quotient *lts.LTS
-	classes  []class
+// A graph is a [walk] or a [quotient]. Its states are numbered from 0, and its methods take only those that it has.
+type graph interface {
+	closer
+	size() int
+	state(context.Context, lts.State) (state, error)
+	// moves gives a state's moves from the first to be listed on, as many as one call takes.
+	moves(ctx context.Context, number lts.State, first int) ([]move, error)
+	// scenes gives a state to be shown, and the one before it if that is asked for and known.
+	scenes(context.Context, showStateRequest) (before, after *ccs.Scene, err error)
 }
 
-type class struct {
-	first lts.State
-	size  int
-}
-
-func (g *graph) close() {
-	if g.space != nil {
-		g.space.Close()
+func lacks(g graph, number lts.State) error {
+	if int(number) >= g.size() {
+		return fmt.Errorf("the graph has no state %d", number)
 	}
+	return nil
 }
 
 type graphRequest struct {
@@ -77,20 +66,18 @@ func (s *Server) openGraph(ctx context.Context, r graphRequest, a *answer[opened
 	if err != nil {
 		return err
 	}
-	g, opened := &graph{agent: agent}, openedGraph{}
 	if r.Quotient == "" {
-		g.walker, err = agent.Walker(ctx)
-	} else {
-		g.space = agent.Space(a.exploring(s.opts.Explore))
-		opened, err = g.reduce(ctx, r.Quotient)
-	}
-	if err != nil {
-		g.close()
+		w, err := newWalk(ctx, agent)
+		if err == nil {
+			a.send(openedGraph{View: s.graphs.add(w)})
+		}
 		return err
 	}
-	opened.View = s.graphs.add(g)
-	a.send(opened)
-	return nil
+	q, err := newQuotient(ctx, agent, r.Quotient, a.exploring(s.opts.Explore))
+	if err == nil {
+		a.send(openedGraph{Initial: q.reduced.Initial(), States: q.whole.States(), Classes: q.size(), View: s.graphs.add(q)})
+	}
+	return err
 }
 
 func (s *Server) loadAgent(ctx context.Context, r graphRequest) (*ccs.Agent, error) {
@@ -108,22 +95,6 @@ func (s *Server) loadAgent(ctx context.Context, r graphRequest) (*ccs.Agent, err
 	return model.Agent(ctx, r.Agent)
 }
 
-func (g *graph) reduce(ctx context.Context, by bisim.Relation) (openedGraph, error) {
-	whole, err := g.space.Explore(ctx, math.MaxInt)
-	if err != nil {
-		return openedGraph{}, err
-	}
-	quotient, classOf, err := bisim.Classes(ctx, whole, bisim.Options{By: by})
-	if err != nil {
-		return openedGraph{}, err
-	}
-	g.quotient, g.classes = quotient, make([]class, quotient.States())
-	for s, c := range slices.Backward(classOf) {
-		g.classes[c] = class{lts.State(s), g.classes[c].size + 1}
-	}
-	return openedGraph{Initial: quotient.Initial(), States: whole.States(), Classes: quotient.States()}, nil
-}
-
 type statesRequest struct {
 	View   string      `json:"view"`
 	States []lts.State `json:"states"`
@@ -133,124 +104,87 @@ type state struct {
 	Number     lts.State `json:"number"`
 	Text       string    `json:"text"`
 	Components []string  `json:"components,omitempty"`
-	// Members counts the states of a class. Text is then that of the first.
+	// Rows has a line for each component. Changes has the first few in which it differs from the state that first led to it.
+	Rows    []string `json:"rows"`
+	Changes []string `json:"changes,omitempty"`
+	// Members counts the states of a class. The texts are then those of the first.
 	Members int    `json:"members,omitempty"`
 	Moves   []move `json:"moves"`
 	// More counts the moves that are left out. Fault is an error that keeps them all from being known.
 	More  int    `json:"more,omitempty"`
 	Fault string `json:"fault,omitempty"`
 	// Deadlock is never set for threads, which have no move only when all have ended or stay at a signal.
+	// Ended says that no component is left, which is also a deadlock. A class has each if one of its states does.
 	Deadlock bool `json:"deadlock,omitempty"`
+	Ended    bool `json:"ended,omitempty"`
+	// Fates has a state of a class for each way in which one can go on, and that the moves of the class do not show.
+	Fates []fate `json:"fates,omitempty"`
 }
+
+// describe fills in the lines of a state. Before is nil if no other led to it.
+func (s *state) describe(before, after *ccs.Scene) {
+	s.Rows = append([]string{}, scene.Summary(after)...)
+	if before != nil {
+		s.Changes = changesOf(before, after)
+	}
+}
+
+func changesOf(before, after *ccs.Scene) []string {
+	changes := scene.Differences(before, after)
+	if len(changes) > mostChanges {
+		return append(changes[:mostChanges-1], fmt.Sprintf("and %d more", len(changes)-mostChanges+1))
+	}
+	return changes
+}
+
+func hasEnded(s *ccs.Scene) bool { return len(s.Facts) == 0 && len(s.Components) == 0 }
 
 type move struct {
 	step
 	To    lts.State `json:"to"`
 	Fault string    `json:"fault,omitempty"`
+	// Who names the components that take it. Changes, which only the call for moves gives, tells it from moves that read alike.
+	Who     string   `json:"who,omitempty"`
+	Changes []string `json:"changes,omitempty"`
+}
+
+// listed gives as many moves as one call takes, from the first that is asked for.
+func listed[Move any](moves []Move, first int) []Move {
+	moves = moves[min(max(first, 0), len(moves)):]
+	return moves[:min(len(moves), mostMoves)]
 }
 
 func (s *Server) states(ctx context.Context, r statesRequest) ([]state, error) {
-	return use(&s.graphs, r.View, func(g *graph) ([]state, error) {
+	return use(&s.graphs, r.View, func(g graph) ([]state, error) {
 		if len(r.States) > mostStates {
 			return nil, fmt.Errorf("a call takes up to %d states", mostStates)
 		}
 		states := []state{}
 		for _, number := range r.States {
-			switch {
-			case g.walker != nil && int(number) < g.walker.States():
-				states = append(states, g.walked(ctx, number))
-			case int(number) < len(g.classes):
-				states = append(states, g.reduced(number))
-			default:
-				return nil, fmt.Errorf("the graph has no state %d", number)
-			}
-			last := &states[len(states)-1]
-			last.Deadlock = len(last.Moves) == 0 && last.Fault == "" && g.agent.CanDeadlock()
-			if err := ctx.Err(); err != nil {
+			if err := lacks(g, number); err != nil {
 				return nil, err
 			}
+			found, err := g.state(ctx, number)
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			states = append(states, found)
 		}
 		return states, nil
 	})
 }
 
-func (g *graph) walked(ctx context.Context, number lts.State) state {
-	s := state{Number: number, Text: diag.Shorten(g.walker.Text(number), longestText), Moves: []move{}}
-	components := g.walker.Components(number)
-	s.Components = words.Apart(components[:min(len(components), mostComponents)], 200)
-	moves, err := g.walker.Moves(ctx, number)
-	if s.More = max(0, len(moves)-mostMoves); err != nil {
-		s.Fault = err.Error()
-	}
-	for _, m := range moves[:len(moves)-s.More] {
-		sent := move{step: stepOf(evidence.StepOf(m.Step, components)), To: m.To}
-		if m.Fault != nil {
-			sent.Fault = m.Fault.Error()
-		}
-		s.Moves = append(s.Moves, sent)
-	}
-	return s
+type movesRequest struct {
+	View  string    `json:"view"`
+	State lts.State `json:"state"`
+	First int       `json:"first"`
 }
 
-func (g *graph) reduced(number lts.State) state {
-	c, edges := g.classes[number], g.quotient.Out(number)
-	s := state{Number: number, Text: diag.Shorten(g.space.Text(c.first), longestText), Members: c.size, Moves: []move{}, More: max(0, len(edges)-mostMoves)}
-	for _, e := range edges[:len(edges)-s.More] {
-		label := g.quotient.Labels()[e.Label]
-		text := label
-		if e.Label != lts.Tau {
-			text = cmp.Or(g.agent.PhraseOf(g.quotient.Action(e.Label)), label)
+func (s *Server) moves(ctx context.Context, r movesRequest) ([]move, error) {
+	return use(&s.graphs, r.View, func(g graph) ([]move, error) {
+		if err := lacks(g, r.State); err != nil {
+			return nil, err
 		}
-		s.Moves = append(s.Moves, move{step: step{Label: label, Text: text}, To: e.To})
-	}
-	return s
-}
-
-type followRequest struct {
-	View  string `json:"view"`
-	Steps []step `json:"steps"`
-}
-
-// follow gives the states along a trace, from the initial one.
-func (s *Server) follow(ctx context.Context, r followRequest) ([]lts.State, error) {
-	return use(&s.graphs, r.View, func(g *graph) ([]lts.State, error) {
-		if g.walker == nil {
-			return nil, errors.New("a trace cannot be followed in a quotient")
-		}
-		var steps []ccs.Step
-		for _, s := range r.Steps {
-			steps = append(steps, ccs.Step{Label: s.Label, Choice: s.Choice, Hidden: s.Hidden})
-		}
-		path, err := g.walker.Follow(ctx, steps)
-		g.followed, g.told = path, 0
-		states := []lts.State{0}
-		for _, m := range path {
-			states = append(states, m.To)
-		}
-		return states, err
-	})
-}
-
-type reachedRequest struct {
-	View  string `json:"view"`
-	First int    `json:"first"`
-	Last  int    `json:"last"`
-}
-
-// reached gives the states after the First to the Last step of the trace that was followed, as that run reached them.
-func (s *Server) reached(ctx context.Context, r reachedRequest) ([]string, error) {
-	return use(&s.graphs, r.View, func(g *graph) ([]string, error) {
-		if g.walker == nil || r.First < 0 || r.Last > len(g.followed) || r.Last-r.First >= mostStates {
-			return nil, fmt.Errorf("a call takes up to %d of the %d steps that were followed", mostStates, len(g.followed))
-		}
-		texts := []string{}
-		for at := r.First; at <= r.Last; at++ {
-			story, err := g.retell(ctx, at)
-			if err != nil {
-				return nil, err
-			}
-			texts = append(texts, diag.Shorten(story.End, longestText))
-		}
-		return texts, nil
+		return g.moves(ctx, r.State, r.First)
 	})
 }

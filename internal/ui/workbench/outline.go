@@ -23,6 +23,8 @@ type outline struct {
 	Claims    []claimOutline `json:"claims"`
 	Agents    []string       `json:"agents"`
 	Constants []constant     `json:"constants"`
+	// Processes lists what is worth drawing, with the likeliest first.
+	Processes []string `json:"processes,omitempty"`
 	// Imports has the text of each imported file, also while the model has errors.
 	Imports  map[string]string `json:"imports"`
 	Imported string            `json:"imported"`
@@ -75,6 +77,7 @@ func (s *Server) outline(ctx context.Context, d document) (outline, error) {
 		o.addFaults(survey, err)
 	default:
 		o.addModel(survey, model)
+		o.Processes = processesOf(ctx, survey, model)
 		o.warnOfSpare(s.constants(d))
 	}
 	o.Imported, o.Versions, o.Missing = digest(o.Imports), files.versions(), files.missing()

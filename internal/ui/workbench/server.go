@@ -41,7 +41,7 @@ type Server struct {
 	opts     Options
 	listener net.Listener
 	served   *servedFile
-	graphs   views[*graph]
+	graphs   views[graph]
 	games    views[*match]
 	runs     views[*recordedRun]
 	saving   sync.Mutex

@@ -47,6 +47,7 @@ export interface Outline {
   problems: Problem[];
   claims: Claim[];
   agents: string[];
+  processes?: string[];
   imports: Record<string, string>;
   imported: string;
   constants: { name: string; value: string }[];
