@@ -81,6 +81,16 @@ func (c Claim) Formula(ctx context.Context) (*mucalc.Formula, error) {
 	return f, err
 }
 
+// Annotated is [Claim.Formula] for a game, which shows the formula part by part: its fixpoints have
+// their names, and its constants the conditions that they stand for.
+func (c Claim) Annotated(ctx context.Context) (*mucalc.Formula, error) {
+	f, err := c.Formula(ctx)
+	if err != nil || c.formula == nil || c.Decide != nil || c.written.Generated {
+		return f, err
+	}
+	return ground.Annotated(ctx, c.formula)
+}
+
 // Expand is [Claim.Formula], but gives [ErrRuns] for every claim that has Runs.
 //
 // Deprecated: This is plumbing, which may gain no more features. Use package verify.

@@ -31,6 +31,7 @@ const (
 
 type node struct {
 	op       operator
+	isReason bool   // of a note
 	actions  int32  // of a modality
 	priority uint32 // of a fixpoint
 	parts    []Node
@@ -56,11 +57,12 @@ type Builder struct {
 	index    map[string]int32 // of the action sets
 	key      []byte
 	deferred []Node
+	names    map[Node]string // of fixpoints
 }
 
 // NewBuilder returns a builder that holds just the constants.
 func NewBuilder() *Builder {
-	return &Builder{PreservedBy: "strong", nodes: []node{True: {op: opAnd}, False: {op: opOr}}, index: map[string]int32{}}
+	return &Builder{PreservedBy: "strong", nodes: []node{True: {op: opAnd}, False: {op: opOr}}, index: map[string]int32{}, names: map[Node]string{}}
 }
 
 // Len gives the number of nodes so far.
@@ -128,6 +130,9 @@ func (b *Builder) Fixpoint(greatest bool, depth int) Node {
 // Define gives a fixpoint its body.
 func (b *Builder) Define(fixpoint, body Node) { b.nodes[fixpoint].parts = []Node{body} }
 
+// Name gives a fixpoint the name that its author knows it by, for [Equation.Name].
+func (b *Builder) Name(fixpoint Node, name string) { b.names[fixpoint] = name }
+
 // A Note names a part of a formula in its author's terms.
 type Note struct {
 	// Text is the part as it was written, and Position is its file:line:column.
@@ -142,6 +147,11 @@ type Binding struct{ Name, Value string }
 // Note gives a node that means the same as n. Evidence that passes through it carries the note.
 func (b *Builder) Note(n Node, note func() Note) Node {
 	return b.add(node{op: opNote, parts: []Node{n}, note: note, plain: b.Plain(n)})
+}
+
+// Because is like [Builder.Note] for a constant. The note names the condition that the constant stands for, and is an [Operand.Reason].
+func (b *Builder) Because(constant Node, reason func() Note) Node {
+	return b.add(node{op: opNote, isReason: true, parts: []Node{constant}, note: reason, plain: b.Plain(constant)})
 }
 
 // Plain gives n without the notes at its top.

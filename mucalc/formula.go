@@ -22,6 +22,8 @@ type Formula struct {
 	equations []equation
 	root      operand
 	actions   []Actions
+	// names holds those that equations were given.
+	names map[int32]string
 
 	preservedBy string
 	observer    Observer
@@ -91,8 +93,9 @@ type operand struct {
 
 // A noteList holds the last note first.
 type noteList struct {
-	note   func() Note
-	before *noteList
+	note     func() Note
+	isReason bool
+	before   *noteList
 }
 
 // Build gives the formula with this root. It builds every deferred body.
@@ -141,7 +144,7 @@ type merger struct {
 }
 
 func newMerger(b *Builder, root Node) (*merger, error) {
-	f := &Formula{preservedBy: b.PreservedBy, observer: b.Observer, named: b.Named, hider: &hider{}}
+	f := &Formula{preservedBy: b.PreservedBy, observer: b.Observer, named: b.Named, hider: &hider{}, names: map[int32]string{}}
 	m := &merger{Builder: b, formula: f, surveyor: surveyor{Formula: f, rests: map[int32]rest{}}, equationOf: map[Node]int32{}}
 	m.equation(True)
 	m.equation(False)
@@ -207,6 +210,9 @@ func (m *merger) equation(n Node) int32 {
 	if !ok {
 		e = int32(len(m.nodeOf))
 		m.nodeOf, m.equationOf[n] = append(m.nodeOf, n), e
+		if name := m.names[n]; name != "" {
+			m.formula.names[e] = name
+		}
 	}
 	return e
 }
@@ -220,7 +226,8 @@ type noted struct {
 // strip moves the notes at the top of a node to its list.
 func (m *merger) strip(n noted) noted {
 	for m.nodes[n.node].op == opNote {
-		n = noted{m.nodes[n.node].parts[0], &noteList{m.nodes[n.node].note, n.notes}}
+		top := &m.nodes[n.node]
+		n = noted{top.parts[0], &noteList{top.note, top.isReason, n.notes}}
 	}
 	return n
 }

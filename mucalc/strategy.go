@@ -26,6 +26,8 @@ type Equation struct {
 	Operands []Operand
 	// Pending marks a fixpoint whose body has not been expanded. It has no operands, and is neither tt nor ff.
 	Pending bool
+	// Name is from [Builder.Name], or is empty. Several equations may have the same.
+	Name string
 }
 
 // An Operand indexes an equation.
@@ -36,6 +38,8 @@ type Operand struct {
 	Actions *Actions
 	// Note, unless nil, gives the last note on the way to it.
 	Note func() Note
+	// Reason, unless nil, names the condition that a constant stands for. See [Builder.Because].
+	Reason func() Note
 }
 
 // Equations gives the parts of f, and the one that is all of it. If f is expanded
@@ -46,14 +50,21 @@ func (f *Formula) Equations() (equations []Equation, root Operand) {
 		if o.actions != sameState {
 			exported.Actions = &f.actions[o.actions]
 		}
-		if o.notes != nil {
-			exported.Note = o.notes.note
+		for list := o.notes; list != nil; list = list.before {
+			if list.isReason && exported.Reason == nil {
+				exported.Reason = list.note
+			} else if !list.isReason && exported.Note == nil {
+				exported.Note = list.note
+			}
 		}
 		return exported
 	}
 	equations = make([]Equation, len(f.equations))
 	for i, e := range f.equations {
-		equations[i] = Equation{Disjunction: e.Owner == parity.Prover, Fixpoint: e.Priority != parity.Neutral, Priority: e.Priority, Pending: e.pending}
+		equations[i] = Equation{
+			Disjunction: e.Owner == parity.Prover, Fixpoint: e.Priority != parity.Neutral, Priority: e.Priority,
+			Pending: e.pending, Name: f.names[int32(i)],
+		}
 		for _, o := range e.operands {
 			equations[i].Operands = append(equations[i].Operands, export(o))
 		}

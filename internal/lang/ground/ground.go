@@ -12,6 +12,7 @@
 package ground
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -32,7 +33,9 @@ type grounder struct {
 	// pos is the latest place in the user's own text, for a refusal.
 	pos   diag.Pos
 	noted bool
-	notes int
+	// annotated is set by [Annotated].
+	annotated bool
+	notes     int
 	// pending holds the fixpoints without data that have no body yet.
 	pending []instance
 	// instances counts the deferred bodies that have been asked for, and weight their data.
@@ -53,8 +56,8 @@ type scope struct {
 	least bool
 	// quantified holds the values of the quantifiers around, for notes.
 	quantified *quantified
-	// predefined says that the text is the prelude's.
-	predefined bool
+	// predefined is empty unless the text is the prelude's. Then it names the prop that the author used.
+	predefined string
 }
 
 // A binding is one evaluation of a binder, with the instances that it has so far.
@@ -87,13 +90,28 @@ type closedUse struct {
 
 // Formula expands p.
 func Formula(ctx context.Context, p *program.Property) (*mucalc.Formula, error) {
-	return formula(ctx, p, true)
+	return formula(ctx, p, withNotes)
 }
 
 // WithoutNotes is like [Formula], but evidence does not name the parts of p.
 func WithoutNotes(ctx context.Context, p *program.Property) (*mucalc.Formula, error) {
-	return formula(ctx, p, false)
+	return formula(ctx, p, bare)
 }
+
+// Annotated is like [Formula], but is for people to read part by part. Fixpoints have their names, constants
+// and probes have the conditions that they stand for, and disjuncts have notes too.
+func Annotated(ctx context.Context, p *program.Property) (*mucalc.Formula, error) {
+	return formula(ctx, p, annotated)
+}
+
+// A detail says how much a formula keeps of its author's text.
+type detail int
+
+const (
+	bare detail = iota
+	withNotes
+	annotated
+)
 
 func newGrounder(ctx context.Context, p *program.Property, noted bool) *grounder {
 	g := &grounder{noted: noted, Builder: mucalc.NewBuilder(), machine: program.NewMachine(ctx, p.NewHeap()), pos: p.Pos, closed: map[closedUse]meaning{}}
@@ -105,12 +123,14 @@ func newGrounder(ctx context.Context, p *program.Property, noted bool) *grounder
 	return g
 }
 
-func formula(ctx context.Context, p *program.Property, noted bool) (*mucalc.Formula, error) {
+func formula(ctx context.Context, p *program.Property, keeps detail) (*mucalc.Formula, error) {
+	noted := keeps != bare
 	if p.Runs != nil {
 		return nil, &RunsError{p, noted}
 	}
 	f, err := mucalc.OnDemand(ctx, func(ctx context.Context) (*mucalc.Builder, mucalc.Node, error) {
 		g := newGrounder(ctx, p, noted)
+		g.annotated = keeps == annotated
 		whole, err := g.expand(p.Body, scope{env: make(program.Env, p.Slots)})
 		root, err := g.finish(g.node(whole, false), err)
 		return g.Builder, root, placed(err)
@@ -136,6 +156,8 @@ func isFaultOfText(err error) bool {
 type meaning struct {
 	node  mucalc.Node
 	state *predicate
+	// why, unless nil, names the condition that a predicate or a constant is. Only an annotated formula has it.
+	why func() mucalc.Note
 }
 
 func constant(holds bool) meaning {
@@ -177,7 +199,9 @@ func (g *grounder) expandForm(formula program.Formula, s scope) (m meaning, err 
 	switch f := formula.(type) {
 	case *program.Val:
 		holds, err := g.machine.Test(f.Test, s.env)
-		return constant(holds != s.negated), err
+		m = constant(holds != s.negated)
+		m.why = g.why(f.Source, s)
+		return m, err
 	case *program.In:
 		return g.atom(f, s)
 	case *program.Reading:
@@ -190,7 +214,7 @@ func (g *grounder) expandForm(formula program.Formula, s scope) (m meaning, err 
 	case *program.Quantifier:
 		return g.quantifier(f, s)
 	case *program.Modality:
-		m.node, err = g.modality(f, s)
+		return g.modality(f, s)
 	case *program.Fixpoint:
 		s.env = slices.Clone(s.env)
 		m.node, err = g.instance(&binding{f, s, map[value.Value]mucalc.Node{}}, f.Initial, s.env)
@@ -225,12 +249,18 @@ type gatherer struct {
 	states []*predicate
 	// unordered says that the operands are in the order of symmetric values.
 	unordered bool
+	// ofData says that it is a quantifier, which may be a constant for want of values.
+	ofData bool
+	// ofStates and ofNeutral are of the predicates, and of the constants that leave it open. decisive is of the one that does not.
+	ofStates, ofNeutral reasons
+	decisive            func() mucalc.Note
 }
 
 // add expands one more operand, and reports whether the connective is still open.
 func (c *gatherer) add(g *grounder, part program.Part, s scope) (bool, error) {
 	m, err := g.expand(part.Formula, s)
 	if err != nil || g.isConstant(m, c.and) {
+		c.ofNeutral.add(m)
 		return true, err
 	}
 	if c.noted {
@@ -238,24 +268,30 @@ func (c *gatherer) add(g *grounder, part program.Part, s scope) (bool, error) {
 	}
 	if m.state != nil {
 		c.states = append(c.states, m.state)
+		c.ofStates.add(m)
 		return true, nil
 	}
 	c.parts = append(c.parts, m.node)
 	if g.isConstant(m, !c.and) {
-		c.states = nil
+		c.states, c.decisive = nil, m.why
 		return false, nil
 	}
 	return true, nil
 }
 
 // end gives the whole. A fault that comes after a predicate waits for a state in which that leaves the connective open.
-func (c *gatherer) end(g *grounder, s scope, err error) (meaning, error) {
+func (c *gatherer) end(g *grounder, source program.Source, s scope, err error) (meaning, error) {
 	if c.states != nil && isFaultOfText(err) {
 		c.states, err = append(c.states, &predicate{kind: isFault, fault: err, mayFail: true}), nil
 	}
 	if c.states != nil {
 		g.observation.size++
 		whole := meaning{state: connect(c.and, c.states...)}
+		if len(c.states) == 1 {
+			whole.why = c.ofStates.sole()
+		} else if c.parts == nil {
+			whole.why = g.why(source, s)
+		}
 		if c.unordered && len(c.states) > 1 && whole.state.mayFail {
 			whole.state.needsAll = true
 		}
@@ -264,7 +300,15 @@ func (c *gatherer) end(g *grounder, s scope, err error) (meaning, error) {
 		}
 		c.parts = slices.Insert(c.parts, 0, g.node(whole, s.least))
 	}
-	return meaning{node: g.join(c.and, c.parts...)}, err
+	whole := meaning{node: g.join(c.and, c.parts...), why: c.decisive}
+	switch {
+	case c.parts != nil:
+	case c.ofNeutral.count == 1:
+		whole.why = c.ofNeutral.sole()
+	case c.ofNeutral.count > 1 || c.ofData:
+		whole.why = g.why(source, s)
+	}
+	return whole, err
 }
 
 func (g *grounder) join(and bool, parts ...mucalc.Node) mucalc.Node {
@@ -276,20 +320,20 @@ func (g *grounder) join(and bool, parts ...mucalc.Node) mucalc.Node {
 
 func (g *grounder) junction(f *program.Junction, s scope) (_ meaning, err error) {
 	c := gatherer{and: f.And != s.negated}
-	c.noted = c.and && !s.predefined
+	c.noted = (c.and || g.annotated) && s.predefined == ""
 	for i, open := 0, true; i < len(f.Parts) && open && err == nil; i++ {
 		open, err = c.add(g, f.Parts[i], s)
 	}
-	return c.end(g, s, err)
+	return c.end(g, f.Source, s, err)
 }
 
 func (g *grounder) quantifier(f *program.Quantifier, s scope) (meaning, error) {
-	c := gatherer{and: f.All != s.negated, noted: true}
+	c := gatherer{and: f.All != s.negated, noted: true, ofData: true}
 	_, err := g.machine.Each(f.Binders, s.env, func() (bool, error) {
 		c.unordered = c.unordered || slices.ContainsFunc(f.Binders, func(b program.Binder) bool { return g.machine.Heap.HoldsSymmetric(s.env[b.Slot]) })
 		return c.add(g, f.Body, s.within(f.Binders))
 	})
-	return c.end(g, s, err)
+	return c.end(g, f.Source, s, err)
 }
 
 func (g *grounder) instance(b *binding, args []program.Expr, env program.Env) (mucalc.Node, error) {
@@ -304,6 +348,9 @@ func (g *grounder) instance(b *binding, args []program.Expr, env program.Env) (m
 	}
 	n = g.Fixpoint(b.fixpoint.Greatest != b.outside.negated, b.outside.depth)
 	b.instances[key] = n
+	if g.annotated {
+		g.Name(n, g.nameOf(b, values))
+	}
 	i := instance{b, values, n}
 	if len(values) == 0 {
 		g.pending = append(g.pending, i)
@@ -349,9 +396,10 @@ func (g *grounder) tooLarge(problem string) error {
 func (g *grounder) body(i instance) (mucalc.Node, error) {
 	s := i.binding.outside
 	s.env, s.bindings, s.depth = slices.Clone(s.env), i.binding, s.depth+1
-	for at, slot := range i.binding.fixpoint.Params {
-		s.env[slot] = i.values[at]
+	for at, param := range i.binding.fixpoint.Params {
+		s.env[param.Slot] = i.values[at]
 	}
+	s = g.inside(s, i.binding.fixpoint.Params)
 	s.least = i.binding.fixpoint.Greatest == s.negated
 	body, err := g.expand(i.binding.fixpoint.Body, s)
 	return g.node(body, s.least), err
@@ -362,7 +410,10 @@ func (g *grounder) use(f *program.Use, s scope) (meaning, error) {
 	if err != nil {
 		return meaning{}, err
 	}
-	inner := scope{env: env, depth: s.depth, negated: s.negated, least: s.least, predefined: f.Prop.Predefined}
+	inner := scope{env: env, depth: s.depth, negated: s.negated, least: s.least}
+	if inner = g.inside(inner, f.Prop.Data); f.Prop.Predefined {
+		inner.predefined = cmp.Or(s.predefined, f.Prop.Name)
+	}
 	if len(f.Args) > 0 {
 		s.env = slices.Clone(s.env)
 		for _, arg := range f.Args {

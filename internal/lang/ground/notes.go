@@ -20,9 +20,14 @@ type quantified struct {
 // within gives the scope inside some binders, with the values that they have now.
 func (s scope) within(binders []program.Binder) scope {
 	for _, b := range binders {
-		for _, name := range b.Names {
-			s.quantified = &quantified{name.Text, s.env[name.Slot], s.quantified}
-		}
+		s = s.naming(b.Names)
+	}
+	return s
+}
+
+func (s scope) naming(names []program.Name) scope {
+	for _, name := range names {
+		s.quantified = &quantified{name.Text, s.env[name.Slot], s.quantified}
 	}
 	return s
 }
@@ -32,10 +37,10 @@ func (g *grounder) note(m meaning, part program.Part, s scope) meaning {
 	case note == nil:
 		return m
 	case m.state != nil:
-		return meaning{state: &predicate{kind: isNote, parts: []*predicate{m.state}, note: note}}
+		return meaning{state: &predicate{kind: isNote, parts: []*predicate{m.state}, note: note}, why: m.why}
 	default:
 		g.notes++
-		return meaning{node: g.Note(m.node, note)}
+		return meaning{node: g.Note(m.node, note), why: m.why}
 	}
 }
 
@@ -43,6 +48,8 @@ func (g *grounder) note(m meaning, part program.Part, s scope) meaning {
 func (g *grounder) noteOf(part program.Part, s scope) func() mucalc.Note {
 	if !g.noted {
 		return nil
+	} else if g.annotated {
+		return g.annotation(part, s)
 	}
 	values, negated, heap := s.quantified, s.negated, g.machine.Heap
 	return func() mucalc.Note {

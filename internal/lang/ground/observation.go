@@ -131,12 +131,12 @@ func (o *Observation) Signature() string { return o.action(0).String() }
 // only where it fails and, below a least fixpoint, a goal only where it is reached.
 func (g *grounder) node(m meaning, least bool) mucalc.Node {
 	if m.state == nil {
-		return m.node
+		return g.because(m.node, m.why)
 	}
 	action := g.observation.action(g.observation.probe(m.state, least))
 	step := mucalc.Actions{Patterns: []mucalc.Pattern{{Channel: action.Channel, Action: &action, Origin: condition{g.observation, m.state}}}}
 	if least {
-		return g.Diamond(step, mucalc.True)
+		return g.Diamond(step, g.because(mucalc.True, m.why))
 	}
-	return g.Box(step, mucalc.False)
+	return g.Box(step, g.because(mucalc.False, m.why))
 }

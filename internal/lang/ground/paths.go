@@ -26,17 +26,22 @@ type walk struct {
 	box, weak bool
 }
 
-func (g *grounder) modality(f *program.Modality, s scope) (mucalc.Node, error) {
+func (g *grounder) modality(f *program.Modality, s scope) (m meaning, err error) {
 	body, err := g.expand(f.Body, s)
 	if err != nil {
-		return 0, err
+		return m, err
 	}
 	w := walk{g, s, f.Box != s.negated, f.Weak}
 	then := g.node(body, !w.box)
 	if f.Path == nil {
-		return w.silently(then), nil
+		m.node = w.silently(then)
+	} else {
+		m.node, err = w.path(f.Path, then)
 	}
-	return w.path(f.Path, then)
+	if body.state == nil && g.Plain(m.node) == g.Plain(then) {
+		m.why = body.why // the constant makes the path needless
+	}
+	return m, err
 }
 
 func (w *walk) path(path program.Path, then mucalc.Node) (n mucalc.Node, err error) {

@@ -146,5 +146,5 @@ func (g *grounder) reading(f *program.Reading, s scope) meaning {
 		o.leaves[key], o.readings, o.slots = number, append(o.readings, r), max(o.slots, f.Slots)
 	}
 	o.size++
-	return meaning{state: &predicate{kind: isReading, mayFail: true, leaf: number, negated: s.negated, note: g.noteOf(f.Source, s)}}
+	return meaning{state: &predicate{kind: isReading, mayFail: true, leaf: number, negated: s.negated, note: g.noteOf(f.Source, s)}, why: g.why(f.Written, s)}
 }

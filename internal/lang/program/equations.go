@@ -95,7 +95,7 @@ func (l *loader) defineBlock(block []equation) {
 	if len(block) > 1 {
 		whole = &Property{Name: first.Name, Pos: pos}
 		w.scope.slots = blockSlots
-		fix.Params = []int{memberSlot}
+		fix.Params = []Name{{Slot: memberSlot}}
 		fix.Initial = []Expr{{Pos: pos, operand: operand{slot: entrySlot}}}
 	}
 	for i, e := range block {
@@ -106,6 +106,7 @@ func (l *loader) defineBlock(block []equation) {
 		}
 		bound := &boundFixpoint{Fixpoint: fix, isEquation: true}
 		if len(block) > 1 {
+			fix.Members = append(fix.Members, e.Name)
 			bound.member = []Expr{Literal(e.prop.Pos, value.Small(int64(i)))}
 			e.prop.Body = &Use{Pos: e.prop.Pos, Prop: whole, Data: bound.member}
 		}
@@ -131,11 +132,11 @@ func choose(bodies []Part, first int) Part {
 	}
 	half, text := len(bodies)/2, bodies[0].text
 	middle := value.Small(int64(first + half))
-	inLower := &Val{Expr{Pos: bodies[0].Pos(), operand: operand{code: func(m *Machine, env Env) value.Value {
+	inLower := &Val{Test: Expr{Pos: bodies[0].Pos(), operand: operand{code: func(m *Machine, env Env) value.Value {
 		return value.Bool(m.Heap.Compare(env[memberSlot], middle) < 0)
 	}}}}
 	when := func(test Formula, then Part) Part {
-		return Part{&Junction{true, []Part{{test, then.text}, then}}, then.text}
+		return Part{&Junction{And: true, Parts: []Part{{test, then.text}, then}}, then.text}
 	}
-	return Part{&Junction{false, []Part{when(inLower, choose(bodies[:half], first)), when(&Not{inLower}, choose(bodies[half:], first+half))}}, text}
+	return Part{&Junction{Parts: []Part{when(inLower, choose(bodies[:half], first)), when(&Not{inLower}, choose(bodies[half:], first+half))}}, text}
 }

@@ -17,6 +17,8 @@ type Property struct {
 	Predefined bool
 	// Observes says that it has @, perhaps in a prop that it uses.
 	Observes bool
+	// Data holds the parameters that are data.
+	Data []Name
 	// Runs is nil unless the formula follows `ltl`.
 	Runs *Runs
 	// Named holds the labels that a formula which is asked of a model writes without data, even where they make no difference.
@@ -44,15 +46,19 @@ type (
 	Constant bool
 
 	// Val is a data condition.
-	Val struct{ Test Expr }
+	Val struct {
+		Test   Expr
+		Source Source
+	}
 
 	// Not is a negation.
 	Not struct{ Body Formula }
 
 	// Junction is a conjunction or a disjunction.
 	Junction struct {
-		And   bool
-		Parts []Part
+		And    bool
+		Parts  []Part
+		Source Source
 	}
 
 	// Modality is a diamond or a box.
@@ -68,9 +74,11 @@ type (
 		Pos      diag.Pos
 		Name     string
 		Greatest bool
-		Params   []int
+		Params   []Name
 		Initial  []Expr
 		Body     Formula
+		// Members is nil unless it is a block of several equations. It has their names, which the one parameter indexes.
+		Members []string
 	}
 
 	// Recur is the use of a fixpoint's variable.
@@ -85,6 +93,7 @@ type (
 		All     bool
 		Binders []Binder
 		Body    Part
+		Source  Source
 	}
 
 	// Use is the use of a prop.
@@ -121,6 +130,27 @@ func (p Part) Pos() diag.Pos { return diag.Pos{Source: p.text.unit.Source, Offse
 
 // Text gives the source of the part.
 func (p Part) Text() string { return p.text.unit.Text(p.text.from, p.text.to, nil) }
+
+// A Source is where a formula is written. One that was generated has the zero Source.
+type Source struct {
+	text span
+	// underVal says that the text is data.
+	underVal bool
+}
+
+// IsWritten reports whether s has a text.
+func (s Source) IsWritten() bool { return s.text.unit != nil }
+
+// Pos gives where the text starts.
+func (s Source) Pos() diag.Pos { return Part{text: s.text}.Pos() }
+
+// Text gives the text as a formula.
+func (s Source) Text() string {
+	if s.underVal {
+		return "val(" + Part{text: s.text}.Text() + ")"
+	}
+	return Part{text: s.text}.Text()
+}
 
 // An Argument is a formula or an action set.
 type Argument struct {

@@ -153,7 +153,7 @@ func (w *walker) operandOf(m *syntax.Moment) Formula {
 	case m.Head != nil:
 		binders, variables := w.formulaHead(m.Head)
 		defer w.unbind(variables)
-		return &Quantifier{m.Head.Kind == "forall", binders, w.temporal(m.Body)}
+		return &Quantifier{All: m.Head.Kind == "forall", Binders: binders, Body: w.temporal(m.Body)}
 	case m.Set != nil:
 		return &Taken{w.actionSet(m.Set)}
 	}

@@ -57,7 +57,7 @@ func (l *loader) declareProp(u *unit, p *syntax.Prop) {
 	prop.define = func() {
 		prop.define, prop.busy = nil, true
 		w := l.newWalker(u)
-		w.bindAll(p.Data)
+		prop.Data = namesOf(p.Data, w.bindAll(p.Data))
 		w.formulas.params, w.formulas.paramNames = map[string]int{}, p.Params
 		for i, name := range p.Params {
 			if first, ok := w.formulas.params[name.Text]; ok {
@@ -69,6 +69,13 @@ func (l *loader) declareProp(u *unit, p *syntax.Prop) {
 		w.property(prop, p.Body)
 		prop.busy = false
 	}
+}
+
+func namesOf(names []*syntax.Ident, variables []*variable) (bound []Name) {
+	for i, v := range variables {
+		bound = append(bound, Name{Text: names[i].Text, Slot: v.slot})
+	}
+	return bound
 }
 
 func (l *loader) addProp(u *unit, prop *Property) {
@@ -127,7 +134,8 @@ func (w *walker) disjunction(d *syntax.Disjunction) Part {
 func join(and bool, parts []Part) Part {
 	whole := parts[0]
 	if len(parts) > 1 {
-		whole.Formula, whole.text.to = &Junction{and, parts}, parts[len(parts)-1].text.to
+		whole.text.to = parts[len(parts)-1].text.to
+		whole.Formula = &Junction{and, parts, Source{text: whole.text}}
 	}
 	return whole
 }
@@ -193,7 +201,8 @@ func (w *walker) atom(a *syntax.Atom) Formula {
 		q := a.Quantifier
 		binders, variables := w.formulaHead(q.Head)
 		defer w.unbind(variables)
-		return &Quantifier{q.Head.Kind == "forall", binders, Part{w.formula(q.Body), span{w.unit, q.Body.Pos.Offset, q.Body.EndPos.Offset}}}
+		body := Part{w.formula(q.Body), span{w.unit, q.Body.Pos.Offset, q.Body.EndPos.Offset}}
+		return &Quantifier{q.Head.Kind == "forall", binders, body, Source{text: span{w.unit, a.Pos.Offset, body.text.to}}}
 	case a.Use != nil:
 		return w.use(a.Use)
 	case a.Set != nil:
@@ -211,9 +220,7 @@ func (w *walker) fixpoint(f *syntax.Fixpoint) Formula {
 		fix.Initial = append(fix.Initial, w.expr(p.Value))
 	}
 	variables := w.bindAll(names)
-	for _, v := range variables {
-		fix.Params = append(fix.Params, v.slot)
-	}
+	fix.Params = namesOf(names, variables)
 	shadowed := w.formulas.fixpoints[name]
 	w.formulas.fixpoints[name] = &boundFixpoint{Fixpoint: fix, at: w.formulas.polarity}
 	w.mentionFormula(f.Name)

@@ -35,8 +35,9 @@ type In struct {
 // A Reading is a condition that needs the bags of some calls. It says that its body holds
 // for All values of its binders, or for some. It may have no binders.
 type Reading struct {
-	// Source has its text.
-	Source Part
+	// Source has its text as data, and Written as a formula.
+	Source  Part
+	Written Source
 	// Bags lists the slots that must hold bags of calls, and Free those of the variables from around it.
 	Bags []Bag
 	Free []int
@@ -189,7 +190,7 @@ func (w *walker) lift(n *node) Part {
 	part := Part{text: span{w.unit, n.from, n.to}}
 	switch {
 	case !n.observes:
-		part.Formula = &Val{w.compile(n)}
+		part.Formula = &Val{w.compile(n), w.sourceOf(n)}
 	case n.agent != nil:
 		w.fault(diag.Errorf(n.at, "under val, @%s is a bag of calls, not a condition; write size(@%[1]s) > 0", n.agent.Name))
 		part.Formula = Constant(false)
@@ -207,6 +208,8 @@ func (w *walker) lift(n *node) Part {
 	return part
 }
 
+func (w *walker) sourceOf(n *node) Source { return Source{span{w.unit, n.from, n.to}, true} }
+
 func (w *walker) liftJunction(n *node) Formula {
 	and, left := n.op == opAnd, w.lift(n.parts[0])
 	if n.op == opImplies {
@@ -216,7 +219,7 @@ func (w *walker) liftJunction(n *node) Formula {
 	if chain, ok := left.Formula.(*Junction); ok && chain.And == and {
 		parts = chain.Parts
 	}
-	return &Junction{and, append(parts, w.lift(n.parts[1]))}
+	return &Junction{and, append(parts, w.lift(n.parts[1])), w.sourceOf(n)}
 }
 
 // liftQuantifier takes one whose first binder needs no state. Those from the first that does stay in data.
@@ -226,11 +229,11 @@ func (w *walker) liftQuantifier(n *node) Formula {
 		rest := *n
 		early, rest.binders, body = n.binders[:at], n.binders[at:], &rest
 	}
-	return &Quantifier{n.name == "forall", w.compileBinders(early, surroundings{}), w.lift(body)}
+	return &Quantifier{n.name == "forall", w.compileBinders(early, surroundings{}), w.lift(body), w.sourceOf(n)}
 }
 
 func (w *walker) reading(n *node, source Part) *Reading {
-	r := &Reading{Source: source, All: n.op != opQuantifier || n.name == "forall", Slots: w.scope.slots}
+	r := &Reading{Source: source, Written: w.sourceOf(n), All: n.op != opQuantifier || n.name == "forall", Slots: w.scope.slots}
 	r.Bags, r.Free = w.needsOf(n)
 	var binders []binderNode
 	for ; n.op == opQuantifier && (n.name == "forall") == r.All; n = n.parts[0] {

@@ -16,10 +16,27 @@ import (
 )
 
 // A part of a formula is an equation, or one of its operands that has a modality.
-type part struct{ equation, operand int }
+type part struct {
+	equation, operand int
+	// via is the operand that it is, or that leads to it. It is nil if no play has come to the part.
+	via *mucalc.Operand
+	// within, unless nil, gives the last note that the play has passed.
+	within func() mucalc.Note
+}
 
 // whole is the operand of a part that is all of its equation.
 const whole = -1
+
+// all gives the part that is all of an equation.
+func all(equation int) part { return part{equation: equation, operand: whole} }
+
+// through gives the part that an operand leads to.
+func (at part) through(o *mucalc.Operand) part {
+	if o.Note != nil {
+		at.within = o.Note
+	}
+	return part{o.Equation, whole, o, at.within}
+}
 
 type formulaGame struct {
 	*play
@@ -60,7 +77,7 @@ func (g *formulaGame) explain(t *turn, shown *Turn) {
 }
 
 func (g *formulaGame) start(ctx context.Context, t *turn) error {
-	t.part = part{g.root, whole}
+	t.part = part{}.through(&g.root)
 	return g.advance(ctx, t, move{})
 }
 
@@ -68,9 +85,8 @@ func (g *formulaGame) start(ctx context.Context, t *turn) error {
 func (g *formulaGame) advance(ctx context.Context, t *turn, _ move) error {
 	for poll := limit.NewPoller(ctx); ; {
 		at, state := t.part, t.states[0]
-		if condition := g.condition(at); condition != "" {
-			t.prompt = fmt.Sprintf("You lose. In this state, %s is %s.", condition, g.either("false", "true"))
-			return nil
+		if g.isProbe(at) {
+			return g.endAtProbe(ctx, t)
 		}
 		if at.operand != whole {
 			g.offerSteps(t)
@@ -87,15 +103,15 @@ func (g *formulaGame) advance(ctx context.Context, t *turn, _ move) error {
 		case len(e.Operands) == 0 && !usersMove:
 			return errors.New("game: internal error: the checker has lost")
 		case len(e.Operands) == 0:
-			t.prompt = "You lose. The game has reached " + g.either("ff, which no state satisfies.", "tt, which every state satisfies.")
+			g.endAtConstant(t)
 			return nil
 		case !usersMove:
 			g.choose(t)
 		case len(e.Operands) == 1:
-			t.part = g.operand(at.equation, 0)
+			t.part = g.operand(at, 0)
 		default:
 			for i := range e.Operands {
-				t.offer(move{part: g.operand(at.equation, i)})
+				t.offer(move{part: g.operand(at, i)})
 			}
 			t.prompt = g.either("Choose a part of the “or” that you say is true here.", "Choose a part of the “and” that you say is false here.")
 			return nil
@@ -116,18 +132,17 @@ func (g *formulaGame) either(proving, refuting string) string {
 
 // step gives the move that takes a step of the modality at stake.
 func (g *formulaGame) step(t *turn, e lts.Edge) move {
-	then := g.equations[t.part.equation].Operands[t.part.operand].Equation
-	return move{edge: e, isStep: true, part: part{then, whole}}
+	return move{edge: e, isStep: true, part: t.part.through(t.part.via)}
 }
 
 // choose makes the checker's moves in one equation.
 func (g *formulaGame) choose(t *turn) {
 	equation := t.part.equation
 	operand, edge := g.strategy.Choose(t.states[0], equation)
-	if t.part = g.operand(equation, operand); len(g.equations[equation].Operands) > 1 {
+	if t.part = g.operand(t.part, operand); len(g.equations[equation].Operands) > 1 {
 		g.record(t, move{part: t.part})
 	}
-	if t.part.operand != whole && g.condition(t.part) == "" {
+	if t.part.operand != whole && !g.isProbe(t.part) {
 		g.record(t, g.step(t, edge))
 	}
 }
@@ -136,28 +151,11 @@ func (g *formulaGame) offerSteps(t *turn) {
 	for _, e := range g.strategy.Steps(t.states[0], t.part.equation, t.part.operand) {
 		t.offer(g.step(t, e))
 	}
-	e := &g.equations[t.part.equation]
-	o := e.Operands[t.part.operand]
-	modality := diag.Shorten(g.modality(e, o), maxName)
+	modality := diag.Shorten(g.modality(t.part.via, g.userProves()), maxName)
 	if len(t.choices) == 0 {
-		t.prompt = fmt.Sprintf("You lose. No step of this state matches %s, so the %s.", modality, g.either("diamond is false", "box is true"))
+		t.lose("No step of this state matches %s, so the %s.", modality, g.either("diamond is false", "box is true"))
 		return
 	}
-	then := diag.Shorten(g.show(part{o.Equation, whole}), maxName)
+	then := diag.Shorten(g.show(t.part.through(t.part.via)), maxName)
 	t.prompt = fmt.Sprintf("Take a step that matches %s, to a state where you say %s is %s.", modality, then, g.either("true", "false"))
-}
-
-func (g *formulaGame) endOnCycle(t *turn, cycle []position) error {
-	outermost := t.part.equation
-	for _, at := range cycle {
-		if g.equations[at[1]].Priority < g.equations[outermost].Priority {
-			outermost = int(at[1])
-		}
-	}
-	if g.greatest(outermost) == g.userProves() {
-		return errors.New("game: internal error: the checker has lost on a cycle")
-	}
-	t.prompt = fmt.Sprintf("You lose. The game was at %s in this state before. The outermost fixpoint on that cycle is %s. It is a %s",
-		g.name(t.part.equation), g.name(outermost), g.either("mu, which must not go round for ever.", "nu, which may go round for ever."))
-	return nil
 }

@@ -28,7 +28,7 @@ type judge struct {
 }
 
 var (
-	fixpointName = regexp.MustCompile(`X\d+`)
+	fixpointName = regexp.MustCompile(`¬?[A-Z]\w*(#\d+)?`)
 	modal        = regexp.MustCompile(`^[<\[]([^>\]]*)[>\]](.*)$`)
 )
 
@@ -36,11 +36,11 @@ var (
 func newJudge(t *testing.T, s *subject, p *printer) *judge {
 	j := &judge{s, t, map[string]string{}, map[string]uint32{}, map[[2]string]bool{}}
 	for i, e := range p.equations {
-		body := p.print(part{i, whole}, true, nil)
+		body := p.print(all(i), true, nil)
 		if len(body) >= maxText {
 			return nil
 		} else if e.Fixpoint {
-			j.bodies[p.name(i)], j.priorities[p.name(i)] = body, e.Priority
+			j.bodies[p.names[i]], j.priorities[p.names[i]] = body, e.Priority
 		}
 	}
 	return j
@@ -61,11 +61,11 @@ func (j *judge) satisfies(l *lts.LTS, text string) bool {
 // closed puts the fixpoints in the place of their names.
 func (j *judge) closed(text string, bound ...string) string {
 	return fixpointName.ReplaceAllStringFunc(text, func(name string) string {
-		if slices.Contains(bound, name) {
-			return name
+		if depth := slices.Index(bound, name); depth >= 0 {
+			return fmt.Sprint("V", depth)
 		}
 		binder := []string{"nu", "mu"}[j.priorities[name]%2]
-		return fmt.Sprintf("(%s %s . %s)", binder, name, j.closed(j.bodies[name], append(slices.Clip(bound), name)...))
+		return fmt.Sprintf("(%s V%d . %s)", binder, len(bound), j.closed(j.bodies[name], append(slices.Clip(bound), name)...))
 	})
 }
 
@@ -168,7 +168,7 @@ func TestFormulaGamesFollowTheRules(t *testing.T) {
 				continue
 			}
 			g := p.referee.(*formulaGame)
-			j, root := newJudge(t, s, g.printer), g.show(part{g.root, whole})
+			j, root := newJudge(t, s, g.printer), g.show(all(g.root.Equation))
 			if j == nil {
 				continue
 			} else if j.satisfies(s.whole[0], j.closed(root)) != s.holds || strings.Contains(g.rules(), "refute") != s.holds {
@@ -179,12 +179,12 @@ func TestFormulaGamesFollowTheRules(t *testing.T) {
 					t.Fatalf("seed %d, after %v: %v\n%s\n%+v", seed, choices, err, text, turn)
 				}
 				if turn.Over {
-					kinds[fmt.Sprint(s.holds, i, turn.Prompt[:len("You lose. The game w")])]++
+					kinds[fmt.Sprint(s.holds, i, turn.Prompt[:len("You lose. The g")])]++
 				}
 			})
 		}
 	}
-	if len(kinds) != 12 {
+	if len(kinds) != 16 {
 		t.Errorf("some way to lose is missing: %v", kinds)
 	}
 }
@@ -193,18 +193,19 @@ func TestTheTurnsOfAFormula(t *testing.T) {
 	g := gameOf(t, "P = 'a[1](2).P; check P |= DeadlockFree and ['a[_](2), tau]<\"'a[1](2)\">tt;")
 	got := turnAfter(t, g, 0, 1, 0)
 	view := &scene.View{Rows: []scene.Row{{Parts: []scene.Text{scene.Plain("P")}}}, Whole: true}
-	step := Choice{Label: "'a[1](2)", State: "P", Text: "'a[1](2)", View: view, Formula: "X1"}
+	step := Choice{Label: "'a[1](2)", State: "P", Text: "'a[1](2)", View: view, Formula: "DeadlockFree"}
 	want := Turn{
-		Rules: got.Rules, Sides: []Side{{"P", "P", view}}, Formula: "X1", Legend: []string{"X1 = nu X1 . <->tt and [-]X1   (from DeadlockFree)"},
-		Log: []Entry{{Choice{Formula: "X1"}, true}, {Choice{Formula: "[-]X1"}, true}, {step, true}},
-		Prompt: "You lose. The game was at X1 in this state before. The outermost fixpoint on that cycle is X1. " +
+		Rules: got.Rules, Sides: []Side{{"P", "P", view}}, Formula: "DeadlockFree",
+		Legend: []string{"nu DeadlockFree . <->tt and [-]DeadlockFree"},
+		Log:    []Entry{{Choice{Formula: "DeadlockFree"}, true}, {Choice{Formula: "[-]DeadlockFree"}, true}, {step, true}},
+		Prompt: "You lose. The game was at DeadlockFree in this state before. The outermost fixpoint on that cycle is DeadlockFree. " +
 			"It is a nu, which may go round for ever.",
 		Over: true, Choices: []Choice{},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if got := turnAfter(t, g).Formula; got != `X1 and ['a[_](2), tau]<"'a[1](2)">tt` {
+	if got := turnAfter(t, g).Formula; got != `DeadlockFree and ['a[_](2), tau]<"'a[1](2)">tt` {
 		t.Error(got)
 	}
 }
@@ -224,11 +225,10 @@ func TestTheCheckerTakesTheShortWay(t *testing.T) {
 
 func TestAGameHasTheInstancesThatTheModelReaches(t *testing.T) {
 	g := gameOf(t, "P = up.down.P; check P |= nu X[n = 0] . [up]X[n + 1] and [down](val(n > 0) and X[n - 1]);")
-	want := []string{"X1 = nu X1 . [up]X2 and [down]ff", "X2 = nu X2 . [up]X3 and [down]X1", "X3 = nu X3 . …"}
-	turn := turnAfter(t, g, 0, 0, 1, 0)
-	for i, line := range turn.Legend {
-		turn.Legend[i], _, _ = strings.Cut(line, "   (from")
+	want := []string{
+		"nu X[n = 0] . [up]X[n = 1] and [down](val(n > 0), for n = 0)", "nu X[n = 1] . [up]X[n = 2] and [down]X[n = 0]", "nu X[n = 2] . …",
 	}
+	turn := turnAfter(t, g, 0, 0, 1, 0)
 	if !turn.Over || !slices.Equal(turn.Legend, want) {
 		t.Errorf("got %+v", turn)
 	}
@@ -237,11 +237,11 @@ func TestAGameHasTheInstancesThatTheModelReaches(t *testing.T) {
 func TestAGameEndsAtWhatHoldsInAState(t *testing.T) {
 	g := gameOf(t, "A(i) = a[i].B(i); B(i) = b.A(i); check A(1) | A(2) |= Always(not (@B(1) and @B(2)) or val(size(@A) > 5));")
 	turn := turnAfter(t, g)
-	const condition = "((not @B(1) or not @B(2)) or val(size(@A) > 5))"
+	const condition = "not (@B(1) and @B(2)) or val(size(@A) > 5)"
 	if !turn.Over || turn.Prompt != "You lose. In this state, "+condition+" is false." {
 		t.Errorf("got %+v", turn)
 	}
-	if legend, _, _ := strings.Cut(turn.Legend[0], "   (from"); legend != "X1 = nu X1 . "+condition+" and [-]X1" {
+	if legend := turn.Legend[0]; legend != "nu Always . ("+condition+") and [-]Always" {
 		t.Error(legend)
 	}
 }

@@ -29,11 +29,19 @@ type Turn struct {
 	Log     []Entry `json:"log"`
 	Earlier int     `json:"earlier,omitempty"`
 	// Prompt says what the user must choose or, if Over, why the user has lost.
-	Prompt  string   `json:"prompt"`
-	Over    bool     `json:"over"`
+	Prompt string `json:"prompt"`
+	Over   bool   `json:"over"`
+	// Reasons says, once a formula's game is over, which part of the author's text it ended in, and which values decided it.
+	Reasons []Reason `json:"reasons,omitempty"`
 	Choices []Choice `json:"choices"`
 	// More counts the choices that are too many to list.
 	More int `json:"more,omitempty"`
+}
+
+// A Reason is a part of a formula as it was written, with the values of its variables, and its file:line:column.
+type Reason struct {
+	Text     string `json:"text"`
+	Position string `json:"position"`
 }
 
 // A Side is an agent as it was written, and the process that it has become in this play.
@@ -56,6 +64,10 @@ type Choice struct {
 	View *scene.View `json:"view,omitempty"`
 	// Formula is the part of the formula that the game goes on with.
 	Formula string `json:"formula,omitempty"`
+	// Source is that part as its author wrote it, if that reads differently.
+	Source string `json:"source,omitempty"`
+	// Detail tells the choice from others of its turn that would read the same.
+	Detail string `json:"detail,omitempty"`
 }
 
 // An Entry is a move that has been made.

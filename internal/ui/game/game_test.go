@@ -59,6 +59,13 @@ func turnAfter(t *testing.T, g Game, choices ...int) Turn {
 		turn.Over != (len(turn.Choices) == 0) || turn.Over != strings.HasPrefix(turn.Prompt, "You lose.") {
 		t.Fatalf("after %v: %+v", choices, turn)
 	}
+	var readings []string
+	for _, c := range turn.Choices {
+		readings = append(readings, fmt.Sprint(c.Side, c.reading()))
+	}
+	if !allDiffer(readings) {
+		t.Fatalf("after %v, some choices read alike: %s", choices, readings)
+	}
 	return turn
 }
 
@@ -140,7 +147,7 @@ func (s *subject) judged(t *testing.T, p *play, turn Turn) Turn {
 		*shown = s.spaces[side].Text(at)
 	}
 	strip := func(c *Choice, m move, taken int) {
-		c.Text, c.View = "", nil
+		c.Text, c.View, c.Source, c.Detail = "", nil, "", ""
 		if m.isStep {
 			rename(m.side, slices.Concat(p.processes[m.side].path[:taken], m.steps()), &c.State)
 		}

@@ -40,7 +40,7 @@ func New(ctx context.Context, claim ccs.Claim, opts ccs.ExploreOptions) (Game, e
 	if !Playable(claim) {
 		return nil, errors.New("only formulas of the mu-calculus and the strong and weak equivalences have a game")
 	}
-	formula, err := claim.Formula(ctx)
+	formula, err := claim.Annotated(ctx)
 	if err != nil {
 		return nil, err
 	}

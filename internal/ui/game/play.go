@@ -60,6 +60,7 @@ type turn struct {
 	part    part
 	attack  attack
 	prompt  string
+	reasons []Reason
 	choices []move // none if the game is over
 	more    int
 	// chosen is the choice that led here. The rest are the lengths of the log and the trail.

@@ -18,9 +18,10 @@ const maxLegend = 12
 
 type printer struct {
 	equations []mucalc.Equation
-	root      int
-	// numbers counts the fixpoints from 1. origins holds the nearest note above each equation, if any.
+	root      mucalc.Operand
+	// numbers counts the fixpoints from 1, and names has a different name for each. origins holds the nearest note above each equation, if any.
 	numbers []int
+	names   []string
 	origins []func() mucalc.Note
 	// phrase gives an action in the terms of a file that was translated, or "".
 	phrase func(lts.Action) string
@@ -28,16 +29,16 @@ type printer struct {
 
 func newPrinter(f *mucalc.Formula, phrase func(lts.Action) string) *printer {
 	equations, root := f.Equations()
-	p := &printer{equations, root.Equation, make([]int, len(equations)), make([]func() mucalc.Note, len(equations)), phrase}
-	seen, fixpoints := make([]bool, len(equations)), 0
+	p := &printer{equations: equations, root: root, numbers: make([]int, len(equations)), origins: make([]func() mucalc.Note, len(equations)), phrase: phrase}
+	seen, fixpoints := make([]bool, len(equations)), []int{}
 	for stack := []mucalc.Operand{root}; len(stack) > 0; {
 		o := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; seen[o.Equation] {
 			continue
 		}
-		if seen[o.Equation], p.origins[o.Equation] = true, o.Note; equations[o.Equation].Fixpoint {
-			fixpoints++
-			p.numbers[o.Equation] = fixpoints
+		if seen[o.Equation] = true; equations[o.Equation].Fixpoint {
+			fixpoints = append(fixpoints, o.Equation)
+			p.numbers[o.Equation], p.origins[o.Equation] = len(fixpoints), o.Note
 		}
 		for _, inner := range slices.Backward(equations[o.Equation].Operands) {
 			if inner.Note == nil {
@@ -46,25 +47,27 @@ func newPrinter(f *mucalc.Formula, phrase func(lts.Action) string) *printer {
 			stack = append(stack, inner)
 		}
 	}
+	p.names = namesOf(equations, fixpoints)
 	return p
 }
 
-func (p *printer) name(equation int) string   { return fmt.Sprintf("X%d", p.numbers[equation]) }
 func (p *printer) greatest(equation int) bool { return p.equations[equation].Priority%2 == 0 }
 
-// operand gives the part that an operand is.
-func (p *printer) operand(equation, i int) part {
-	if o := p.equations[equation].Operands[i]; o.Actions == nil {
-		return part{o.Equation, whole}
+// operand gives the part that an operand of a whole equation is.
+func (p *printer) operand(of part, i int) part {
+	o := &p.equations[of.equation].Operands[i]
+	at := of.through(o)
+	if o.Actions != nil {
+		at.equation, at.operand = of.equation, i
 	}
-	return part{equation, i}
+	return at
 }
 
 // print gives the text of a part. A fixpoint is its name, or its body if it is to be
 // unfolded. The fixpoints that the text names are added to named, unless that is nil.
 func (p *printer) print(at part, unfold bool, named *[]int) string {
 	w := writer{printer: p, named: named}
-	if unfold && at.operand == whole {
+	if unfold && at.operand == whole && p.equations[at.equation].Fixpoint {
 		w.body(at.equation)
 	} else {
 		w.part(at, false)
@@ -81,11 +84,11 @@ func (p *printer) legend(named []int) []string {
 			if p.greatest(e) {
 				binder = "nu"
 			}
-			lines[e] = fmt.Sprintf("%s = %s %[1]s . %[3]s%s", p.name(e), binder, p.print(part{e, whole}, true, &named), p.origin(e))
+			lines[e] = fmt.Sprintf("%s %s . %s%s", binder, p.names[e], p.print(all(e), true, &named), p.origin(e))
 		}
 	}
 	define()
-	p.print(part{p.root, whole}, false, &named)
+	p.print(all(p.root.Equation), false, &named)
 	define()
 	defined, legend := named[:len(lines)], []string{}
 	slices.SortFunc(defined, func(a, b int) int { return p.numbers[a] - p.numbers[b] })
@@ -98,17 +101,15 @@ func (p *printer) legend(named []int) []string {
 	return legend
 }
 
-// origin says where in the author's formula an equation comes from.
+// origin says where in the author's formula a fixpoint comes from, unless it has a name of its own.
 func (p *printer) origin(equation int) string {
-	if p.origins[equation] == nil {
+	name := p.equations[equation].Name
+	isNamesake := func(e mucalc.Equation) bool { return e.Name == name }
+	isOnly := !slices.ContainsFunc(p.equations[:equation], isNamesake) && !slices.ContainsFunc(p.equations[equation+1:], isNamesake)
+	if p.origins[equation] == nil || name != "" && isOnly {
 		return ""
 	}
-	note := p.origins[equation]()
-	text := diag.Shorten(strings.Join(strings.Fields(note.Text), " "), maxName)
-	for _, v := range note.Values {
-		text += ", " + v.Name + " = " + v.Value
-	}
-	return "   (from " + diag.Shorten(text, 2*maxName) + ")"
+	return "   (from " + noteText(p.origins[equation](), maxName) + ")"
 }
 
 type writer struct {
@@ -127,14 +128,13 @@ func (w *writer) write(text string) {
 func (w *writer) part(at part, nested bool) {
 	switch e := &w.equations[at.equation]; {
 	case w.length > maxText:
-	case w.condition(at) != "":
-		w.write(w.condition(at))
+	case w.isCondition(at):
+		w.write(conditionText(at, nested))
 	case at.operand != whole:
-		o := e.Operands[at.operand]
-		w.write(w.modality(e, o))
-		w.part(part{o.Equation, whole}, true)
+		w.write(w.modality(at.via, e.Disjunction))
+		w.part(at.through(at.via), true)
 	case e.Fixpoint:
-		w.write(w.name(at.equation))
+		w.write(w.names[at.equation])
 		if w.named != nil && len(*w.named) <= maxLegend && !slices.Contains(*w.named, at.equation) {
 			*w.named = append(*w.named, at.equation)
 		}
@@ -162,24 +162,26 @@ func (w *writer) body(equation int) {
 		if i > 0 {
 			w.write(between)
 		}
-		w.part(w.operand(equation, i), len(e.Operands) > 1)
+		w.part(w.operand(all(equation), i), len(e.Operands) > 1)
 	}
 }
 
-// condition gives the text of a part that only says what holds in a state, and otherwise "".
-func (p *printer) condition(at part) string {
+// isProbe reports whether a part only says what holds in a state.
+func (p *printer) isProbe(at part) bool {
 	if at.operand == whole {
-		return ""
+		return false
 	}
-	set := p.equations[at.equation].Operands[at.operand].Actions
-	if set.Except || len(set.Patterns) != 1 || set.Patterns[0].Channel != mucalc.ProbeChannel {
-		return ""
-	}
-	return set.Patterns[0].Origin.String()
+	set := at.via.Actions
+	return !set.Except && len(set.Patterns) == 1 && set.Patterns[0].Channel == mucalc.ProbeChannel
+}
+
+// isCondition reports whether a part is a probe, or a constant that stands for a condition on data.
+func (p *printer) isCondition(at part) bool {
+	return p.isProbe(at) || at.operand == whole && at.via != nil && at.via.Reason != nil
 }
 
 // modality gives the box or the diamond of an operand.
-func (p *printer) modality(e *mucalc.Equation, o mucalc.Operand) string {
+func (p *printer) modality(o *mucalc.Operand, diamond bool) string {
 	const mostPatterns = 12
 	var patterns []string
 	for i, each := range o.Actions.Patterns {
@@ -197,7 +199,7 @@ func (p *printer) modality(e *mucalc.Equation, o mucalc.Operand) string {
 	} else if set == "" {
 		set = "{}"
 	}
-	if e.Disjunction {
+	if diamond {
 		return "<" + set + ">"
 	}
 	return "[" + set + "]"

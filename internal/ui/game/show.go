@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
-	"ccscheck/internal/base/words"
 	"ccscheck/internal/draw/scene"
 	"ccscheck/lts"
 )
@@ -23,7 +23,7 @@ const (
 
 func (p *play) show(ctx context.Context, t *turn) (Turn, error) {
 	shown := Turn{
-		Rules: p.referee.rules(), Prompt: t.prompt, Over: len(t.choices) == 0, More: t.more,
+		Rules: p.referee.rules(), Prompt: t.prompt, Over: len(t.choices) == 0, More: t.more, Reasons: t.reasons,
 		Legend: []string{}, Log: []Entry{}, Choices: []Choice{}, Earlier: max(0, len(p.log)-maxLog),
 	}
 	for i := shown.Earlier; i < len(p.log); i++ {
@@ -80,10 +80,12 @@ func (p *play) showMoves(ctx context.Context, side, taken int, moves []move) ([]
 		return nil, err
 	}
 	choices, path := make([]Choice, len(moves)), slices.Clone(process.path[:taken])
+	positions := make([]string, len(moves))
 	for i, m := range moves {
 		c := &choices[i]
 		c.Side, c.Formula = side, p.referee.show(m.part)
 		if !m.isStep {
+			c.Source, positions[i] = m.part.source(c.Formula)
 			continue
 		}
 		path = append(path[:taken], m.steps()...)
@@ -93,22 +95,23 @@ func (p *play) showMoves(ctx context.Context, side, taken int, moves []move) ([]
 		}
 		c.Label, c.State = process.Labels()[m.edge.Label], after.End
 		c.Text, c.View = stepText(c.Label, after.Steps[taken:]), new(scene.ShowChanges(before.Scene, after.Scene))
+		positions[i] = positionsOf(after.Steps[taken:])
 	}
-	shortenApart(choices, func(c *Choice) *string { return &c.Label })
-	shortenApart(choices, func(c *Choice) *string { return &c.Text })
-	shortenApart(choices, func(c *Choice) *string { return &c.State })
+	tellApart(choices, positions)
 	return choices, nil
 }
 
-// shortenApart shortens one field of all the choices, and keeps the places where they differ.
-func shortenApart(choices []Choice, field func(*Choice) *string) {
-	texts := make([]string, len(choices))
-	for i := range choices {
-		texts[i] = *field(&choices[i])
+// positionsOf lists where the prefixes of some steps are written.
+func positionsOf(steps []ccs.Step) string {
+	var positions []string
+	for _, step := range steps {
+		for _, party := range []*ccs.Party{step.Sender, step.Receiver} {
+			if party != nil && party.Position != "" {
+				positions = append(positions, party.Position)
+			}
+		}
 	}
-	for i, text := range words.Apart(texts, maxText) {
-		*field(&choices[i]) = text
-	}
+	return strings.Join(positions, ", ")
 }
 
 // stepText tells a move by the first of its steps that has its label.

@@ -6,14 +6,13 @@ import type { Subject } from "./claims";
 import { Held } from "./held";
 import { count, Failure, useJob, Working } from "./job";
 import { FollowedScene, SceneView } from "./scene";
+import { Split } from "./splitter";
 
 export function GamePane({ subject, current }: { subject: Subject; current: boolean }) {
   const [game, setGame] = useState<{ view: Held<"game">; choices: number[]; turn: Turn }>();
   const view = useRef<Held<"game"> | undefined>(undefined);
   const job = useJob();
   const { run } = job;
-  const prompt = useRef<HTMLHeadingElement>(null);
-  const log = useRef<HTMLOListElement>(null);
 
   useEffect(() => {
     setGame(undefined);
@@ -22,16 +21,9 @@ export function GamePane({ subject, current }: { subject: Subject; current: bool
       setGame({ view: view.current, choices: [], turn: await view.current.ask("play", { choices: [] }, watch) });
     });
   }, [subject, run]);
-  useLayoutEffect(() => {
-    if (!game) return;
-    prompt.current?.focus();
-    log.current?.scrollTo(0, log.current.scrollHeight);
-  }, [game]);
 
   const play = (choices: number[]) =>
     game && run(async (watch: Watch) => setGame({ ...game, choices, turn: await game.view.ask("play", { choices }, watch) }));
-  const turn = game?.turn;
-  const sideName = (side: number) => (turn?.sides.length === 2 ? ["Left", "Right"][side] : undefined);
   return (
     <>
       <div class="bar">
@@ -47,66 +39,118 @@ export function GamePane({ subject, current }: { subject: Subject; current: bool
       </div>
       {!current && <p class="notice">The model has changed since this game began.</p>}
       <Failure text={job.error} />
-      {game && turn && (
-        <div class="game">
-          <p class="rules">{turn.rules}</p>
-          <div class="sides">
-            {turn.sides.map(({ agent, view }, side) => (
-              <section key={sideName(side) ?? agent} class="card stated">
-                <h2>
-                  {sideName(side) ?? "Process"} <span class="faint">{agent}</span>
-                </h2>
-                <FollowedScene scene={view} />
-              </section>
-            ))}
-            {turn.formula && (
-              <section class="card scroll">
-                <h2>Formula</h2>
-                <code>{turn.formula}</code>
-                <code class="faint">{turn.legend?.join("\n")}</code>
-              </section>
-            )}
-          </div>
-          <section class="scroll" aria-label="Your move">
-            <h2 ref={prompt} tabIndex={-1} class={turn.over ? "prompt over" : "prompt"}>
-              {turn.prompt}
-            </h2>
-            {turn.choices.map((choice, i) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a choice is known by its place
-              <button key={i} type="button" class="choice" onClick={() => play([...game.choices, i])}>
-                <Described choice={choice} side={sideName(choice.side)} />
-              </button>
-            ))}
-            {turn.more && <p class="faint">{count(turn.more, "more choice")} left out.</p>}
-          </section>
-          <ol class="log scroll" ref={log} aria-label="Moves so far">
-            {turn.log.length === 0 && <li class="faint">No moves yet.</li>}
-            {turn.earlier && <li class="faint">{count(turn.earlier, "earlier move")}</li>}
-            {turn.log.map((entry, i) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: the log only grows at its end
-              <li key={i} class={entry.byUser ? "yours" : ""}>
-                <b>{entry.byUser ? "You" : "Checker"}</b> <Described choice={entry} side={sideName(entry.side)} />
-              </li>
-            ))}
-          </ol>
-        </div>
-      )}
+      {game && <Board turn={game.turn} onChoose={(choice) => play([...game.choices, choice])} />}
     </>
   );
 }
 
-function Described({ choice: { text, view, formula }, side }: { choice: Choice; side?: string }) {
+const sideName = (turn: Turn, side: number) => (turn.sides.length === 2 ? ["Left", "Right"][side] : undefined);
+
+const formulaPosition = { id: "game-formula", names: ["the process", "the formula"] as [string, string], share: 0.6 };
+const bisimulationPosition = { id: "game-sides", names: ["the left side", "the right side"] as [string, string], share: 0.5 };
+
+function Board({ turn, onChoose }: { turn: Turn; onChoose: (choice: number) => void }) {
+  const [part, ...rest] = turn.rules.split(/(?<=\.) /);
+  const position = turn.formula ? formulaPosition : bisimulationPosition;
+  const cards = turn.sides.map(({ agent, view }, side) => (
+    <section key={sideName(turn, side) ?? agent} class="card stated">
+      <h2>
+        {sideName(turn, side) ?? "Process"} <span class="faint">{agent}</span>
+      </h2>
+      <FollowedScene scene={view} />
+    </section>
+  ));
+  return (
+    <div class="game fill">
+      <details class="rules">
+        <summary>
+          {part} <span class="faint">Rules</span>
+        </summary>
+        {rest.join(" ")}
+      </details>
+      <Split id="game" names={["the position", "the moves"]} share={0.4} stacked>
+        <Split key={position.id} {...position}>
+          {cards[0]}
+          {cards[1] ?? <Stake turn={turn} />}
+        </Split>
+        <Split id="game-moves" names={["your move", "the moves so far"]} share={0.56}>
+          <Choices turn={turn} onChoose={onChoose} />
+          <Log turn={turn} />
+        </Split>
+      </Split>
+    </div>
+  );
+}
+
+function Stake({ turn: { formula, legend } }: { turn: Turn }) {
+  return (
+    <section class="card scroll">
+      <h2>Formula</h2>
+      <code>{formula}</code>
+      {legend?.map((line) => (
+        <code key={line} class="legend faint">
+          {line}
+        </code>
+      ))}
+    </section>
+  );
+}
+
+function Choices({ turn, onChoose }: { turn: Turn; onChoose: (choice: number) => void }) {
+  const prompt = useRef<HTMLHeadingElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each turn starts at its prompt
+  useLayoutEffect(() => prompt.current?.focus(), [turn]);
+  // The second click of a double click would land on a choice of the next turn.
+  const chooses = (choice: number) => (event: MouseEvent) => event.detail <= 1 && onChoose(choice);
+  return (
+    <section class="turn scroll" aria-label="Your move">
+      <h2 ref={prompt} tabIndex={-1} class={turn.over ? "prompt over" : "prompt"}>
+        {turn.prompt}
+      </h2>
+      {turn.reasons?.map(({ text, position }) => (
+        <p key={text + position} class="reason">
+          <code>{text}</code> <span class="faint">{position}</span>
+        </p>
+      ))}
+      {turn.choices.map((choice, i) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a choice is known by its place
+        <button key={i} type="button" class="choice" onClick={chooses(i)}>
+          <Described choice={choice} side={sideName(turn, choice.side)} />
+        </button>
+      ))}
+      {turn.more && <p class="faint">{count(turn.more, "more choice")} left out. Each of them loses too.</p>}
+    </section>
+  );
+}
+
+function Log({ turn }: { turn: Turn }) {
+  const list = useRef<HTMLOListElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the latest move
+  useLayoutEffect(() => list.current?.scrollTo(0, list.current.scrollHeight), [turn]);
+  return (
+    <ol class="log scroll" ref={list} aria-label="Moves so far">
+      {turn.log.length === 0 && <li class="faint">No moves yet.</li>}
+      {turn.earlier && <li class="faint">{count(turn.earlier, "earlier move")} left out.</li>}
+      {turn.log.map((entry, i) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: the log only grows at its end
+        <li key={i} class={entry.byUser ? "yours" : ""}>
+          <b>{entry.byUser ? "You" : "Checker"}</b> {!entry.text && entry.formula && <span class="faint">chose </span>}
+          <Described choice={entry} side={sideName(turn, entry.side)} />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+/** All the steps of a modality go on with the same formula, so a step is shown without it. */
+function Described({ choice: { text, view, formula, source, detail }, side }: { choice: Choice; side?: string }) {
   return (
     <>
       {side && <span class="faint">{side} </span>}
-      {text ? <code class="chip">{text}</code> : !formula && "stays as it is"}
+      {text ? <code class="chip">{text}</code> : formula ? <code>{formula}</code> : "stays as it is"}
       {view && <SceneView scene={view} brief />}
-      {formula && (
-        <code class={text ? "target" : ""}>
-          {text ? "then " : ""}
-          {formula}
-        </code>
-      )}
+      {source && <code class="target faint">from {source}</code>}
+      {detail && <code class="target faint">{detail}</code>}
     </>
   );
 }

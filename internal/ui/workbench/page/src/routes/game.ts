@@ -8,6 +8,8 @@ export interface Choice {
   text?: string;
   view?: Scene;
   formula?: string;
+  source?: string;
+  detail?: string;
 }
 
 export interface Turn {
@@ -19,6 +21,7 @@ export interface Turn {
   earlier?: number;
   prompt: string;
   over: boolean;
+  reasons?: { text: string; position: string }[];
   choices: Choice[];
   more?: number;
 }
