@@ -11,8 +11,13 @@ func (s *Server) coverageRoutes() routes {
 	return routes{"coverage": job(s, s.cover)}
 }
 
-// mostGaps bounds each list of a coverage on the page.
+// mostGaps bounds each list of a coverage, unless the whole is asked for.
 const mostGaps = 1000
+
+type coverageRequest struct {
+	document
+	Whole bool `json:"whole"`
+}
 
 type coverage struct {
 	Summary  string `json:"summary"`
@@ -34,10 +39,15 @@ type gaps struct {
 type gap struct {
 	Position string `json:"position"`
 	Text     string `json:"text"`
+	// Agent is the one whose definition has the prefix.
+	Agent string `json:"agent,omitempty"`
 }
 
-func gapsOf[Site any](sites []Site, describe func(Site) gap) gaps {
-	g := gaps{Sites: []gap{}, More: max(0, len(sites)-mostGaps)}
+func gapsOf[Site any](sites []Site, describe func(Site) gap, whole bool) gaps {
+	g := gaps{Sites: []gap{}}
+	if !whole {
+		g.More = max(0, len(sites)-mostGaps)
+	}
 	for _, s := range sites[:len(sites)-g.More] {
 		g.Sites = append(g.Sites, describe(s))
 	}
@@ -45,19 +55,24 @@ func gapsOf[Site any](sites []Site, describe func(Site) gap) gaps {
 }
 
 func prefixGap(p verify.PrefixCoverage) gap {
-	return gap{p.Position, diag.Shorten(p.Text, longestText)}
+	return gap{p.Position, diag.Shorten(p.Text, longestText), diag.Shorten(p.Agent, longestText)}
 }
-func agentGap(a verify.AgentCoverage) gap { return gap{a.Position, diag.Shorten(a.Name, longestText)} }
 
-func (s *Server) cover(ctx context.Context, d document, a *answer[coverage]) error {
-	model, err := s.load(ctx, d)
+func agentGap(a verify.AgentCoverage) gap {
+	return gap{Position: a.Position, Text: diag.Shorten(a.Name, longestText)}
+}
+
+func (s *Server) cover(ctx context.Context, r coverageRequest, a *answer[coverage]) error {
+	model, err := s.load(ctx, r.document)
 	if err != nil {
 		return err
 	}
 	c := verify.Cover(ctx, verify.Claims(model), verify.Options{Explore: a.exploring(s.opts.Explore)})
 	result := coverage{
 		Summary: c.Summary(), Complete: c.Complete(),
-		Unfired: gapsOf(c.Unfired(), prefixGap), Unentered: gapsOf(c.Unentered(), agentGap), Unused: gapsOf(c.Unused, agentGap),
+		Unfired:   gapsOf(c.Unfired(), prefixGap, r.Whole),
+		Unentered: gapsOf(c.Unentered(), agentGap, r.Whole),
+		Unused:    gapsOf(c.Unused, agentGap, r.Whole),
 	}
 	if c.Stop != nil {
 		result.Stop = s.opts.Explain(c.Stop)

@@ -91,7 +91,8 @@ func TestPageMarksWhatAStepChanged(t *testing.T) {
 	p.miss(".scene ins")
 
 	p.press("Graph")
-	p.press("swap")
+	p.reach("#graph-panel button", "swap")
+	p.keys(kb.Enter)
 	p.see("#graph-panel .scene del", "gone 200")
 
 	p.press("Claims")

@@ -3,38 +3,50 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Coverage, call, type Gaps, type Watch } from "./api";
 import { Failure, useJob, Working } from "./job";
-import { type Mark, placeOf } from "./marks";
+import { fileLabel, type Mark, type Place, placeOf, type Shade } from "./marks";
 import { type Reading, same } from "./reading";
 
 interface Props {
   reading: Reading;
   /** Whether the editor's text is still that of the reading. */
   current: boolean;
-  active: boolean;
   reread: (watch: Watch) => Promise<Reading>;
-  onMark: Mark;
+  onShade: (reading: Reading, shades: Shade[]) => void;
+  onShow: Mark;
 }
 
-export function CoveragePane({ reading, current, active, reread, onMark }: Props) {
+function heading(coverage: Coverage, what: string) {
+  return coverage.complete ? `Never ${what}` : `Not ${what} in the part that was explored`;
+}
+
+function shadesOf(coverage: Coverage) {
+  const shade = (gaps: Gaps, why: string) => gaps.sites.flatMap((gap) => placeOf(gap.position)).map((place) => ({ ...place, why }));
+  return [...shade(coverage.unfired, heading(coverage, "fired")), ...shade(coverage.unentered, heading(coverage, "entered"))];
+}
+
+function invitation(reading: Reading, measured: boolean) {
+  if (!reading.valid) return "The model has errors. Mend them to measure its coverage.";
+  if (reading.claims.length === 0) return "Coverage is measured on the agents of the claims, and this model has no claim.";
+  if (measured) return "The model has changed since its coverage was measured.";
+  return "This explores the agents of the claims, and shades the prefixes that never fire.";
+}
+
+export function CoveragePane({ reading, current, reread, onShade, onShow }: Props) {
   const [found, setFound] = useState<{ reading: Reading; coverage: Coverage }>();
+  const [shading, setShading] = useState(true);
   const job = useJob();
   const coverage = current && found && same(found.reading, reading) ? found.coverage : undefined;
   useEffect(() => {
-    const gaps = coverage ? [...coverage.unfired.sites, ...coverage.unentered.sites] : [];
-    if (active)
-      onMark(
-        reading,
-        gaps.flatMap((gap) => placeOf(gap.position)),
-      );
-  }, [active, reading, coverage, onMark]);
+    if (found) onShade(found.reading, shading ? shadesOf(found.coverage) : []);
+  }, [found, shading, onShade]);
 
   const measure = () =>
     job.run(async (watch) => {
       const fresh = await reread(watch);
-      if (fresh.valid) setFound({ reading: fresh, coverage: await call("coverage", fresh.model, watch) });
+      if (fresh.valid) setFound({ reading: fresh, coverage: await call("coverage", { ...fresh.model, whole: true }, watch) });
     });
 
-  const heading = (what: string) => (coverage?.complete ? `Never ${what}` : `Not ${what} in that part`);
+  const show = (places: Place[]) => onShow(reading, places);
   return (
     <>
       <div class="bar">
@@ -50,30 +62,51 @@ export function CoveragePane({ reading, current, active, reread, onMark }: Props
       {coverage ? (
         <div class="coverage scroll">
           {coverage.stop && <p class="warning">{coverage.stop}</p>}
-          <GapList heading={heading("fired")} gaps={coverage.unfired} />
-          <GapList heading={heading("entered")} gaps={coverage.unentered} />
-          <GapList heading="Not used by the claims" gaps={coverage.unused} />
+          {coverage.unfired.sites.length + coverage.unentered.sites.length > 0 && (
+            <label>
+              <input type="checkbox" checked={shading} onChange={(event) => setShading(event.currentTarget.checked)} />{" "}
+              <span class="shaded">Shade</span> in the source what was not fired or entered
+            </label>
+          )}
+          <GapList heading={heading(coverage, "fired")} gaps={coverage.unfired} onShow={show} />
+          <GapList heading={heading(coverage, "entered")} gaps={coverage.unentered} onShow={show} />
+          <GapList heading="Not used by the claims" gaps={coverage.unused} onShow={show} />
         </div>
       ) : (
-        <p class="empty">This explores the agents of the claims, and marks the prefixes that never fire.</p>
+        <p class="empty">{invitation(reading, found !== undefined)}</p>
       )}
     </>
   );
 }
 
-function GapList({ heading, gaps }: { heading: string; gaps: Gaps }) {
-  if (gaps.sites.length === 0) return null;
+/** How many entries a list shows at first, and adds at a time. */
+const batch = 1000;
+
+function GapList({ heading, gaps: { sites }, onShow }: { heading: string; gaps: Gaps; onShow: (places: Place[]) => void }) {
+  const [listed, setListed] = useState(batch);
+  if (sites.length === 0) return null;
   return (
     <>
-      <h2>{heading}</h2>
+      <h2>
+        {heading} <span class="faint">{sites.length.toLocaleString("en")}</span>
+      </h2>
       <ul>
-        {gaps.sites.map((gap) => (
-          <li key={`${gap.position} ${gap.text}`}>
-            <code>{gap.text}</code> <span class="faint">{gap.position}</span>
+        {sites.slice(0, listed).map((gap) => (
+          <li key={`${gap.position} ${gap.text} ${gap.agent}`}>
+            <button type="button" onClick={() => onShow(placeOf(gap.position))}>
+              <span>
+                <code>{gap.text}</code> {gap.agent && <span class="faint">in {gap.agent}</span>}
+              </span>
+              <span class="faint">{fileLabel(gap.position)}</span>
+            </button>
           </li>
         ))}
-        {gaps.more > 0 && <li class="faint">and {gaps.more.toLocaleString("en")} more</li>}
       </ul>
+      {sites.length > listed && (
+        <button type="button" onClick={() => setListed(listed + batch)}>
+          List more ({(sites.length - listed).toLocaleString("en")} left)
+        </button>
+      )}
     </>
   );
 }

@@ -2,33 +2,23 @@
 
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
-import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { Problem } from "./api";
-import { highlighting } from "./language";
-import type { Place } from "./marks";
+import { EditorState, type Extension } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Point, Problem } from "./api";
+import { keepingCursor, marking, reveal, shading, wrapping } from "./decorations";
+import { highlighting, wordOf } from "./language";
+import type { Shade } from "./marks";
+import { changesBetween, offsetOf, rangeAt } from "./ranges";
 
-/** Gives the word at a place, with the brackets that follow it. A column counts code points. */
-function rangeAt(text: Text, place: Omit<Place, "file">) {
-  const line = text.line(Math.min(Math.max(place.line, 1), text.lines));
-  const start = [...line.text].slice(0, Math.max(place.column - 1, 0)).join("").length;
-  let end = start + (line.text.slice(start).match(/^(['?]?\w[\w']*|\S)/u)?.[0].length ?? 0);
-  for (let depth = 0, at = end; at < line.length && (depth > 0 || /[[(]/.test(line.text.charAt(at))); at++) {
-    depth += Number(/[[(]/.test(line.text.charAt(at))) - Number(/[\])]/.test(line.text.charAt(at)));
-    if (depth === 0) end = at + 1;
-  }
-  return { from: line.from + start, to: line.from + end };
+/** Points to scroll to. If they do not fit together, the first counts. */
+export interface Sight {
+  points: Point[];
+  /** Whether the cursor and the focus go there too. */
+  enter?: boolean;
 }
-
-const setMarks = StateEffect.define<DecorationSet>();
-const marked = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (marks, change) => change.effects.find((e) => e.is(setMarks))?.value ?? (change.docChanged ? Decoration.none : marks),
-  provide: (field) => EditorView.decorations.from(field),
-});
 
 interface Props {
   /** The editor's key must change with it. */
@@ -37,25 +27,32 @@ interface Props {
   /** Without it, the text is read-only. */
   onChange?: (text: string) => void;
   problems?: Problem[];
-  marks?: Omit<Place, "file">[];
-  /** The cursor goes here whenever this is a new object. */
-  cursor?: Place;
+  marks?: Point[];
+  shades?: Shade[];
+  /** It is followed whenever it is a new object. Without one, the marks are. */
+  sight?: Sight;
+  /** It is read once. */
+  extension?: Extension;
 }
 
+const marked = Decoration.mark({ class: "marked" });
+
 export function Editor(props: Props) {
-  const { text, problems, marks, cursor } = props;
+  const { name, text, problems, marks, shades, sight } = props;
   const parent = useRef<HTMLDivElement>(null);
-  const view = useRef<EditorView | undefined>(undefined);
+  const editor = useRef<EditorView | undefined>(undefined);
   const latest = useRef(props);
   latest.current = props;
 
   useLayoutEffect(() => {
-    const { name, text, onChange } = latest.current;
-    view.current = new EditorView({
+    const { name, text, onChange, extension = [] } = latest.current;
+    editor.current = new EditorView({
       doc: text,
       parent: parent.current ?? undefined,
       extensions: [
-        [lintGutter(), lineNumbers(), history(), bracketMatching(), highlighting(name), marked],
+        extension,
+        [lintGutter(), lineNumbers(), history(), bracketMatching(), highlighting(name), wrapping, keepingCursor],
+        [shading.field, marking.field],
         keymap.of([...defaultKeymap.filter((k) => k.key !== "Mod-Enter"), ...historyKeymap, ...searchKeymap, ...lintKeymap]),
         EditorState.readOnly.of(!onChange),
         EditorView.contentAttributes.of({ "aria-label": `The text of ${name}` }),
@@ -64,38 +61,54 @@ export function Editor(props: Props) {
         }),
       ],
     });
-    return () => view.current?.destroy();
+    return () => editor.current?.destroy();
   }, []);
 
   useLayoutEffect(() => {
-    const doc = view.current?.state.doc;
-    if (doc && doc.toString() !== text)
-      view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: text }, annotations: isolateHistory.of("full") });
+    const view = editor.current;
+    const shown = view?.state.doc.toString() ?? text;
+    if (!view || shown === text) return;
+    view.dispatch({ changes: changesBetween(shown, view.state.toText(text).toString()), annotations: isolateHistory.of("full") });
   }, [text]);
 
-  useEffect(() => {
-    const state = view.current?.state;
-    if (!state || !problems) return;
-    const found = problems.map(
-      (p) => ({ ...rangeAt(state.doc, p), message: p.message, severity: p.warning ? "warning" : "error" }) as const,
-    );
-    view.current?.dispatch(setDiagnostics(state, found));
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view || !problems) return;
+    const found = problems.map((p): Diagnostic => {
+      const [from, to] = [offsetOf(view.state.doc, p), offsetOf(view.state.doc, { line: p.endLine, column: p.endColumn })];
+      return { from, to: Math.max(from, to), message: p.message, severity: p.warning ? "warning" : "error" };
+    });
+    view.dispatch(setDiagnostics(view.state, found));
   }, [problems]);
 
-  useEffect(() => {
-    const doc = view.current?.state.doc;
-    if (!doc) return;
-    const ranges = (marks ?? []).map((place) => rangeAt(doc, place)).filter(({ from, to }) => from < to);
-    const decorations = ranges.map(({ from, to }) => Decoration.mark({ class: "marked" }).range(from, to));
-    const scrolls = ranges.map(({ from }) => EditorView.scrollIntoView(from, { yMargin: 60 })).slice(0, 1);
-    view.current?.dispatch({ effects: [setMarks.of(Decoration.set(decorations, true)), ...scrolls] });
-  }, [marks]);
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view) return;
+    const ranges = (marks ?? []).map((point) => ({ ...rangeAt(view.state.doc, point, wordOf(name)), look: marked }));
+    marking.draw(view, ranges);
+    if (!latest.current.sight) reveal(view, ranges);
+  }, [name, marks]);
 
-  useEffect(() => {
-    if (!cursor || !view.current) return;
-    view.current.dispatch({ selection: { anchor: rangeAt(view.current.state.doc, cursor).from }, scrollIntoView: true });
-    view.current.focus();
-  }, [cursor]);
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view) return;
+    const ranges = (shades ?? []).map((shade) => ({
+      ...rangeAt(view.state.doc, shade, wordOf(name)),
+      look: Decoration.mark({ class: "shaded", attributes: { title: shade.why } }),
+    }));
+    shading.draw(view, ranges);
+  }, [name, shades]);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view || !sight) return;
+    const ranges = sight.points.map((point) => rangeAt(view.state.doc, point, wordOf(name)));
+    if (sight.enter && ranges[0]) {
+      view.dispatch({ selection: { anchor: ranges[0].from } });
+      view.focus();
+    }
+    reveal(view, ranges);
+  }, [name, sight]);
 
   return <div class="editor" ref={parent} />;
 }

@@ -12,9 +12,17 @@ const keywords = {
   spec: "spec endspec var process NIL if then else choice random rep not int str DIV MOD AND OR NOT CNT",
 };
 
+function languageOf(file: string) {
+  if (/\.spec$/i.test(file)) return "spec";
+  return /\.svl$/i.test(file) ? "svl" : "ccs";
+}
+
+/** Matches the name at the start of a text. In CCS that may be an action, and have signs in it. */
+export const wordOf = (file: string) => (languageOf(file) === "ccs" ? /^['?]?\w[\w'?!#^-]*/ : /^\??\w+/);
+
 export function highlighting(file: string) {
-  const isSpec = file.endsWith(".spec");
-  const words = new Set(keywords[isSpec ? "spec" : file.endsWith(".svl") ? "svl" : "ccs"].split(/\s+/));
+  const isSpec = languageOf(file) === "spec";
+  const words = new Set(keywords[languageOf(file)].split(/\s+/));
   const token = (stream: StringStream, state: { inComment: boolean }) => {
     if (state.inComment || stream.match("/*")) {
       state.inComment = !stream.match(/^.*?\*\//);

@@ -10,9 +10,10 @@ import { GraphPane } from "./graph";
 import { Header } from "./header";
 import { HistoryPane } from "./history";
 import { Failure } from "./job";
-import type { Mark, Place } from "./marks";
+import type { Mark, Place, Shade } from "./marks";
 import { type Reading, useReading } from "./reading";
 import { Source } from "./source";
+import { Split } from "./splitter";
 import { TracePane } from "./trace";
 import { type Desk, useWork, type Work } from "./work";
 
@@ -39,7 +40,6 @@ function App({ setting }: { setting: Setting }) {
         </p>
       )}
       <main class={tab === "history" ? "wide" : ""}>
-        <Tabs tab={tab} onChoose={setTab} />
         <Bench key={`${work.origin} ${work.name}`} desk={desk} work={work} tab={tab} onTab={setTab} />
         <Panel name="history" tab={tab}>
           <HistoryPane served={setting.history} />
@@ -81,6 +81,14 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
   const { reading, current, isCurrent, reread, error } = useReading(work);
   const [marked, setMarked] = useState<{ tab: Tab; reading: Reading; places: Place[] }>();
   const mark = useCallback<Mark>((reading, places) => setMarked({ tab, reading, places }), [tab]);
+  const [shaded, setShaded] = useState<{ reading: Reading; places: Shade[] }>();
+  const shade = useCallback((reading: Reading, places: Shade[]) => setShaded({ reading, places }), []);
+  const [needed, need] = useState<{ pane: 0 }>();
+  const show: Mark = (reading, places) => {
+    need({ pane: 0 });
+    mark(reading, places);
+  };
+  const narrow = useNarrow();
   const [traced, setTraced] = useState<Subject>();
   const [played, setPlayed] = useState<Subject>();
   const opens = (next: Tab, set: (subject: Subject) => void) => (subject: Subject) => {
@@ -88,8 +96,9 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
     onTab(next);
     document.getElementById(`tab-${next}`)?.focus();
   };
-  return (
+  const views = (
     <>
+      <Tabs tab={tab} onChoose={onTab} />
       <Panel name="claims" tab={tab}>
         {reading && (
           <Claims
@@ -119,20 +128,47 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
         )}
       </Panel>
       <Panel name="coverage" tab={tab}>
-        {reading && <CoveragePane reading={reading} current={current} active={tab === "coverage"} reread={reread} onMark={mark} />}
+        {reading && <CoveragePane reading={reading} current={current} reread={reread} onShade={shade} onShow={show} />}
       </Panel>
+    </>
+  );
+  return (
+    <Split
+      id="bench"
+      names={["the source", "the views"]}
+      share={0.42}
+      stacked={narrow}
+      only={tab === "history" ? 1 : undefined}
+      needed={needed}
+    >
       <Source
         model={{ name: work.name, text: work.text }}
         reading={reading}
-        marks={marked?.tab === tab && isCurrent(marked.reading) ? marked.places : unmarked}
+        marks={marked?.tab === tab && isCurrent(marked.reading) ? marked.places : none}
+        shades={shaded && isCurrent(shaded.reading) ? shaded.places : none}
         onChange={(text) => desk.change({ ...work, text })}
+        onFormat={() => desk.format(work)}
         error={desk.error ?? error}
       />
-    </>
+      {views}
+    </Split>
   );
 }
 
-const unmarked: Place[] = [];
+const none: never[] = [];
+
+const narrowWindow = matchMedia("(width < 860px)");
+
+/** Whether the window is too narrow for two panes side by side. */
+function useNarrow() {
+  const [narrow, setNarrow] = useState(narrowWindow.matches);
+  useEffect(() => {
+    const follow = () => setNarrow(narrowWindow.matches);
+    narrowWindow.addEventListener("change", follow);
+    return () => narrowWindow.removeEventListener("change", follow);
+  }, []);
+  return narrow;
+}
 
 start().then(
   (setting) => render(<App setting={setting} />, document.body),

@@ -1,12 +1,22 @@
 // The places in the source that a view points at.
 
-import type { Step } from "./api";
+import type { Point, Step } from "./api";
 import type { Reading } from "./reading";
 
-export interface Place {
+export interface Place extends Point {
   file: string;
-  line: number;
-  column: number;
+}
+
+/** A place that no run uses, with the words that say so. */
+export interface Shade extends Place {
+  why: string;
+}
+
+export const fileLabel = (file: string) => file.replace(/^example:/, "");
+
+/** Gives file:line:column, without the file if that is the model's own, and without what is not known. */
+export function placeLabel({ file, line, column }: Place, own: string) {
+  return [file !== own && fileLabel(file), line, column].filter(Boolean).join(":");
 }
 
 /** Gives the place of a file:line:column, or none. */

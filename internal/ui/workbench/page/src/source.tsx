@@ -1,61 +1,131 @@
 // The left pane: the model, the files that it imports, and its problems.
 
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { type Extension, Text } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Model } from "./api";
-import { Editor } from "./editor";
-import { Failure } from "./job";
-import type { Place } from "./marks";
+import { type Assistant, notes } from "./assist";
+import { completion } from "./completion";
+import { Editor, type Sight } from "./editor";
+import { count, Failure } from "./job";
+import { wordOf } from "./language";
+import { fileLabel, type Place, placeLabel, type Shade } from "./marks";
+import { names } from "./names";
+import { rangeAt } from "./ranges";
 import type { Reading } from "./reading";
 
 interface Props {
   model: Model;
   reading?: Reading;
   marks: Place[];
+  shades: Shade[];
   onChange: (text: string) => void;
+  onFormat: () => void;
   error?: string;
 }
 
-export function Source({ model, reading, marks, onChange, error }: Props) {
-  const [chosen, choose] = useState(model.name);
-  const [cursor, setCursor] = useState<Place>();
-  const imports = reading?.imports ?? {};
-  const shown = Object.hasOwn(imports, chosen) ? chosen : model.name;
-  useEffect(() => choose((file) => (marks.some((place) => place.file === file) ? file : (marks[0]?.file ?? file))), [marks]);
-  const shownMarks = useMemo(() => marks.filter((place) => place.file === shown), [marks, shown]);
-  const own = useMemo(() => reading?.problems.filter((p) => p.file === model.name && p.line > 0), [reading, model.name]);
+const nowhere: Sight = { points: [] };
+
+function within<Item extends Place>(file: string, items: Item[] = []) {
+  return items.filter((item) => item.file === file);
+}
+
+/** Gives what a mark covers. */
+function excerpt(text: string, place: Place) {
+  const doc = Text.of(text.split(/\r\n?|\n/));
+  const { from, to } = rangeAt(doc, place, wordOf(place.file));
+  return doc.sliceString(from, to);
+}
+
+export function Source(props: Props) {
+  const { model, reading, marks, error } = props;
+  const latest = useRef(props);
+  latest.current = props;
+  const [chosen, choose] = useState<Sight & { file: string }>({ file: model.name, points: [] });
+  const texts = new Map([[model.name, model.text], ...Object.entries(reading?.imports ?? {})]);
+  const shown = texts.has(chosen.file) ? chosen.file : model.name;
+  const open = (file: string) => choose({ file, points: within(file, marks) });
+  const enter = (place: Place) => choose({ file: place.file, points: [place], enter: true });
+
+  // Marks that come back, as they do when an edit is undone, do not take the user away from the edit.
+  const followed = useRef(marks);
+  useLayoutEffect(() => {
+    const [first] = marks;
+    if (!first || marks === followed.current) return;
+    followed.current = marks;
+    open(marks.some((place) => place.file === shown) ? shown : first.file);
+  });
+
+  const format = () => {
+    latest.current.onFormat();
+    return true;
+  };
+  const aids = (file: string) => {
+    const assistant: Assistant = { file, model: () => latest.current.reading?.model, goTo: enter };
+    const forWriting = file === model.name ? [completion(assistant), keymap.of([{ key: "Shift-Alt-f", run: format }])] : [];
+    return [notes, names(assistant), forWriting];
+  };
+
   return (
     <section class="source" aria-label="Source">
-      {Object.keys(imports).length > 0 && (
+      {texts.size > 1 && (
         <nav class="files" aria-label="Files">
-          {[model.name, ...Object.keys(imports)].map((file) => (
-            <button key={file} type="button" aria-pressed={file === shown} onClick={() => choose(file)}>
-              {file.replace(/^example:/, "")}
-              {file !== model.name && <span class="faint"> read-only</span>}
-              {marks.some((place) => place.file === file) && " ●"}
+          {[...texts.keys()].map((file) => (
+            <FileTab key={file} file={file} shown={file === shown} onOpen={open} {...props} />
+          ))}
+        </nav>
+      )}
+      {[...texts].map(([file, text]) => (
+        <div key={file} class="fill" hidden={file !== shown}>
+          <FileEditor file={file} text={text} extension={aids(file)} sight={file === chosen.file ? chosen : nowhere} {...props} />
+        </div>
+      ))}
+      {marks.length > 0 && (
+        <nav class="places" aria-label="Marked places">
+          {marks.map((place, i) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a step may mark one place twice
+            <button key={i} type="button" title="Scroll to this mark" onClick={() => choose({ file: place.file, points: [place] })}>
+              <span class="faint">{placeLabel(place, model.name)}</span> <code>{excerpt(texts.get(place.file) ?? "", place)}</code>
             </button>
           ))}
         </nav>
       )}
-      <div class="fill" hidden={shown !== model.name}>
-        <Editor {...model} onChange={onChange} problems={own} marks={shown === model.name ? shownMarks : undefined} cursor={cursor} />
-      </div>
-      {shown !== model.name && <Editor key={shown} name={shown} text={imports[shown] ?? ""} marks={shownMarks} />}
       <Failure text={error} />
       <ul class="problems" aria-label="Problems" aria-live="polite">
         {reading?.problems.map((p) => (
           <li key={`${p.file}:${p.line}:${p.column}:${p.message}`} class={p.warning ? "warning" : "bad"}>
-            <button
-              type="button"
-              onClick={() => {
-                choose(model.name);
-                if (p.file === model.name) setCursor({ ...p });
-              }}
-            >
-              <b>{[p.file !== model.name && p.file, p.line, p.column].filter(Boolean).join(":")}</b> {p.message}
+            <button type="button" onClick={() => (texts.has(p.file) && p.line > 0 ? enter(p) : open(p.file))}>
+              <b>{placeLabel(p, model.name)}</b> {p.message}
             </button>
           </li>
         ))}
       </ul>
     </section>
   );
+}
+
+interface FileProps extends Props {
+  file: string;
+}
+
+function FileTab({ file, shown, onOpen, model, reading, marks, shades }: FileProps & { shown: boolean; onOpen: (file: string) => void }) {
+  const errors = within(file, reading?.problems).filter((p) => !p.warning).length;
+  const shaded = within(file, shades).length;
+  return (
+    <button type="button" aria-pressed={shown} onClick={() => onOpen(file)}>
+      {fileLabel(file)}
+      {file !== model.name && <span class="faint"> read-only</span>}
+      {within(file, marks).length > 0 && " ●"}
+      {errors > 0 && <span class="bad"> · {count(errors, "error")}</span>}
+      {shaded > 0 && <span class="faint"> · {count(shaded, "shaded", "shaded")}</span>}
+    </button>
+  );
+}
+
+function FileEditor({ file, text, extension, sight, ...all }: FileProps & { text: string; extension: Extension; sight: Sight }) {
+  const problems = useMemo(() => within(file, all.reading?.problems).filter((p) => p.line > 0), [file, all.reading]);
+  const marks = useMemo(() => within(file, all.marks), [file, all.marks]);
+  const shades = useMemo(() => within(file, all.shades), [file, all.shades]);
+  const onChange = file === all.model.name ? all.onChange : undefined;
+  return <Editor name={file} {...{ text, onChange, problems, marks, shades, sight, extension }} />;
 }

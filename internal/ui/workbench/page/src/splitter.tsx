@@ -1,7 +1,7 @@
 // Two panes with a bar between them, which resizes them or hides either. A hidden pane stays mounted.
 
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** How two panes share their room. */
 interface Division {
@@ -41,15 +41,21 @@ interface Props {
   stacked?: boolean;
   /** Gives all the room to one pane, with no bar. */
   only?: 0 | 1;
+  /** That pane is shown again whenever this is a new object. */
+  needed?: { pane: 0 | 1 };
   children: [ComponentChildren, ComponentChildren];
 }
 
 /** Fills a flex container. Each pane is a flex column. */
-export function Split({ id, names, share: usual, stacked = false, only, children }: Props) {
+export function Split({ id, names, share: usual, stacked = false, only, needed, children }: Props) {
   const [division, divide] = useDivision(id, usual);
   const whole = useRef<HTMLDivElement>(null);
   const { share, hidden } = division;
   const isShown = (pane: number) => (only === undefined ? pane !== hidden : pane === only);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the user may hide the pane again
+  useLayoutEffect(() => {
+    if (needed && needed.pane === hidden) divide({ share });
+  }, [needed]);
 
   const drag = (event: PointerEvent & { currentTarget: HTMLElement }) => {
     const box = whole.current?.getBoundingClientRect();
@@ -89,7 +95,7 @@ export function Split({ id, names, share: usual, stacked = false, only, children
   };
 
   return (
-    <div class={stacked ? "split stacked" : "split"} id={`split-${id}`} ref={whole}>
+    <div class={stacked ? "split stacked" : "split"} id={`split-${id}`} ref={whole} style={{ "--share": hidden === 0 ? 0 : share }}>
       <div class="fill" hidden={!isShown(0)} style={{ flexGrow: share * 100 }}>
         {children[0]}
       </div>

@@ -3,7 +3,7 @@
 import type { Model } from "./files";
 
 export interface Gaps {
-  sites: { position: string; text: string }[];
+  sites: { position: string; text: string; agent?: string }[];
   more: number;
 }
 
@@ -18,5 +18,5 @@ export interface Coverage {
 }
 
 export interface CoverageCalls {
-  coverage: [Model, Coverage];
+  coverage: [Model & { whole?: boolean }, Coverage];
 }

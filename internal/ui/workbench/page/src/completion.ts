@@ -1,0 +1,55 @@
+// The list of words that may stand at the cursor.
+
+import {
+  acceptCompletion,
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  closeCompletion,
+  completionKeymap,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
+import { Prec } from "@codemirror/state";
+import { type EditorView, keymap } from "@codemirror/view";
+import { call, type Offer } from "./api";
+import { type Assistant, description, questionAt, tell } from "./assist";
+import { offsetOf } from "./ranges";
+
+/** Among words that match equally well, locals come first and keywords last. */
+const boosts: Record<string, number> = { parameter: 1, variable: 1, keyword: -1 };
+
+function completionOf(offer: Offer): Completion {
+  const saysMore = offer.comment !== "" || (offer.head !== "" && offer.head !== offer.text);
+  return { label: offer.text, detail: offer.kind, boost: boosts[offer.kind], info: saysMore ? () => description(offer) : undefined };
+}
+
+/** Enter starts a line if the chosen word is typed in full already. */
+function acceptIfNew(view: EditorView) {
+  const { head } = view.state.selection.main;
+  const label = selectedCompletion(view.state)?.label ?? "";
+  if (view.state.sliceDoc(Math.max(head - label.length, 0), head) !== label) return acceptCompletion(view);
+  closeCompletion(view);
+  return false;
+}
+
+export function completion(assistant: Assistant) {
+  const source = async (context: CompletionContext) => {
+    const question = questionAt(assistant, context.state, context.pos);
+    if (!question || !(context.explicit || context.matchBefore(/[A-Za-z_]\w*/))) return null;
+    const stop = new AbortController();
+    context.addEventListener("abort", () => stop.abort());
+    // The page says elsewhere when the server has gone.
+    const found = await call("complete", question, { signal: stop.signal, now: true }).catch(() => undefined);
+    if (!found) return null;
+    if (found.offers.length === 0 && context.explicit && context.view?.state.doc === context.state.doc) {
+      tell(context.view, context.pos, "There is no word to offer here.");
+    }
+    return { from: offsetOf(context.state.doc, found.start), options: found.offers.map(completionOf), validFor: /^\w*$/ };
+  };
+  const keys = [
+    ...completionKeymap.filter(({ key }) => key !== "Enter"),
+    { key: "Enter", run: acceptIfNew },
+    { key: "Tab", run: acceptIfNew },
+  ];
+  return [autocompletion({ override: [source], icons: false, defaultKeymap: false, interactionDelay: 0 }), Prec.highest(keymap.of(keys))];
+}
