@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -14,7 +16,7 @@ import (
 )
 
 const (
-	// usualPort is tried first, since a browser keeps unsaved work for each port.
+	// usualPort is tried first, so that a bookmark or an open page still works.
 	usualPort  = 7427
 	jobTimeout = 10 * time.Minute
 )
@@ -49,6 +51,9 @@ func (a *app) serve(ctx context.Context, args []string, port int, insist bool, t
 	bounds := a.flags
 	bounds.timeout = timeout
 	opts := workbench.Options{Constants: a.flags.constants, Explore: a.exploreOptions(), Timeout: timeout, Explain: bounds.explain}
+	if home, err := os.UserConfigDir(); err == nil { // otherwise the page says that only the browser keeps its drafts
+		opts.Drafts = filepath.Join(home, "ccscheck", "drafts")
+	}
 	if len(args) == 1 {
 		opts.File = args[0]
 	}

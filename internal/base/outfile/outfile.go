@@ -13,6 +13,12 @@ import (
 
 var errReadOnly = errors.New("the file is read-only")
 
+// noFolder rewords the system's "no such file", which would puzzle one who means to make the file.
+type noFolder struct{ cause error }
+
+func (noFolder) Error() string   { return "its folder does not exist" }
+func (n noFolder) Unwrap() error { return n.cause }
+
 // Write gives write a draft beside path, and puts it in path's place if all went well. A link is followed,
 // also to a file that does not exist yet. An earlier file must be writable, and its owner and permissions are kept.
 // A device or a pipe is written directly.
@@ -43,6 +49,11 @@ func naming(path string, err error) error {
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
+	} else if failure, ok := errors.AsType[*os.LinkError](err); ok {
+		err = failure.Err
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = noFolder{err}
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }

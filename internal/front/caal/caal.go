@@ -37,8 +37,19 @@ type reader struct {
 	tokens int
 }
 
+// A project is a translated file, with each of its properties on one line, much as its author wrote it.
+type project struct {
+	program.File
+	written []string
+}
+
 // Read translates a project.
-func Read(ctx context.Context, source *diag.Source) (file program.File, err error) {
+func Read(ctx context.Context, source *diag.Source) (program.File, error) {
+	p, err := read(ctx, source)
+	return p.File, err
+}
+
+func read(ctx context.Context, source *diag.Source) (file project, err error) {
 	root, err := parseJSON(source)
 	if err != nil {
 		return file, err
@@ -67,13 +78,13 @@ func Read(ctx context.Context, source *diag.Source) (file program.File, err erro
 		if len(file.Separate) == maxProperties {
 			return diag.Errorf(property.pos, "the project has more than the limit of 10,000 properties")
 		}
-		claim := r.property(property)
+		claim, written := r.property(property)
 		if claim.Fault != nil {
 			if faults++; faults > maxFaults || limit.Reached(claim.Fault) {
 				return claim.Fault
 			}
 		}
-		file.Separate = append(file.Separate, claim)
+		file.Separate, file.written = append(file.Separate, claim), append(file.written, written)
 		return nil
 	})
 	return file, err
@@ -83,18 +94,18 @@ type options struct {
 	comment, process, definitions, formula, kind, first, second node
 }
 
-func (r *reader) property(property node) (claim program.SeparateClaim) {
+func (r *reader) property(property node) (claim program.SeparateClaim, written string) {
 	var class, all node
 	var o options
 	claim.Title = "(a property)"
 	if claim.Fault = property.members(r.Poller, "a property in braces", map[string]*node{"className": &class, "options": &all}); claim.Fault != nil {
-		return claim
+		return claim, ""
 	}
 	if claim.Fault = all.members(r.Poller, "options in braces", map[string]*node{
 		"comment": &o.comment, "process": &o.process, "definitions": &o.definitions, "topFormula": &o.formula,
 		"type": &o.kind, "firstProcess": &o.first, "secondProcess": &o.second,
 	}); claim.Fault != nil {
-		return claim
+		return claim, ""
 	}
 	var out diag.Translation
 	switch by, compares := relations[class.line()]; {
@@ -106,13 +117,14 @@ func (r *reader) property(property node) (claim program.SeparateClaim) {
 	default:
 		claim.Fault = diag.Errorf(class.pos, "the class of property %q is not supported", diag.Shorten(class.line(), 40))
 	}
+	written = strings.TrimSpace(o.definitions.line() + " " + claim.Title)
 	if comment := o.comment.line(); comment != "" {
 		claim.Title = comment
 	}
 	if claim.Fault == nil {
 		claim.Source = out.Source(property.pos.Source.Name)
 	}
-	return claim
+	return claim, written
 }
 
 func (r *reader) comparison(out *diag.Translation, by relation, o options) (title string, err error) {

@@ -52,7 +52,7 @@ func formatOf(source *diag.Source) format {
 		return format{translate.Read, "a program of threads cannot be imported", translate.Main, "a program of threads"}
 	case kind == ".cwb":
 		return format{translate: readScript, foreign: "a script of the Edinburgh Concurrency Workbench"}
-	case kind == ".caal" || kind != ".ccs" && strings.HasPrefix(strings.TrimSpace(source.Text), "{"):
+	case IsProject(source):
 		return format{translate: plainly(caal.Read), foreign: "a project of CAAL"}
 	case cwb.IsNewCentury(source.Text):
 		return format{translate: plainly(cwb.ReadNewCentury), foreign: "a file of the Workbench of the New Century"}

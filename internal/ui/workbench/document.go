@@ -10,6 +10,7 @@ import (
 	"io/fs"
 
 	"ccscheck/ccs"
+	"ccscheck/internal/front/files"
 )
 
 // A document is the text in the editor. Its name gives its format.
@@ -31,8 +32,9 @@ func digest(files map[string]string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", files)))
 }
 
+// isServed reports whether a document is the served model, or the text of a served project.
 func (s *Server) isServed(d document) bool {
-	return d.Files == nil && s.served.name != "" && d.Name == s.served.name
+	return d.Files == nil && s.served.name != "" && (d.Name == s.served.name || d.Name == files.TextName(s.served.name))
 }
 
 // constants gives the expressions that replace those of a document's constants.
@@ -47,8 +49,8 @@ func (s *Server) load(ctx context.Context, d document) (*ccs.Model, error) {
 	return s.loadWith(ctx, d, s.files(d))
 }
 
-func (s *Server) loadWith(ctx context.Context, d document, files fs.FS) (*ccs.Model, error) {
-	model, err := ccs.Parse(ctx, d.Name, d.Text, ccs.Options{Files: files, Constants: s.constants(d), SpareConstants: true})
+func (s *Server) loadWith(ctx context.Context, d document, imports fs.FS) (*ccs.Model, error) {
+	model, err := ccs.Parse(ctx, d.Name, d.Text, ccs.Options{Files: imports, Constants: s.constants(d), SpareConstants: true})
 	if err == nil && d.Imported != "" && d.Imported != digest(model.Sources()) {
 		return nil, errImportChanged
 	}

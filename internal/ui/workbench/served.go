@@ -1,6 +1,6 @@
 package workbench
 
-// All that the server reads or writes on disk goes through this file.
+// The served file: reading it, and writing it if it has not changed meanwhile.
 
 import (
 	"cmp"
@@ -15,15 +15,17 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/outfile"
 	"ccscheck/internal/base/source"
+	"ccscheck/internal/front/files"
 	"ccscheck/models"
 )
 
 func (s *Server) fileRoutes() routes {
 	return routes{
 		"start": quick(s, s.start), "open": quick(s, s.open), "save": quick(s, s.save),
-		"outline": quick(s, s.outline), "versions": quick(s, s.versions),
+		"outline": quick(s, s.outline), "versions": quick(s, s.versions), "pick": quick(s, s.pick), "editable": quick(s, s.editable),
 	}
 }
 
@@ -35,6 +37,8 @@ type servedFile struct {
 	path    string
 	folder  liveFolder
 	history bool
+	// identity is the path without links.
+	identity string
 }
 
 // refuseAutomata gives an error for the files of diagnose, which the page cannot show.
@@ -69,8 +73,12 @@ func openServed(file string) (*servedFile, error) {
 	if _, err := f.read(); err != nil && (f.history || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, err
 	}
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+	resolved, err := filepath.EvalSymlinks(filepath.Dir(path))
+	if err != nil {
 		return nil, fmt.Errorf("there is no such folder as %s", filepath.Dir(file))
+	}
+	if f.identity, err = filepath.EvalSymlinks(path); err != nil {
+		f.identity = filepath.Join(resolved, filepath.Base(path))
 	}
 	return f, nil
 }
@@ -141,6 +149,8 @@ type openRequest struct {
 	// Name is that of the served model or of an example. Without one, Content is a file that the user picked.
 	Name    string `json:"name"`
 	Content []byte `json:"content"`
+	// Known is a version of the served file whose text need not be sent.
+	Known string `json:"known"`
 }
 
 func (s *Server) open(_ context.Context, r openRequest) (revision, error) {
@@ -149,10 +159,17 @@ func (s *Server) open(_ context.Context, r openRequest) (revision, error) {
 		return revisionOf(r.Content)
 	case r.Name == s.served.name && s.served.path != "":
 		_, current, err := s.served.current()
+		if current.Version == r.Known {
+			current.Text = ""
+		}
 		return current, err
 	}
 	example, err := models.Find(r.Name)
 	return revision{Text: example.Text}, err
+}
+
+func (f *servedFile) isProject(text string) bool {
+	return files.IsProject(&diag.Source{Name: f.name, Text: text})
 }
 
 type saved struct {
@@ -171,6 +188,9 @@ func (s *Server) save(_ context.Context, edited revision) (saved, error) {
 	content, current, err := s.served.current()
 	if err != nil || current.Version != edited.Version {
 		return saved{current, true}, err
+	}
+	if s.served.isProject(current.Text) && !strings.HasPrefix(strings.TrimSpace(edited.Text), "{") {
+		return saved{}, fmt.Errorf("%s is a project of CAAL, and this text is not; download it instead", s.served.name)
 	}
 	spelled, whole := source.SpelledAs(content, edited.Text)
 	if !whole || !utf8.Valid(content) {

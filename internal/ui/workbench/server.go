@@ -27,6 +27,8 @@ type Options struct {
 	File string
 	// Specs is the folder of the specifications of a history. It is the history's own, unless it is given.
 	Specs string
+	// Drafts is the folder in which unsaved texts are kept. Without one, only the browser keeps them.
+	Drafts string
 	// Constants replaces constants of File.
 	Constants map[string]string
 	Explore   ccs.ExploreOptions
@@ -45,6 +47,7 @@ type Server struct {
 	games    views[*match]
 	runs     views[*recordedRun]
 	saving   sync.Mutex
+	keeping  sync.Mutex
 }
 
 // Listen opens the served file and a port of 127.0.0.1. Port 0 is any that is free.
@@ -72,7 +75,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
 	for _, calls := range []routes{
-		s.fileRoutes(), s.editingRoutes(), s.claimRoutes(), s.coverageRoutes(), s.graphRoutes(), s.gameRoutes(), s.historyRoutes(),
+		s.fileRoutes(), s.draftRoutes(), s.editingRoutes(), s.claimRoutes(), s.coverageRoutes(), s.graphRoutes(), s.gameRoutes(), s.historyRoutes(),
 	} {
 		for name, handler := range calls {
 			mux.Handle("POST /api/"+name, handler)

@@ -23,6 +23,7 @@ import (
 func completed(t testing.TB, opts Options) Options {
 	t.Helper()
 	opts.Timeout, opts.Explain = cmp.Or(opts.Timeout, time.Minute), error.Error
+	opts.Drafts = cmp.Or(opts.Drafts, t.TempDir())
 	return opts
 }
 

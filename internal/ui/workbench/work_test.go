@@ -3,6 +3,7 @@ package workbench
 // These tests look for lost work, and for a verdict beside a text that it is not about.
 
 import (
+"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,6 +25,13 @@ func (p page) refocus() {
 	evaluate[bool](p, `dispatchEvent(new Event("focus"))`)
 }
 
+// verifyAll checks the claims, and waits for their tally.
+func (p page) verifyAll(tally string) {
+	p.t.Helper()
+	p.click("button", "Verify all")
+	p.see("#tally", tally)
+}
+
 func TestSavingKeepsLineEndsAndTheByteOrderMark(t *testing.T) {
 	for _, c := range []struct{ mark, end string }{{"", "\n"}, {"", "\r"}, {"\ufeff", "\r\n"}} {
 		path := folder(t, "m.ccs", c.mark+"P = 0;"+c.end)
@@ -36,35 +44,117 @@ func TestSavingKeepsLineEndsAndTheByteOrderMark(t *testing.T) {
 	}
 }
 
-func TestPageFollowsTheFileAndItsImports(t *testing.T) {
-	const text = `import "lib.ccs"; check P |= <a>tt;`
-	path := folder(t, "m.ccs", text, "lib.ccs", "P = a.0;")
-	p := visit(t, Options{File: path})
-	p.press("Verify all")
-	p.see("#tally", "1 passed")
-	rewrite(t, filepath.Join(filepath.Dir(path), "lib.ccs"), "P = b.0;")
-	p.press("Trace: ")
-	p.see(".failure", "an imported file has changed on disk")
-	p.press("Claims")
-	p.press("Verify all")
-	p.see("#tally", "1 failed")
-	p.press("lib.ccs")
-	p.see(".cm-content", "P = b.0;")
-	p.press("m.ccs")
+// beside gives the path of another file in the same folder.
+func beside(path, name string) string { return filepath.Join(filepath.Dir(path), name) }
 
-	rewrite(t, path, "Other = 0;")
-	p.refocus()
-	p.see(".cm-content", "Other = 0;")
-	p.see("#saved", "Saved")
-	if err := os.Remove(path); err != nil {
+func remove(t *testing.T, path string) {
+	t.Helper()
+	if err := os.RemoveAll(path); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// unverified waits until no claim has a verdict.
+func (p page) unverified() {
+	p.t.Helper()
+	p.miss(".badge.pass, .badge.fail")
+}
+
+func TestPageFollowsTheFileWhileItHasTheFocus(t *testing.T) {
+	path := folder(t, "m.ccs", "P = a.0;\ncheck P |= <a>tt;\n")
+	p := visit(t, Options{File: path})
+	p.verifyAll("1 passed")
+	rewrite(t, path, "P = b.0;\ncheck P |= <a>tt;\n")
+	p.see(".notice", "m.ccs changed on disk")
+	p.see("#saved", "Read from disk")
+	p.unverified()
+	p.click("button", "Show the change")
+	p.see(".difference .old", "P = a.0;")
+	p.see(".difference .new", "P = b.0;")
+	p.click("dialog button", "Close")
+	p.verifyAll("1 failed")
+}
+
+func TestPageFollowsTheImports(t *testing.T) {
+	path := folder(t, "m.ccs", `import "lib.ccs"; check P |= <a>tt;`)
+	p := visit(t, Options{File: path})
+	p.see(".problems", "cannot import: there is no such file as lib.ccs")
+	rewrite(t, beside(path, "lib.ccs"), "P = a.0;")
+	p.refocus()
+	p.verifyAll("1 passed")
+	p.click(".notice button", "Dismiss")
+	rewrite(t, beside(path, "lib.ccs"), "P = b.0;")
+	p.see(".notice", "lib.ccs changed on disk")
+	p.unverified()
+	p.click(".files button", "lib.ccs")
+	p.see(".cm-content", "P = b.0;")
+	p.verifyAll("1 failed")
+}
+
+func TestNoCallIsAnsweredAboutOtherImportsThanItsOwn(t *testing.T) {
+	path := folder(t, "m.ccs", "", "lib.ccs", "P = a.0;")
+	s, d := serve(t, Options{File: path}), document{Name: "m.ccs", Text: `import "lib.ccs"; check P |= <a>tt;`}
+	o, _ := ask[outline](t, s, "outline", d)
+	d.Imported = o.Imported
+	rewrite(t, beside(path, "lib.ccs"), "P = b.0;")
+	if _, failure := ask[outcome](t, s, "verify", verifyRequest{document: d}); failure != errImportChanged.Error() {
+		t.Errorf("got %q", failure)
+	}
+}
+
+func TestPageKeepsTheTextOfADeletedFile(t *testing.T) {
+	path := folder(t, "m.ccs", "P = 0;")
+	p := visit(t, Options{File: path})
+	remove(t, path)
+	p.refocus()
+	p.see(".notice", "m.ccs has been deleted")
+	rewrite(t, path, "Other = 0;") // as some editors save
+	p.refocus()
+	p.see(".cm-content", "Other = 0;")
+	remove(t, path)
 	p.refocus()
 	p.see("#saved", "Not saved")
 	p.do(chromedp.Reload())
-	p.press("Save")
+	p.click("button", "Save")
 	p.see("#saved", "Saved")
 	wantFile(t, path, "Other = 0;")
+}
+
+func TestPageReadsAFolderThatWasReplaced(t *testing.T) {
+	const text = `import "lib.ccs"; check P |= <a>tt;`
+	path, other := folder(t, "A/m.ccs", text, "A/lib.ccs", "P = a.0;"), folder(t, "B/m.ccs", text, "B/lib.ccs", "P = b.0;")
+	p := visit(t, Options{File: path})
+	p.verifyAll("1 passed")
+	if err := cmp.Or(os.Rename(filepath.Dir(path), filepath.Dir(path)+".old"), os.Rename(filepath.Dir(other), filepath.Dir(path))); err != nil {
+		t.Fatal(err)
+	}
+	p.do(chromedp.Reload())
+	p.verifyAll("1 failed")
+}
+
+func TestPageTellsOfAChangeUnderADraft(t *testing.T) {
+	path := folder(t, "m.ccs", "P = a.0;\ncheck P |= <a>tt;\n")
+	p := visit(t, Options{File: path})
+	p.add("Q = 0;")
+	p.verifyAll("1 passed")
+	rewrite(t, path, "P = b.0;\ncheck P |= <a>tt;\n")
+	p.refocus()
+	p.see(".notice", "m.ccs has changed on disk")
+	p.unverified()
+	p.do(chromedp.Reload())
+	p.see(".notice", "m.ccs has changed on disk")
+	p.see("#saved", "Not saved")
+	p.see(".cm-content", "Q = 0;")
+}
+
+func TestAFailedSaveIsNotHidden(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", "// caf\xe9\n")})
+	p.add("P = ;")
+	p.click("button", "Save")
+	p.see(".failure", "m.ccs was not saved. m.ccs is not UTF-8")
+	p.click("button", "Format")
+	p.see(".failure", "m.ccs:2:5")
+	p.see(".failure", "m.ccs was not saved")
 }
 
 func TestPageFinishesEachSave(t *testing.T) {
@@ -81,7 +171,8 @@ func TestPageFinishesEachSave(t *testing.T) {
 		p.choose("Model", `["example","example:classic/abp"]`)
 		p.await(`document.title.includes("abp")`, "the example")
 	}()
-	p.await(`localStorage.length === 0`, "both saves")
+	p.see("header select", "m.ccs")
+	p.await("!"+finding("header select", "(edited)"), "both saves")
 	wantFile(t, path, "P = 0;Q = 0;R = 0;")
 }
 
@@ -132,7 +223,7 @@ func TestPageKeepsWorkAndNeverOverwritesSilently(t *testing.T) {
 	p.see("#saved", "Saved")
 	wantFile(t, path, "P = a.P; Q = 0;")
 
-	p.do(chromedp.SetUploadFiles("header input[type=file]", []string{folder(t, "m.ccs", "\xff\xfeR\x00=\x000\x00")}))
+	p.pickFiles("Open…", folder(t, "m.ccs", "\xff\xfeR\x00=\x000\x00"))
 	p.see(".cm-content", "R=0")
 	p.do(chromedp.Reload())
 	p.see(".cm-content", "R=0")

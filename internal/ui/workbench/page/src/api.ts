@@ -3,6 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { ClaimsCalls } from "./routes/claims";
 import type { CoverageCalls } from "./routes/coverage";
+import type { DraftsCalls } from "./routes/drafts";
 import type { EditingCalls } from "./routes/editing";
 import type { FilesCalls } from "./routes/files";
 import type { GameCalls } from "./routes/game";
@@ -11,6 +12,7 @@ import type { HistoryCalls } from "./routes/history";
 
 export type * from "./routes/claims";
 export type * from "./routes/coverage";
+export type * from "./routes/drafts";
 export type * from "./routes/editing";
 export type * from "./routes/files";
 export type * from "./routes/game";
@@ -18,7 +20,7 @@ export type * from "./routes/graph";
 export type * from "./routes/history";
 
 /** Each call's request and result. */
-export type Calls = ClaimsCalls & CoverageCalls & EditingCalls & FilesCalls & GameCalls & GraphCalls & HistoryCalls;
+export type Calls = ClaimsCalls & CoverageCalls & DraftsCalls & EditingCalls & FilesCalls & GameCalls & GraphCalls & HistoryCalls;
 
 export interface Progress {
   states: number;

@@ -1,15 +1,22 @@
 // Files that the user picks or downloads.
 
-const largest = 24 * 2 ** 20;
+export const largest = 24 * 2 ** 20;
 
-/** Gives each file's bytes in base64, by name. The server decodes them as it does any file. */
+export const fit = (files: File[]) => files.reduce((size, file) => size + file.size, 0) <= largest;
+
+/** The path of a file from a picked folder starts with that folder's name. Any other file has only its own. */
+export const pathOf = (file: File) => file.webkitRelativePath || file.name;
+
+export const baseName = (path: string) => path.replace(/^.*\//, "");
+
+/** Gives each file's bytes in base64, by path. The server decodes them as it does any file. */
 export async function encode(files: File[]): Promise<Record<string, string>> {
-  if (files.reduce((size, file) => size + file.size, 0) > largest) throw new Error("The workbench takes files of up to 24 MiB.");
+  if (!fit(files)) throw new Error("The workbench takes files of up to 24 MiB.");
   const read = (file: File) =>
     new Promise<[string, string]>((resolve, reject) => {
       const reader = new FileReader();
-      reader.onload = () => resolve([file.name, String(reader.result).split(";base64,")[1] ?? ""]);
-      reader.onerror = () => reject(reader.error);
+      reader.onload = () => resolve([pathOf(file), String(reader.result).split(";base64,")[1] ?? ""]);
+      reader.onerror = () => reject(new Error(`${pathOf(file)} cannot be read. It may have been moved, or you may have no permission.`));
       reader.readAsDataURL(file);
     });
   return Object.fromEntries(await Promise.all(files.map(read)));
@@ -21,4 +28,9 @@ export function download(name: string, text: string, type: string) {
   link.download = name;
   link.click();
   URL.revokeObjectURL(link.href);
+}
+
+export function downloadText({ name, text }: { name: string; text: string }) {
+  const file = baseName(name);
+  download(file.includes(".") ? file : `${file}.ccs`, text, "application/octet-stream");
 }

@@ -1,10 +1,15 @@
 // The bar that opens and saves models.
 
-import { useEffect, useRef } from "preact/hooks";
-import type { Setting } from "./api";
-import { download } from "./files";
-import { Picker } from "./picker";
-import { type Desk, draftNames, isEdited, type Origin, type Work } from "./work";
+import { useEffect, useState } from "preact/hooks";
+import type { Origin, Setting } from "./api";
+import { Conflict } from "./conflict";
+import { Constants } from "./constants";
+import { Action } from "./dialog";
+import { Dropped } from "./dropped";
+import { downloadText } from "./files";
+import { Notices } from "./notices";
+import { AddImports, Open } from "./opening";
+import { canSave, type Desk, isIn, isUnsaved, type Work } from "./work";
 
 const blank = `P = a.b.P;
 Q = a.tau.b.Q;
@@ -13,13 +18,16 @@ check "no deadlock": P |= DeadlockFree;
 check "they look alike": P ~~ Q;
 `;
 
-function downloadWork({ name, text }: Work) {
-  const file = name.replace(/^.*[/:]/, "");
-  download(file.includes(".") ? file : `${file}.ccs`, text, "application/octet-stream");
+interface Props {
+  setting: Setting;
+  desk: Desk;
+  work: Work;
 }
 
-export function Header({ setting, desk, work }: { setting: Setting; desk: Desk; work: Work }) {
-  const save = () => (work.origin === "file" ? desk.save() : downloadWork(work));
+export function Header({ setting, desk, work }: Props) {
+  const [dialog, setDialog] = useState<"constants" | "dropped">();
+  const close = () => setDialog(undefined);
+  const save = () => (canSave(work) ? desk.disk.save() : downloadText(work));
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
@@ -29,84 +37,80 @@ export function Header({ setting, desk, work }: { setting: Setting; desk: Desk; 
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   });
-  const option = (origin: Origin, name: string, title?: string) => (
-    <option key={name} value={JSON.stringify([origin, name])} title={title}>
-      {name.replace(/^example:/, "")}
-    </option>
-  );
-  const drafts = draftNames();
-  const constants = work.name === setting.served ? Object.entries(setting.constants ?? {}) : [];
+  const dropped = desk.shelf.dropped().length;
   return (
-    <header class="bar">
-      <h1>ccscheck</h1>
-      <select
-        aria-label="Model"
-        value={JSON.stringify([work.origin, work.name])}
-        onChange={(event) => desk.open(...(JSON.parse(event.currentTarget.value) as [Origin, string]))}
-      >
-        {setting.served && setting.path && <optgroup label="Served file">{option("file", setting.served, setting.path)}</optgroup>}
-        {drafts.length > 0 && <optgroup label="In this browser">{drafts.map((name) => option("draft", name))}</optgroup>}
-        <optgroup label="Examples">{setting.examples.map(({ name, summary }) => option("example", name, summary))}</optgroup>
-      </select>
-      <button type="button" onClick={() => desk.add("untitled.ccs", blank)}>
-        New
-      </button>
-      <Picker label="Open…" onPick={([file]) => file && desk.pick(file)} />
-      {work.origin === "file" && (
-        <button type="button" onClick={save} title="Ctrl+S">
-          Save
+    <>
+      <header class="bar">
+        <h1>ccscheck</h1>
+        <Models setting={setting} desk={desk} work={work} />
+        <Action label="New" onClick={() => desk.add({ name: "untitled.ccs", text: blank })} />
+        <Open desk={desk} />
+        {work.origin === "draft" && <AddImports desk={desk} work={work} />}
+        {canSave(work) && (
+          <button type="button" onClick={save} title="Ctrl+S">
+            Save
+          </button>
+        )}
+        <Action label="Download" onClick={() => downloadText(work)} />
+        <button type="button" onClick={() => desk.format(work)} title="Shift+Alt+F">
+          Format
         </button>
-      )}
-      <button type="button" onClick={() => downloadWork(work)}>
-        Download
-      </button>
-      <button type="button" onClick={() => desk.format(work)}>
-        Format
-      </button>
-      {work.origin === "draft" ? (
-        <button type="button" onClick={() => confirm(`Delete ${work.name} from this browser?`) && desk.discard(work)}>
-          Delete
-        </button>
-      ) : (
-        <button type="button" disabled={!isEdited(work)} onClick={() => desk.discard(work)}>
-          Revert
-        </button>
-      )}
-      <span class="faint" role="status" id="saved">
-        {isEdited(work) ? (work.origin === "file" ? "Not saved" : "Kept in this browser") : work.base?.version && "Saved"}
-      </span>
-      {constants.map(([name, value]) => (
-        <code key={name} class="chip" title="The command line replaces this constant">
-          -D {name}={value}
-        </code>
-      ))}
-      {desk.conflict && <Conflict desk={desk} work={work} version={desk.conflict.version} />}
-    </header>
+        {work.origin === "draft" ? (
+          <Action label="Delete" onClick={() => desk.discard(work, "Deleted")} />
+        ) : (
+          <button type="button" disabled={!isUnsaved(work)} onClick={() => desk.discard(work, "Reverted")}>
+            Revert
+          </button>
+        )}
+        {dropped > 0 && <Action label={`Dropped (${dropped})…`} onClick={() => setDialog("dropped")} />}
+        <Action label="Constants…" onClick={() => setDialog("constants")} />
+        {Object.entries(work.constants).map(([name, value]) => (
+          <code key={name} class="chip" title={`${name} is set to ${value}, whatever the text says`}>
+            -D {name}={value}
+          </code>
+        ))}
+        <span class="faint" role="status" id="saved" title={desk.shelf.keeping(work).failure}>
+          {status(desk, work)}
+        </span>
+      </header>
+      <Notices desk={desk} work={work} />
+      {desk.disk.inConflict && work.disk && <Conflict desk={desk} work={work} theirs={work.disk} />}
+      {dialog === "constants" && <Constants desk={desk} work={work} onClose={close} />}
+      {dialog === "dropped" && <Dropped desk={desk} work={work} onClose={close} />}
+    </>
   );
 }
 
-function Conflict({ desk, work, version }: { desk: Desk; work: Work; version: string }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
+function status({ shelf, disk }: Desk, work: Work) {
+  const { kept, failure } = shelf.keeping(work);
+  if (isUnsaved(work)) {
+    if (!kept && failure) return canSave(work) ? "Not saved, and not kept" : "Not kept";
+    if (canSave(work)) return "Not saved";
+    return !kept ? "Keeping…" : failure ? "Kept in this browser only" : "Kept as a draft";
+  }
+  if (!work.base?.version || disk.unreadable !== undefined) return "";
+  if (!canSave(work)) return `Shown as ${work.name}, to edit and download`;
+  return disk.followed ? "Read from disk" : "Saved";
+}
+
+function Models({ setting, desk, work }: Props) {
+  const drafts = desk.shelf.drafts();
+  const option = (origin: Origin, id: string, title?: string) => (
+    <option key={id} value={JSON.stringify([origin, id])} title={title}>
+      {id.replace(/^example:/, "")}
+      {origin !== "draft" && drafts.some((label) => isIn({ origin, id }, label)) && " (edited)"}
+    </option>
+  );
+  const choose = (value: string) => {
+    const [origin, id]: [Origin, string] = JSON.parse(value);
+    desk.open({ origin, id });
+  };
+  const own = drafts.flatMap(({ origin, id }) => (origin === "draft" ? id : [])).sort();
   return (
-    <dialog ref={dialog} onClose={desk.dismiss} aria-labelledby="conflict">
-      <h2 id="conflict">
-        {work.name} has {version ? "changed on disk" : "been deleted"}
-      </h2>
-      <p>Nothing was saved.</p>
-      <div class="bar">
-        <button type="button" onClick={desk.dismiss}>
-          Keep editing
-        </button>
-        {version && (
-          <button type="button" onClick={() => desk.discard(work)}>
-            Load the file
-          </button>
-        )}
-        <button type="button" onClick={() => desk.save(version)}>
-          {version ? "Overwrite it" : "Write it again"}
-        </button>
-      </div>
-    </dialog>
+    <select aria-label="Model" value={JSON.stringify([work.origin, work.id])} onChange={(event) => choose(event.currentTarget.value)}>
+      {setting.served && setting.path && <optgroup label="Served file">{option("file", setting.served, setting.path)}</optgroup>}
+      {own.length > 0 && <optgroup label="Drafts">{own.map((id) => option("draft", id))}</optgroup>}
+      <optgroup label="Examples">{setting.examples.map(({ name, summary }) => option("example", name, summary))}</optgroup>
+    </select>
   );
 }

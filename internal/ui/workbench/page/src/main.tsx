@@ -11,7 +11,7 @@ import { Header } from "./header";
 import { HistoryPane } from "./history";
 import { Failure } from "./job";
 import type { Mark, Place, Shade } from "./marks";
-import { type Reading, useReading } from "./reading";
+import { keyOf, type Reading } from "./reading";
 import { Source } from "./source";
 import { Split } from "./splitter";
 import { TracePane } from "./trace";
@@ -30,7 +30,7 @@ function App({ setting }: { setting: Setting }) {
   useEffect(() => {
     document.title = work ? `${work.name} · ccscheck` : "ccscheck";
   }, [work]);
-  if (!work) return <Failure text={desk.error} />;
+  if (!work) return <Failure text={desk.job.error} />;
   return (
     <>
       <Header setting={setting} desk={desk} work={work} />
@@ -40,7 +40,7 @@ function App({ setting }: { setting: Setting }) {
         </p>
       )}
       <main class={tab === "history" ? "wide" : ""}>
-        <Bench key={`${work.origin} ${work.name}`} desk={desk} work={work} tab={tab} onTab={setTab} />
+        <Bench key={keyOf(work)} desk={desk} work={work} tab={tab} onTab={setTab} />
         <Panel name="history" tab={tab}>
           <HistoryPane served={setting.history} />
         </Panel>
@@ -78,7 +78,7 @@ function Panel({ name, tab, children }: { name: Tab; tab: Tab; children: preact.
 
 /** All that belongs to one model. */
 function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; onTab: (tab: Tab) => void }) {
-  const { reading, current, isCurrent, reread, error } = useReading(work);
+  const { reading, current, isCurrent, reread, error } = desk.read;
   const [marked, setMarked] = useState<{ tab: Tab; reading: Reading; places: Place[] }>();
   const mark = useCallback<Mark>((reading, places) => setMarked({ tab, reading, places }), [tab]);
   const [shaded, setShaded] = useState<{ reading: Reading; places: Shade[] }>();
@@ -146,9 +146,9 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
         reading={reading}
         marks={marked?.tab === tab && isCurrent(marked.reading) ? marked.places : none}
         shades={shaded && isCurrent(shaded.reading) ? shaded.places : none}
-        onChange={(text) => desk.change({ ...work, text })}
+        onChange={(text) => desk.edit({ text })}
         onFormat={() => desk.format(work)}
-        error={desk.error ?? error}
+        error={error}
       />
       {views}
     </Split>

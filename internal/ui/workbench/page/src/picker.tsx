@@ -2,19 +2,28 @@
 
 import { useRef } from "preact/hooks";
 
-export function Picker({ label, multiple, onPick }: { label: string; multiple?: boolean; onPick: (files: File[]) => void }) {
+interface Props {
+  label: string;
+  title?: string;
+  multiple?: boolean;
+  /** Asks for a folder, and gives all the files in it and below it. */
+  folder?: boolean;
+  onPick: (files: File[]) => void;
+}
+
+export function Picker({ label, title, multiple, folder, onPick }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const picked = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
     const files = [...(currentTarget.files ?? [])];
     currentTarget.value = "";
-    if (files.length > 0) onPick(files);
+    if (files.length > 0 || folder) onPick(files);
   };
   return (
     <>
-      <button type="button" onClick={() => input.current?.click()}>
+      <button type="button" title={title} onClick={() => input.current?.click()}>
         {label}
       </button>
-      <input ref={input} type="file" hidden multiple={multiple} onChange={picked} />
+      <input ref={input} type="file" hidden aria-label={label} multiple={multiple} {...{ webkitdirectory: folder }} onChange={picked} />
     </>
   );
 }

@@ -3,48 +3,103 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { call, type Model, type Outline, type Watch } from "./api";
 import { useJob } from "./job";
+import { usePolling } from "./polling";
+import type { Work } from "./work";
 
 /** A text as the server has read it. */
 export interface Reading extends Outline {
   model: Model;
   valid: boolean;
+  /** The version of the served file, if that has changed under the text. */
+  disk?: string;
 }
+
+const sameConstants = (a?: object, b?: object) => JSON.stringify(a) === JSON.stringify(b);
 
 /** Whether a verdict about one reading holds of the other. */
 export function same(a: Reading, b: Reading) {
-  return a.model.name === b.model.name && a.model.text === b.model.text && a.imported === b.imported;
+  const sameText = a.model.name === b.model.name && a.model.text === b.model.text;
+  return sameText && a.imported === b.imported && a.disk === b.disk && sameConstants(a.model.constants, b.model.constants);
 }
+
+/** Tells models apart, but not the texts of one. */
+export const keyOf = (work?: Work) => JSON.stringify([work?.origin, work?.id, work?.name]);
+
+function readsAlike(a?: Work, b?: Work) {
+  const sameTexts = a?.text === b?.text && a?.files === b?.files;
+  return keyOf(a) === keyOf(b) && sameTexts && a?.disk?.version === b?.disk?.version && sameConstants(a?.constants, b?.constants);
+}
+
+type Versions = Outline["versions"];
+
+const changedBetween = (old: Versions, now: Versions) => Object.keys(old).filter((name) => name in now && now[name] !== old[name]);
 
 const typingPause = 200;
 
-/** Reads the text soon after each change, and when the window gets the focus back, since an import may have changed. */
-export function useReading({ name, text }: Model) {
-  const [reading, setReading] = useState<Reading>();
-  const { run, error } = useJob();
-  const isNew = reading?.model.name !== name;
-  const latest = useRef(text);
-  latest.current = text;
+/** Reads the text soon after each change, and whenever an import changes on disk. */
+export function useReading(work?: Work) {
+  const [last, setLast] = useState<{ work: Work; reading: Reading; versions: Versions; outdated?: boolean }>();
+  const [changedImports, setChangedImports] = useState<{ key: string; names: string[]; time: Date }>();
+  const { run, error, busy } = useJob();
+  const key = keyOf(work);
+  const own = keyOf(last?.work) === key ? last : undefined;
+  const latest = useRef({ work, own });
+  latest.current = { work, own };
+
   const reread = async (watch: Watch): Promise<Reading> => {
-    const outline = await call("outline", { name, text }, watch);
-    const next = { ...outline, model: { name, text, imported: outline.imported }, valid: outline.problems.every((p) => p.warning) };
-    if (latest.current === text) setReading((last) => (last?.valid && next.valid && same(last, next) ? last : next));
+    if (!work) throw new Error("No model is open.");
+    const model = { name: work.name, text: work.text, files: work.files, constants: work.constants };
+    const outline = await call("outline", model, watch);
+    const valid = outline.problems.every((p) => p.warning);
+    const next = { ...outline, model: { ...model, imported: outline.imported }, valid, disk: work.disk?.version };
+    if (!readsAlike(latest.current.work, work)) return next;
+    const before = latest.current.own;
+    const names = work.origin === "file" ? changedBetween(before?.versions ?? {}, next.versions) : [];
+    if (names.length > 0) setChangedImports({ key, names, time: new Date() });
+    setLast({
+      work,
+      reading: before?.reading.valid && valid && same(before.reading, next) ? before.reading : next,
+      versions: next.versions,
+    });
     return next;
   };
-  // biome-ignore lint/correctness/useExhaustiveDependencies: isNew only shortens the wait, and reread follows the text
+  const read = () =>
+    run(async (watch) => {
+      await reread(watch);
+    });
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: read follows what is listed
   useEffect(() => {
-    const read = () =>
-      run(async (watch) => {
-        await reread(watch);
-      });
-    const timer = setTimeout(read, isNew ? 0 : typingPause);
-    addEventListener("focus", read);
-    return () => {
-      clearTimeout(timer);
-      removeEventListener("focus", read);
-    };
-  }, [name, text, run]);
-  const current = !isNew && reading?.model.text === text;
+    if (!work) return;
+    const timer = setTimeout(read, own && own.work.text !== work.text ? typingPause : 0);
+    return () => clearTimeout(timer);
+  }, [key, work?.text, work?.files, JSON.stringify(work?.constants), work?.disk?.version]);
+
+  // A reading that failed is tried again when the user comes back, perhaps from starting the server.
+  useEffect(() => {
+    if (error) addEventListener("focus", read);
+    return () => removeEventListener("focus", read);
+  });
+
+  const current = own !== undefined && !own.outdated && readsAlike(own.work, work);
+  usePolling(async () => {
+    const names = Object.keys(own?.versions ?? {});
+    if (!own || !current || busy || work?.origin !== "file" || names.length === 0) return;
+    const versions = await call("versions", { names }, { now: true });
+    if (changedBetween(own.versions, versions).length === 0 || latest.current.own !== own || latest.current.work !== work) return;
+    setLast({ ...own, outdated: true });
+    read();
+  });
+
   /** Whether what was worked out for a reading is about the text in the editor. */
-  const isCurrent = (other: Reading) => current && same(other, reading);
-  return { reading: isNew ? undefined : reading, current, isCurrent, reread, error };
+  const isCurrent = (other: Reading) => current && same(other, own.reading);
+  return {
+    reading: own?.reading,
+    current,
+    isCurrent,
+    reread,
+    error,
+    changedImports: changedImports?.key === key ? changedImports : undefined,
+    forgetChangedImports: () => setChangedImports(undefined),
+  };
 }

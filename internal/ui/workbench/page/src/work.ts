@@ -1,190 +1,186 @@
-// The model in the editor. Whatever differs from its file is kept in the browser as a draft.
+// The model in the editor. Whatever differs from its file is kept as a draft, and whatever is replaced as a dropped text.
 
-import { useCallback, useEffect, useRef, useState } from "preact/hooks";
-import { call, type Model, type Revision, type Setting } from "./api";
-import { encode } from "./files";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { call, type Draft, type DraftContent, type DraftLabel, type Setting, type Slot, type Watch } from "./api";
+import { asOriginal, isEdited, type Original, originalOf, reconcile, useDisk } from "./disk";
 import { useJob } from "./job";
+import { usePolling } from "./polling";
+import { useReading } from "./reading";
+import { Shelf } from "./shelf";
 
-/** Where a model is from: the served file, the built-in examples, or nowhere but this browser. */
-export type Origin = "file" | "example" | "draft";
-
-export interface Work extends Model {
-  origin: Origin;
-  /** What the text was edited from. A draft has none. */
-  base?: Revision;
+export interface Work extends Slot, DraftContent {
+  /** The expressions that replace those of the model's constants. */
+  constants: Record<string, string>;
+  /** The served file, while it is no longer what the text was edited from. One that was deleted has no version. */
+  disk?: Original;
 }
 
-const draftKey = "ccscheck/1/draft/";
+export const isUnsaved = (work: Work) => isEdited(work) || work.disk !== undefined;
 
-export const isEdited = (work: Work) => work.text !== work.base?.text;
+/** A served project is edited under another name, and is never overwritten by that text. */
+export const canSave = (work: Work) => work.origin === "file" && work.name === work.id;
 
-export function draftNames() {
-  const prefix = `${draftKey}draft/`;
-  return Object.keys(localStorage)
-    .flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []))
-    .sort();
+export const isIn = (slot: Slot, work?: Slot) => work?.origin === slot.origin && work.id === slot.id;
+
+function remembered<Value>(key: string): Value | undefined {
+  return JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined;
 }
 
 export function useWork(setting: Setting) {
   const [work, setWork] = useState<Work>();
   const latest = useRef(work);
-  const [conflict, setConflict] = useState<Revision>();
-  const [unkept, setUnkept] = useState(false);
-  const [unsaved, setUnsaved] = useState<string>();
+  const file = useRef<Work | undefined>(undefined);
+  const [, refresh] = useState({});
+  const [shelf] = useState(() => new Shelf(setting, () => refresh({})));
+  const [justDropped, setJustDropped] = useState<DraftLabel>();
   const job = useJob();
-  const { run } = job;
   const openKey = `ccscheck/1/open/${setting.path || setting.served}`;
-  const keyOf = useCallback((origin: Origin, name: string) => `${draftKey}${origin}/${origin === "file" ? setting.path : name}`, [setting]);
-  const kept = useCallback(
-    (origin: Origin, name: string): Work | null => JSON.parse(localStorage.getItem(keyOf(origin, name)) ?? "null"),
-    [keyOf],
-  );
+  const constantsKey = ({ origin, id }: Slot) => `ccscheck/1/constants/${setting.serving}/${origin}/${id}`;
+  const first: Slot = { origin: setting.served && setting.path ? "file" : "example", id: setting.served || "example:classic/peterson" };
 
-  const show = useCallback(
-    (next: Work) => {
-      latest.current = next;
-      setWork(next);
-      sessionStorage.setItem(openKey, JSON.stringify([next.origin, next.name]));
-    },
-    [openKey],
-  );
-
-  const keep = useCallback(
-    (next: Work) => {
-      try {
-        if (isEdited(next)) localStorage.setItem(keyOf(next.origin, next.name), JSON.stringify(next));
-        else localStorage.removeItem(keyOf(next.origin, next.name));
-        setUnkept(false);
-      } catch {
-        setUnkept(true);
-      }
-    },
-    [keyOf],
-  );
-
-  const change = useCallback(
-    (next: Work) => {
-      keep(next);
-      show(next);
-    },
-    [keep, show],
-  );
-
-  const open = useCallback(
-    (origin: Origin, name: string) =>
-      run(async (watch) => {
-        if (origin === "draft") return change(kept(origin, name) ?? { origin, name, text: "" });
-        const base = kept(origin, name) ? undefined : await call("open", { name }, watch);
-        show(kept(origin, name) ?? { origin, name, text: base?.text ?? "", base });
-      }),
-    [run, kept, change, show],
-  );
-
-  const openFirst = useCallback(
-    () => open(setting.served && setting.path ? "file" : "example", setting.served || "example:classic/peterson"),
-    [open, setting],
-  );
-
-  useEffect(() => {
-    const last: [Origin, string] | null = JSON.parse(sessionStorage.getItem(openKey) ?? "null");
-    if (last) open(...last);
-    else openFirst();
-  }, [open, openFirst, openKey]);
-
-  // A model has one draft, so each tab that shows it follows what another makes of it.
-  useEffect(() => {
-    const follow = ({ key, newValue }: StorageEvent) => {
-      const now = latest.current;
-      if (!now || key !== keyOf(now.origin, now.name)) return;
-      if (newValue === null && now.origin === "draft") openFirst();
-      else open(now.origin, now.name);
-    };
-    addEventListener("storage", follow);
-    return () => removeEventListener("storage", follow);
-  }, [keyOf, open, openFirst]);
-
-  // The served file is read and written in turn. A save is never cancelled, since the page must learn which version it made.
-  const turn = useRef(Promise.resolve());
-
-  // A text without edits follows its file. If that is deleted, the text stays, as one that is not saved.
-  const isFile = work?.origin === "file";
-  useEffect(() => {
-    if (!isFile) return;
-    const compare = async () => {
-      const base = await call("open", { name: setting.served }, { now: true });
-      const now = latest.current;
-      if (now?.origin !== "file" || now.base?.version === base.version) return;
-      if (now.text === base.text || !isEdited(now)) change({ ...now, text: base.version ? base.text : now.text, base });
-    };
-    const look = () => {
-      turn.current = turn.current.then(compare).catch(() => {}); // a save says what is wrong
-    };
-    look();
-    addEventListener("focus", look);
-    return () => removeEventListener("focus", look);
-  }, [isFile, setting, change]);
-
-  /** Starts a draft, under a name that no other has. */
-  const add = (wanted: string, text: string) => {
-    const taken = [...draftNames(), setting.served];
-    let name = wanted;
-    for (let n = 2; taken.includes(name); n++) name = wanted.replace(/(\.[^.]*)?$/, `-${n}$1`);
-    change({ origin: "draft", name, text });
+  const show = (next: Work) => {
+    latest.current = next;
+    if (next.origin === "file") file.current = next;
+    setWork(next);
+    sessionStorage.setItem(openKey, JSON.stringify([next.origin, next.id]));
   };
 
-  const pick = (file: File) =>
-    run(async (watch) => add(file.name, (await call("open", { content: (await encode([file]))[file.name] ?? "" }, watch)).text));
+  /** Keeps some work, and shows it unless the user has turned to another model. */
+  const change = (next: Work) => {
+    shelf.put(next, !isUnsaved(next));
+    if (next.origin === "file") file.current = next;
+    if (isIn(next, latest.current)) show(next);
+  };
+
+  const disk = useDisk(setting, { file: () => file.current, isShown: work?.origin === "file", change, show });
+
+  const original = async ({ id }: Slot, watch: Watch) => originalOf(id, await call("open", { name: id }, watch), watch);
+
+  const workOf = ({ origin, id }: Slot, { name, text, base, files }: DraftContent): Work => {
+    const given = isIn(first, { origin, id }) ? setting.constants : undefined;
+    const constants = remembered<Work["constants"]>(constantsKey({ origin, id })) ?? given ?? {};
+    return { origin, id, name, text, base, files: origin === "file" ? undefined : (files ?? {}), constants };
+  };
+
+  /** Reads a model: its draft, or else its original. It gives no work for one that has neither. */
+  const read = async (slot: Slot, watch: Watch): Promise<{ work?: Work; draft?: Draft }> => {
+    const draft = await shelf.get(slot);
+    const kept = draft && !draft.gone ? workOf(slot, draft) : undefined;
+    if (slot.origin === "draft" || (kept && slot.origin === "example")) return { work: kept, draft };
+    // The draft of a file that cannot be read still opens, and the next look at the file says what is wrong.
+    const found = await original(slot, watch).catch((failure) => (kept ? undefined : Promise.reject(failure)));
+    watch.signal?.throwIfAborted();
+    if (!found) return { work: kept, draft };
+    return { work: kept ? reconcile(kept, found) : asOriginal(workOf(slot, found), found), draft };
+  };
+
+  const enter = async (slot: Slot, watch: Watch, stillWanted = () => true): Promise<void> => {
+    const { work, draft } = await read(slot, watch);
+    watch.signal?.throwIfAborted();
+    if (!stillWanted()) return;
+    if (!work) return enter(first, watch);
+    shelf.see(slot, draft?.stamp);
+    if (!isUnsaved(work)) shelf.put(work, true);
+    show(work);
+  };
+
+  const open = (slot: Slot) => job.run((watch) => enter(slot, watch));
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: this is for the page's start
+  useEffect(() => {
+    const [origin, id] = remembered<[Slot["origin"], string]>(openKey) ?? [first.origin, first.id];
+    job.run(async (watch) => {
+      await shelf.sync();
+      await enter({ origin, id }, watch);
+    });
+    const warn = (event: Event) => shelf.isAtRisk() && event.preventDefault();
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, []);
+
+  // A model has one draft, so each tab that shows it follows what another makes of it.
+  usePolling(async () => {
+    await shelf.sync();
+    const now = latest.current;
+    if (!now) return;
+    const fate = shelf.fate(now);
+    if (fate === "lost") change(now);
+    else if (fate === "changed") await enter(now, { now: true }, () => latest.current === now);
+  });
+
+  /** Changes the model on show. */
+  const edit = (changes: Partial<DraftContent>) => {
+    if (job.error) job.cancel();
+    if (latest.current) change({ ...latest.current, ...changes });
+  };
+
+  const setConstants = (constants: Work["constants"]) => {
+    if (!latest.current) return;
+    sessionStorage.setItem(constantsKey(latest.current), JSON.stringify(constants));
+    show({ ...latest.current, constants });
+  };
+
+  /** Starts a draft, under an id that no other has. */
+  const add = (content: DraftContent) => {
+    const slot: Slot = { origin: "draft", id: content.name };
+    for (let n = 2; shelf.drafts().some((label) => isIn(slot, label)); n++) slot.id = `${content.name} (${n})`;
+    sessionStorage.removeItem(constantsKey(slot));
+    const next = workOf(slot, content);
+    show(next);
+    change(next);
+  };
 
   /** Lays the text out in the one style, unless the user has typed on meanwhile. The editor can undo that. */
-  const format = ({ name, text }: Work) =>
-    run(async (watch) => {
-      const formatted = await call("format", { name, text }, watch);
+  const format = ({ name, text, files }: Work) =>
+    job.run(async (watch) => {
+      const formatted = await call("format", { name, text, files }, watch);
       const now = latest.current;
       if (now?.name === name && now.text === text) change({ ...now, text: formatted.text });
     });
 
-  /** Writes the served file, if it has not changed since it was read, or else has the version to overwrite. */
-  const save = (overwritten?: string) => {
-    // The user may type on meanwhile, or turn to another model.
-    const file = () => (latest.current?.origin === "file" ? latest.current : kept("file", setting.served));
-    const write = async () => {
-      const edited = file();
-      if (!edited) return;
-      const { conflict, ...onDisk } = await call(
-        "save",
-        { text: edited.text, version: overwritten ?? edited.base?.version ?? "" },
-        { now: true },
-      );
-      const now = file() ?? edited;
-      setUnsaved(undefined);
-      setConflict(conflict ? onDisk : undefined);
-      if (conflict) show(now);
-      else if (now === latest.current) change({ ...now, base: onDisk });
-      else keep({ ...now, base: onDisk });
-    };
-    turn.current = turn.current.then(write).catch((failure: Error) => {
-      setConflict(undefined);
-      setUnsaved(`${setting.served} was not saved. ${failure.message}`);
-    });
+  /** Keeps a text that is about to be replaced, and tells whether to go on. */
+  const drop = async (text: Slot & DraftContent, why: string) => {
+    const label = await shelf.drop(text, why);
+    setJustDropped(label);
+    return label !== undefined || confirm(`There is no room to keep a copy of this text of ${text.name}. Lose it for good?`);
   };
 
-  /** Goes back to the file or the example. The editor can undo that. A draft is deleted. */
-  const discard = (edited: Work) => {
-    setConflict(undefined);
-    setUnsaved(undefined);
-    if (edited.origin === "draft") {
-      localStorage.removeItem(keyOf(edited.origin, edited.name));
-      return openFirst();
-    }
-    run(async (watch) => {
-      const base = await call("open", { name: edited.name }, { ...watch, now: true });
-      change({ ...edited, text: base.text, base });
+  /** Goes back to the file or the example. A model that has neither is deleted. */
+  const discard = (slot: Slot, why: string) =>
+    job.run(async (watch) => {
+      const found = slot.origin === "draft" ? undefined : await original(slot, { ...watch, now: true });
+      const now = latest.current;
+      if (!now || !isIn(slot, now) || (now.text !== found?.text && !(await drop(now, why)))) return;
+      if (now.origin === "file") disk.settle();
+      if (found) return change(asOriginal(now, found));
+      shelf.put(now, true);
+      await enter(first, watch);
     });
-  };
 
-  const error =
-    job.error ?? unsaved ?? (unkept ? "The browser has no room to keep this text over a reload. Save or download it." : undefined);
-  return { work, error, conflict, dismiss: () => setConflict(undefined), change, open, add, pick, format, save, discard };
+  const overwrite = (slot: Slot, theirs: Original) =>
+    job.run(async () => {
+      const { origin, id } = slot;
+      if (!theirs.version || (await drop({ origin, id, ...theirs }, "Overwritten on disk"))) disk.save(theirs.version);
+    });
+
+  /** Puts a dropped text in the editor, as unsaved. It keeps its base, so that saving it cannot pass over a later change. */
+  const restore = (label: DraftLabel) =>
+    job.run(async (watch) => {
+      const text = await shelf.get(label);
+      if (!text) throw new Error("That text is no longer kept.");
+      setJustDropped(undefined);
+      if (label.origin === "draft") return add(text);
+      const slot = { origin: label.origin, id: label.id };
+      await enter(slot, watch);
+      const now = latest.current;
+      if (!now || (isEdited(now) && now.text !== text.text && !(await drop(now, "Replaced by a dropped text")))) return;
+      const current = now.disk ?? (now.base && { ...now.base, name: now.name });
+      const next = { ...now, name: text.name, text: text.text, base: text.base ?? now.base };
+      change({ ...next, disk: current?.version === next.base?.version ? undefined : current });
+    });
+
+  const drops = { justDropped, forgetDropped: () => setJustDropped(undefined), discard, overwrite, restore };
+  return { work, read: useReading(work), job, shelf, disk, open, edit, setConstants, add, format, ...drops };
 }
 
 export type Desk = ReturnType<typeof useWork>;

@@ -1,4 +1,4 @@
-// The served file, the examples, and the reading of a text. See served.go and outline.go.
+// The served file, the examples, and the reading of a text. See served.go, picking.go, document.go and outline.go.
 
 export interface Model {
   name: string;
@@ -55,9 +55,16 @@ export interface Outline {
   missing: string[];
 }
 
+export interface Picked {
+  files: Record<string, string>;
+  mains: string[];
+}
+
 export interface FilesCalls {
   start: [object, Setting];
-  open: [{ name: string } | { content: string }, Revision];
+  open: [{ name: string; known?: string }, Revision];
+  editable: [Model, Model];
+  pick: [{ files: Record<string, string> }, Picked];
   save: [Revision, Revision & { conflict: boolean }];
   versions: [{ names: string[] }, Record<string, string>];
   outline: [Model, Outline];
