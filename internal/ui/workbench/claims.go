@@ -2,14 +2,16 @@ package workbench
 
 import (
 	"context"
+	"strings"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/words"
 	"ccscheck/internal/evidence"
 	"ccscheck/verify"
 )
 
 func (s *Server) claimRoutes() routes {
-	return routes{"verify": job(s, s.verify)}
+	return routes{"verify": job(s, s.verify), "ending": job(s, s.ending)}
 }
 
 // longestText bounds a state or a formula on the page.
@@ -40,50 +42,14 @@ type outcome struct {
 	Trace      *trace `json:"trace,omitempty"`
 	// Notes is what the evidence says, if it has no trace.
 	Notes []string `json:"notes,omitempty"`
+	// Reasons has the first lines of Notes, or of the trace's notes, apart from their positions.
+	Reasons []reason `json:"reasons,omitempty"`
 }
 
-// A trace is the run of some evidence.
-type trace struct {
-	Lanes []string `json:"lanes"`
-	Steps []step   `json:"steps"`
-	// Loop counts the last steps, which can repeat for ever.
-	Loop int `json:"loop"`
-	// Branches says that no single path settles the formula from the end on.
-	Branches bool     `json:"branches"`
-	Notes    []string `json:"notes,omitempty"`
-	// Right says that it is a run of the right side of a comparison.
-	Right bool `json:"right,omitempty"`
-}
-
-// A step is an [evidence.Step], with what its methods give.
-type step struct {
-	Label    string `json:"label"`
-	Choice   int    `json:"choice"`
-	Hidden   string `json:"hidden,omitempty"`
-	Sender   *party `json:"sender,omitempty"`
-	Receiver *party `json:"receiver,omitempty"`
+// A reason is a part of the claim that the verdict rests on.
+type reason struct {
 	Text     string `json:"text"`
-	Number   int    `json:"number,omitempty"`
-	Internal bool   `json:"internal,omitempty"`
-	Lanes    [2]int `json:"lanes"`
-}
-
-type party struct {
-	Component int    `json:"component"`
-	Action    string `json:"action"`
-	Position  string `json:"position"`
-}
-
-func partyOf(p *evidence.Party) *party {
-	if p == nil {
-		return nil
-	}
-	return &party{p.Lane, p.Action, p.Position}
-}
-
-func stepOf(s evidence.Step) step {
-	from, to := s.Lanes()
-	return step{s.Label, s.Choice, s.Hidden, partyOf(s.Sender), partyOf(s.Receiver), s.Text(), s.Number, s.Internal(), [2]int{from, to}}
+	Position string `json:"position"`
 }
 
 func (s *Server) verify(ctx context.Context, r verifyRequest, a *answer[outcome]) error {
@@ -131,22 +97,26 @@ func (s *Server) outcomeOf(index int, r verify.Result) outcome {
 }
 
 func (o *outcome) addEvidence(e *evidence.Evidence) {
-	notes := append(e.ReasonLines(), e.FairnessLines()...)
-	if e.Difference != nil {
-		o.Difference = diag.Shorten(e.Difference.Formula, longestText)
-		if e.Difference.Trace != nil {
-			notes = append(notes, e.Difference.Summary())
+	notes := e.ReasonLines()
+	for i, r := range e.Reasons {
+		o.Reasons = append(o.Reasons, reason{strings.TrimSuffix(notes[i], "  ("+r.Position+")"), r.Position})
+	}
+	notes = append(notes, e.FairnessLines()...)
+	if d := e.Difference; d != nil {
+		if d.Phrases == nil { // the formula of a translated file would mean nothing to its author
+			o.Difference = diag.Shorten(d.Formula, longestText)
+		}
+		if d.Trace != nil {
+			notes = append(notes, d.Summary())
 		}
 	}
-	if e.Run == nil || e.Run.End == nil {
+	switch {
+	case e.Run == nil || e.Run.End == nil:
 		o.Notes = notes
-		return
-	}
-	o.Trace = &trace{
-		Lanes: append([]string{}, e.Run.Components...), Steps: []step{}, Loop: e.Run.Loop, Branches: len(e.Strategy) > 0 || e.Truncated,
-		Notes: notes, Right: e.Difference != nil && e.Difference.Reversed,
-	}
-	for _, s := range e.Run.Steps {
-		o.Trace.Steps = append(o.Trace.Steps, stepOf(s))
+	case !fitsRequest(e.Run):
+		length := words.Count(evidence.Length(e.Run.Steps), "step")
+		o.Notes = append(notes, "The trace, of "+length+", is too large for the workbench; ccscheck verify --json has it all.")
+	default:
+		o.Trace = traceOf(e, notes)
 	}
 }

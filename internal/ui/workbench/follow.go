@@ -32,7 +32,7 @@ func (s *Server) follow(ctx context.Context, r followRequest) ([]lts.State, erro
 	return useWalk(s, r.View, func(w *walk) ([]lts.State, error) {
 		var steps []ccs.Step
 		for _, s := range r.Steps {
-			steps = append(steps, ccs.Step{Label: s.Label, Choice: s.Choice, Hidden: s.Hidden})
+			steps = append(steps, s.toFollow())
 		}
 		path, err := w.walker.Follow(ctx, steps)
 		states := []lts.State{0}

@@ -1,9 +1,12 @@
 package workbench
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
+
+	"ccscheck/internal/evidence"
 )
 
 func TestPageFollowsThePhilosophersDeadlock(t *testing.T) {
@@ -63,12 +66,12 @@ func TestPagePlaysTheTraceOfAComparison(t *testing.T) {
 	p := visit(t, Options{File: folder(t, "m.ccs", `Short = a.0; Long = a.tau.b.Done + a.0; Done = c.0; check "same": Short ~~ Long;`)})
 	p.press("Verify all")
 	p.press("Trace: same")
-	p.see(".notes", "only the right side has the trace a . b")
+	p.see(".story", "only the right side has the trace a . b")
 	p.see(".stepper", "Step 0 of 3")
 	for range 3 {
 		p.press("Next")
 	}
-	p.see(".details", "Done")
+	p.see(".moment", "Done")
 }
 
 func TestPageMarksWhatAStepChanged(t *testing.T) {
@@ -145,7 +148,7 @@ func TestPagePlaysAFairLasso(t *testing.T) {
 	p.miss(`[aria-label="Trace: served"], [aria-label^="Play"]`)
 	p.press("Trace: starves")
 	p.see("#story", "after 1 step, 3 steps can repeat for ever")
-	p.see(".notes", "Idle(1) may rest")
+	p.see(".story", "Idle(1) may rest")
 	p.press("Next")
 	p.press("Next")
 	p.see(".row[aria-selected=true]", "want[2]")
@@ -173,5 +176,37 @@ func TestAStateIsShownAsTheRunReachedIt(t *testing.T) {
 		if len(texts) != 2 || texts[1] != want {
 			t.Errorf("after %s, got %q, %s; want %s", label, texts, failure, want)
 		}
+	}
+}
+
+func TestPageTracesByTheChosenMethod(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `P = a.b.0; refute "stops": P |= DeadlockFree;`)})
+	p.press("Verify all")
+	p.see(".claims .method", "explored directly")
+	p.choose("Method", "random")
+	p.press("Trace: stops")
+	p.see(".story .method", "random search")
+	p.click("#tab-claims", "")
+	p.see(".claims .method", "explored directly")
+}
+
+func TestPageFollowsTheComponentThatTookAStep(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `A(n) = a.End; End = 0; Main = x.A(1) + x.A(2);
+		check "two": Main |= [x](not @A(2) or [a]not @End);`)})
+	p.press("Verify all")
+	p.press("Trace: two")
+	p.press("Next")
+	p.see(".moment", "A(n = 2)")
+}
+
+func TestATraceThatCannotBeSentBackIsRefused(t *testing.T) {
+	label := strings.Repeat("x", maxUpload/4)
+	run := &evidence.Run{End: &evidence.State{}}
+	for number := range 5 {
+		run.Steps = append(run.Steps, evidence.Step{Label: label, Number: number + 1})
+	}
+	var o outcome
+	if o.addEvidence(&evidence.Evidence{Run: run}); o.Trace != nil || len(o.Notes) != 1 || !strings.Contains(o.Notes[0], "of 5 steps, is too large") {
+		t.Errorf("got the notes %q", o.Notes)
 	}
 }

@@ -3,13 +3,21 @@
 import { useEffect, useState } from "preact/hooks";
 import { type Claim, type Outcome, results, type Watch } from "./api";
 import { count, Failure, useJob, Working } from "./job";
+import { Notes, notesOf } from "./notes";
 import { type Reading, same } from "./reading";
 
 /** One claim of one text. */
 export interface Subject {
   reading: Reading;
   index: number;
+  /** The method that is chosen, and the outcome if that method gave it. */
+  method: string;
   outcome?: Outcome;
+}
+
+/** An outcome, and the method that was chosen for it. */
+interface Found extends Outcome {
+  chosen: string;
 }
 
 interface Props {
@@ -33,12 +41,12 @@ const methods = {
 };
 
 export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
-  const [found, setFound] = useState<{ reading: Reading; outcomes: Map<number, Outcome> }>();
+  const [found, setFound] = useState<{ reading: Reading; outcomes: Map<number, Found> }>();
   const [running, setRunning] = useState<{ reading: Reading; index: number }>();
   const [wanted, setWanted] = useState(false);
   const [method, setMethod] = useState("auto");
   const job = useJob();
-  const outcomes = current && found && same(found.reading, reading) ? found.outcomes : new Map<number, Outcome>();
+  const outcomes = current && found && same(found.reading, reading) ? found.outcomes : new Map<number, Found>();
 
   const verify = (claim?: number) =>
     job.run(async (watch) => {
@@ -49,7 +57,7 @@ export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
       setFound({ reading: fresh, outcomes: known });
       setRunning({ reading: fresh, index: claim ?? 0 });
       for await (const outcome of results("verify", { ...fresh.model, claim, method }, watch)) {
-        setFound({ reading: fresh, outcomes: known.set(outcome.claim, outcome) });
+        setFound({ reading: fresh, outcomes: known.set(outcome.claim, { ...outcome, chosen: method }) });
         setRunning({ reading: fresh, index: outcome.claim + 1 });
       }
     });
@@ -101,14 +109,14 @@ export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
         {reading.claims.map((claim, index) => {
           const outcome = outcomes.get(index);
           const busy = job.busy && running?.index === index && same(running.reading, reading);
-          const subject = { reading, index, outcome };
+          const subject = { reading, index, method, outcome: outcome?.chosen === method ? outcome : undefined };
           return (
             // biome-ignore lint/suspicious/noArrayIndexKey: a claim is known by its place
             <li key={index}>
               <Badge outcome={outcome} busy={busy} />
               <div>
                 <span class="title">{claim.title}</span>
-                <Details claim={claim} outcome={outcome} />
+                <Summary claim={claim} outcome={outcome} />
               </div>
               <div class="actions">
                 {outcome && hasTrace(claim, outcome) && (
@@ -125,6 +133,7 @@ export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
                   Check
                 </button>
               </div>
+              {outcome && <Details outcome={outcome} />}
             </li>
           );
         })}
@@ -132,6 +141,9 @@ export function Claims({ reading, current, reread, onTrace, onPlay }: Props) {
     </>
   );
 }
+
+/** Says how a verdict was reached. One that needed no states has no method. */
+export const methodOf = ({ method, states }: Outcome) => method ?? (states > 0 ? "explored directly" : undefined);
 
 function hasTrace({ formula, runs }: Claim, { trace, verdict }: Outcome) {
   return trace !== undefined || (formula && verdict !== "undecided") || (runs && verdict === "false");
@@ -154,31 +166,32 @@ function Badge({ outcome, busy }: { outcome?: Outcome; busy: boolean }) {
   return outcome ? <span class={`badge ${resultOf(outcome)}`}>{resultOf(outcome)}</span> : <span class="badge">–</span>;
 }
 
-function Details({ claim, outcome }: { claim: Claim; outcome?: Outcome }) {
+function Summary({ claim, outcome }: { claim: Claim; outcome?: Outcome }) {
   if (!outcome) return <p class="faint">Expected to be {String(claim.expected)}</p>;
   const time = outcome.seconds < 1 ? `${(outcome.seconds * 1000).toFixed(1)} ms` : `${outcome.seconds.toFixed(2)} s`;
   const verdict = outcome.stop ?? `${outcome.verdict}${outcome.passed && !claim.expected ? ", as expected" : ""}`;
+  const method = methodOf(outcome);
   return (
-    <>
-      <p class="faint">
-        {verdict} · {count(outcome.states, "state")} · {time}
-      </p>
-      {outcome.method && <p class="faint method">{outcome.method}</p>}
+    <p class="faint">
+      {verdict} · {count(outcome.states, "state")} · {time}
+      {method && <span class="method"> · {method}</span>}
+    </p>
+  );
+}
+
+function Details({ outcome }: { outcome: Outcome }) {
+  // What is said of a loop names its steps, so it is left to the trace.
+  const isLasso = outcome.trace && outcome.trace.loop > 0 && !outcome.trace.compares;
+  return (
+    <div class="account">
       {outcome.advice && <p>Next, try {outcome.advice.join("; or ")}</p>}
-      {outcome.difference && (
-        <p>
-          Only the left side satisfies <code>{outcome.difference}</code>
-        </p>
-      )}
-      {outcome.notes?.map((note) => (
-        <p key={note}>{note}</p>
-      ))}
+      <Notes notes={isLasso ? (outcome.reasons ?? []) : notesOf(outcome)} />
       {outcome.warnings?.map((warning) => (
         <p key={warning} class="warning">
           {warning}
         </p>
       ))}
       <Failure text={outcome.fault} />
-    </>
+    </div>
   );
 }

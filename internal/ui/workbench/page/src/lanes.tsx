@@ -3,7 +3,8 @@
 // A row has one label, which may therefore be wider than its lanes. So a lane needs room for its name alone.
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { cellsOf, cellWidth } from "./cells";
 import { useScrolling } from "./scrolling";
 
 /** An arrow between two lanes, or a note on one. */
@@ -27,6 +28,8 @@ interface Props {
   rowAt: (index: number) => Row | undefined;
   /** The current row, or -1. */
   at: number;
+  /** Whenever this changes, the current row is scrolled into view, as it is when at changes. */
+  reveal?: number;
   /** The first of the rows that repeat for ever, which go on to the last. */
   loop?: number;
   onChoose: (index: number) => void;
@@ -39,7 +42,6 @@ interface Props {
 // Sizes in pixels.
 const rowHeight = 30;
 const tierHeight = 16;
-const characterWidth = 7.3;
 const loopBarWidth = 16;
 const narrowestLane = 14;
 
@@ -56,7 +58,7 @@ function headingFor(nameWidth: number, lane: number) {
   return { tiers, upright, height: upright ? Math.min(nameWidth, 130) : tiers * tierHeight + 10 };
 }
 
-export function Lanes({ label, lanes, total, rowAt, at, loop, onChoose, onShow, children }: Props) {
+export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, onShow, children }: Props) {
   const id = useId();
   const [zoom, setZoom] = useState<number | "fit">();
   const [headHeight, setHeadHeight] = useState(0);
@@ -67,9 +69,9 @@ export function Lanes({ label, lanes, total, rowAt, at, loop, onChoose, onShow, 
   const shown = range(first, end).map((index) => ({ index, row: rowAt(index) }));
 
   const greatest = Math.max(total, ...shown.map(({ row }) => row?.number ?? 0));
-  const gutter = Math.ceil(String(greatest).length * characterWidth) + 14 + (loop === undefined ? 0 : loopBarWidth);
+  const gutter = Math.ceil(String(greatest).length * cellWidth) + 14 + (loop === undefined ? 0 : loopBarWidth);
   const across = Math.max(0, view.width - gutter);
-  const nameWidth = (lanes.reduce((most, name) => clamp(name.length, most, 32), 1) + 1.5) * characterWidth;
+  const nameWidth = (lanes.reduce((most, name) => clamp(cellsOf(name), most, 32), 1) + 1.5) * cellWidth;
   const fitted = Math.max(narrowestLane, across / Math.max(1, lanes.length));
   const unzoomed = fitted * mostTiers >= nameWidth ? fitted : nameWidth / 2;
   const lane = zoom === "fit" ? fitted : Math.max(fitted, zoom ?? unzoomed);
@@ -78,18 +80,26 @@ export function Lanes({ label, lanes, total, rowAt, at, loop, onChoose, onShow, 
   const middleOf = (index: number) => (index + 0.5) * lane;
 
   const current = at >= 0 ? rowAt(at) : undefined;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each of these moves the current row, and scrolling must not
-  useLayoutEffect(() => {
-    if (view.height === 0) return;
+  const showCurrent = () => {
     const top = Math.max(0, at) * rowHeight;
     const margin = clamp((room - rowHeight) / 2, 0, rowHeight);
     const isFar = Math.abs(top - view.offset) > 2 * room;
     const offset = isFar ? top - room / 2 : clamp(view.offset, top + rowHeight + margin - room, top - margin);
     const middle = current ? middleOf((current.from + current.to) / 2) : view.left + across / 2;
-    const extent = current ? Math.max((Math.abs(current.from - current.to) + 1) * lane, (current.text.length + 2) * characterWidth) : 0;
+    const extent = current ? Math.max((Math.abs(current.from - current.to) + 1) * lane, (cellsOf(current.text) + 2) * cellWidth) : 0;
     const half = Math.min(extent, across) / 2;
     view.scrollTo(offset, clamp(view.left, middle + half - across, middle - half));
-  }, [at, current === undefined, lane, room]);
+  };
+  // The view goes to a row that is chosen, and again when that has come. Once the user has scrolled away, it stays there.
+  const followed = useRef({ at: Number.NaN, reveal, room, lane, hasCome: false });
+  useLayoutEffect(() => {
+    if (view.height === 0) return;
+    const before = followed.current;
+    const isChosen = at !== before.at || reveal !== before.reveal;
+    const hasMoved = room !== before.room || lane !== before.lane || (current !== undefined && !before.hasCome);
+    followed.current = { at, reveal, room, lane, hasCome: current !== undefined };
+    if (isChosen || (hasMoved && first <= at && at < end)) showCurrent();
+  });
   useEffect(() => onShow?.(first, end), [first, end, onShow]);
 
   const onKey = (event: KeyboardEvent) => {
@@ -119,7 +129,15 @@ export function Lanes({ label, lanes, total, rowAt, at, loop, onChoose, onShow, 
           <div class={heading.upright ? "heads upright" : "heads"} aria-hidden="true" style={{ height: `${headHeight}px` }}>
             <span class="number" />
             {named.map((i) => (
-              <Head key={i} name={lanes[i] ?? ""} index={i} lane={lane} lanes={lanes.length} tiers={heading.upright ? 1 : heading.tiers} />
+              <Head
+                key={i}
+                active={i === current?.from || i === current?.to}
+                name={lanes[i] ?? ""}
+                index={i}
+                lane={lane}
+                lanes={lanes.length}
+                tiers={heading.upright ? 1 : heading.tiers}
+              />
             ))}
           </div>
           {shown.map(({ index, row }) => (
@@ -167,26 +185,37 @@ export function Lanes({ label, lanes, total, rowAt, at, loop, onChoose, onShow, 
 
 const partiesOf = ({ from, to }: Row, lanes: string[]) => (from === to ? lanes[from] : `${lanes[from]} to ${lanes[to]}`);
 
-/** Counts a text's cells in a font of fixed width. It errs on the wide side. */
-const cellsOf = (text: string) => text.length + (text.match(/[\u1100-\u11ff\u2600-\ud7ff\uf900-\uffff]/g)?.length ?? 0);
+const isCut = ({ text, whole = text }: Row, across: number) => whole !== text || (cellsOf(text) + 2) * cellWidth > across;
 
-const isCut = ({ text, whole = text }: Row, across: number) => whole !== text || (cellsOf(text) + 2) * characterWidth > across;
+interface HeadProps {
+  name: string;
+  index: number;
+  /** Whether it takes part in the current row. */
+  active: boolean;
+  lane: number;
+  lanes: number;
+  tiers: number;
+}
 
-function Head({ name, index, lane, lanes, tiers }: { name: string; index: number; lane: number; lanes: number; tiers: number }) {
-  const width = Math.min(tiers * lane, (cellsOf(name) + 1) * characterWidth);
+/** A lane's name, with a stem down to its line. */
+function Head({ name, index, active, lane, lanes, tiers }: HeadProps) {
+  const width = Math.min(tiers * lane, (cellsOf(name) + 0.5) * cellWidth);
   const middle = (index + 0.5) * lane;
   const left = clamp(middle - width / 2, 0, lanes * lane - width);
   const top = 5 + (index % tiers) * tierHeight;
   return (
-    <span class="lane-name" title={name} style={{ "--left": `${left}px`, "--width": `${width}px`, "--top": `${top}px` }}>
-      {name}
+    <span
+      class={active ? "lane-name active" : "lane-name"}
+      style={{ "--middle": `${middle}px`, "--left": `${left}px`, "--width": `${width}px`, "--top": `${top}px` }}
+    >
+      <span title={name}>{name}</span>
     </span>
   );
 }
 
 /** From and to are the places of the row's lanes. */
 function Event({ row, from, to, lanes }: { row: Row; from: number; to: number; lanes: string[] }) {
-  const before = Math.max(0, (from + to - (cellsOf(row.text) + 1.5) * characterWidth) / 2);
+  const before = Math.max(0, (from + to - (cellsOf(row.text) + 1.5) * cellWidth) / 2);
   return (
     <span class={from === to ? "event note" : "event message"}>
       <span

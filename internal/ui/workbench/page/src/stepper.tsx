@@ -1,5 +1,6 @@
 // The controls that step through a run.
 
+import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 interface StepperProps {
@@ -12,11 +13,13 @@ interface StepperProps {
   /** The numbers to show for at and last, if not every place has one of its own. */
   counted?: [number, number];
   onChoose: (at: number) => void;
+  /** More buttons. */
+  children?: ComponentChildren;
 }
 
 const beat = 800;
 
-export function Stepper({ noun, at, first, last, again, counted: [shownAt, shownLast] = [at, last], onChoose }: StepperProps) {
+export function Stepper({ noun, at, first, last, again, counted: [shownAt, shownLast] = [at, last], onChoose, children }: StepperProps) {
   const [playing, setPlaying] = useState(false);
   const next = at < last ? at + 1 : again;
   const choose = useRef(onChoose);
@@ -41,6 +44,7 @@ export function Stepper({ noun, at, first, last, again, counted: [shownAt, shown
       <button type="button" onClick={play}>
         {playing ? "Pause" : "Play"}
       </button>
+      {children}
       <input type="range" aria-label={noun} min={first} max={last} value={at} onInput={(e) => onChoose(e.currentTarget.valueAsNumber)} />
       <span role="status">
         {noun} {shownAt.toLocaleString("en")} of {shownLast.toLocaleString("en")}

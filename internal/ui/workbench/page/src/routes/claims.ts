@@ -1,6 +1,7 @@
-// Verdicts and their runs. See claims.go.
+// Verdicts and their runs. See claims.go, traces.go and ending.go.
 
 import type { Model } from "./files";
+import type { Scene } from "./graph";
 
 export interface Party {
   component: number;
@@ -20,13 +21,22 @@ export interface Step {
   lanes: [number, number];
 }
 
+/** What a graph needs of a step, to take it again. */
+export interface StepToFollow extends Pick<Step, "label" | "choice" | "hidden"> {
+  sender?: { name?: string; position: string; action?: string };
+  receiver?: StepToFollow["sender"];
+}
+
 export interface Trace {
   lanes: string[];
   steps: Step[];
   loop: number;
+  stays?: boolean;
   branches: boolean;
   notes?: string[];
+  compares?: boolean;
   right?: boolean;
+  end: { text: string; scene: Scene };
 }
 
 export interface Outcome {
@@ -43,8 +53,12 @@ export interface Outcome {
   difference?: string;
   trace?: Trace;
   notes?: string[];
+  reasons?: { text: string; position: string }[];
 }
+
+export type Ending = "step" | "deadlock" | "moves" | "other";
 
 export interface ClaimsCalls {
   verify: [Model & { claim?: number; method?: string }, Outcome];
+  ending: [Model & { view: string; claim: number }, Ending];
 }

@@ -1,6 +1,6 @@
 // Graphs and their states. See graph.go and scenes.go.
 
-import type { Step } from "./claims";
+import type { Step, StepToFollow } from "./claims";
 import type { Model } from "./files";
 
 export interface Graph {
@@ -39,7 +39,7 @@ export interface Scene {
 export interface GraphCalls {
   graph: [Model & { agent?: string; claim?: number; right?: boolean; quotient?: string; replaces?: string }, Graph];
   states: [{ view: string; states: number[] }, State[]];
-  follow: [{ view: string; steps: Pick<Step, "label" | "choice" | "hidden">[] }, number[]];
+  follow: [{ view: string; steps: StepToFollow[] }, number[]];
   reached: [{ view: string; first: number; last: number }, string[]];
   state: [{ view: string; state: number; from?: number }, Scene];
   stop: [{ view: string; since: number; taken: number }, Scene];
