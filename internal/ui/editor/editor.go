@@ -108,6 +108,9 @@ func blankMark(text string) string {
 	return text
 }
 
+// KnowsNames is false for a text in another tool's language, or one that is too large.
+func (a *Analysis) KnowsNames() bool { return a.surveyed }
+
 // Files lists the analysed file and then those that it imports, directly or not.
 func (a *Analysis) Files() []string {
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(a.texts)), func(name string) bool { return name == a.name })

@@ -74,9 +74,14 @@ func (s *Server) surveyFor(ctx context.Context, q editingQuestion) (*editor.Anal
 	}
 	text := &diag.Source{Name: q.File, Text: survey.Text(q.File)}
 	if q.File != q.Name {
-		survey, err = editor.Survey(ctx, text.Name, text.Text, opts)
+		if survey, err = editor.Survey(ctx, text.Name, text.Text, opts); err != nil {
+			return nil, nil, err
+		}
 	}
-	return survey, text, err
+	if !survey.KnowsNames() {
+		return nil, nil, fmt.Errorf("%s is in another tool's language, or too large, so the editor knows none of its names", q.File)
+	}
+	return survey, text, nil
 }
 
 // A definition has the start of its code as its head.

@@ -45,6 +45,13 @@ func TestTheEditorAsksOnlyAboutAModelsOwnFiles(t *testing.T) {
 	}
 }
 
+func TestTheEditorSaysThatItCannotReadAnotherToolsNames(t *testing.T) {
+	question := editingQuestion{document{Name: "m.cwb", Text: "agent P = a.P;"}, filePoint{"m.cwb", textPoint{1, 13}}}
+	if _, failure := ask[meaning](t, serve(t, Options{}), "meaning", question); !strings.Contains(failure, "another tool's language") {
+		t.Errorf("got %q", failure)
+	}
+}
+
 func (p page) chord(key string, modifiers ...chromedp.Modifier) {
 	p.t.Helper()
 	p.do(chromedp.KeyEvent(key, chromedp.KeyModifiers(modifiers...)))

@@ -27,7 +27,8 @@ export function element(tag: "div" | "span" | "p" | "code" | "button", className
 }
 
 export function description({ kind, head, comment }: Definition) {
-  const title = element("p", "", element("code", "", head), " ", element("span", "faint", `· ${kind}`));
+  const title = element("p", "", element("code", "", head));
+  if (!head.startsWith(`${kind} `)) title.append(element("span", "faint", ` · ${kind}`));
   return element("div", "description", title, ...(comment ? [element("p", "", comment)] : []));
 }
 

@@ -38,13 +38,18 @@ export function completion(assistant: Assistant) {
     if (!question || !(context.explicit || context.matchBefore(/[A-Za-z_]\w*/))) return null;
     const stop = new AbortController();
     context.addEventListener("abort", () => stop.abort());
-    // The page says elsewhere when the server has gone.
-    const found = await call("complete", question, { signal: stop.signal, now: true }).catch(() => undefined);
-    if (!found) return null;
-    if (found.offers.length === 0 && context.explicit && context.view?.state.doc === context.state.doc) {
-      tell(context.view, context.pos, "There is no word to offer here.");
+    // Why there is no list is said only to a user who asked for one.
+    const decline = (why: string) => {
+      if (context.explicit && !context.aborted && context.view?.state.doc === context.state.doc) tell(context.view, context.pos, why);
+      return null;
+    };
+    try {
+      const { start, offers } = await call("complete", question, { signal: stop.signal, now: true });
+      if (offers.length === 0) return decline("There is no word to offer here.");
+      return { from: offsetOf(context.state.doc, start), options: offers.map(completionOf), validFor: /^\w*$/ };
+    } catch (error) {
+      return decline((error as Error).message);
     }
-    return { from: offsetOf(context.state.doc, found.start), options: found.offers.map(completionOf), validFor: /^\w*$/ };
   };
   const keys = [
     ...completionKeymap.filter(({ key }) => key !== "Enter"),

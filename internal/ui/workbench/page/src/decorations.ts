@@ -1,6 +1,6 @@
 // What the editor draws on its text, and how it brings that into view.
 
-import { EditorSelection, StateEffect, StateField } from "@codemirror/state";
+import { countColumn, EditorSelection, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin } from "@codemirror/view";
 import type { Range } from "./ranges";
 
@@ -28,11 +28,11 @@ const deepestHang = 12;
 /** Wraps long lines, and sets their rest further in than their start. */
 export const wrapping = [
   EditorView.lineWrapping,
-  EditorView.decorations.of(({ state: { doc }, viewport }) => {
+  EditorView.decorations.of(({ state: { doc, tabSize }, viewport }) => {
     const hangs = [];
     for (let n = doc.lineAt(viewport.from).number; n <= doc.lineAt(viewport.to).number; n++) {
       const { text, from } = doc.line(n);
-      const hang = Math.min(text.search(/[^ ]|$/) + 4, deepestHang);
+      const hang = Math.min(countColumn(text, tabSize, text.search(/\S|$/)) + 4, deepestHang);
       hangs.push(Decoration.line({ attributes: { style: `--hang: ${hang}ch` } }).range(from));
     }
     return Decoration.set(hangs);

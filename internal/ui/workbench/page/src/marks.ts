@@ -25,9 +25,9 @@ export function placeOf(position?: string): Place[] {
   return file ? [{ file, line: Number(line), column: Number(column) }] : [];
 }
 
-/** Gives the prefixes that take a step. */
+/** Gives the prefixes that take a step. Both ends of a thread's step are at one place. */
 export function placesOf(step?: Step): Place[] {
-  return [step?.sender, step?.receiver].flatMap((party) => placeOf(party?.position));
+  return [...new Set([step?.sender?.position, step?.receiver?.position])].flatMap(placeOf);
 }
 
 /** Marks places of one reading. They are shown only while the editor has that very text. */

@@ -52,7 +52,7 @@ export function names(assistant: Assistant) {
     };
 
   const hover = async (view: EditorView, offset: number) => {
-    const meaning = await meaningAt(view, offset).catch(() => undefined); // the page says elsewhere when the server has gone
+    const meaning = await meaningAt(view, offset).catch(() => undefined); // the keys say what is wrong
     const dom = meaning && card(view, offset, meaning);
     if (!dom || !meaning.name) return null;
     const { doc } = view.state;

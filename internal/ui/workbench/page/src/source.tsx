@@ -82,9 +82,13 @@ export function Source(props: Props) {
       ))}
       {marks.length > 0 && (
         <nav class="places" aria-label="Marked places">
-          {marks.map((place, i) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a step may mark one place twice
-            <button key={i} type="button" title="Scroll to this mark" onClick={() => choose({ file: place.file, points: [place] })}>
+          {marks.map((place) => (
+            <button
+              key={placeLabel(place, "")}
+              type="button"
+              title="Scroll to this mark"
+              onClick={() => choose({ file: place.file, points: [place] })}
+            >
               <span class="faint">{placeLabel(place, model.name)}</span> <code>{excerpt(texts.get(place.file) ?? "", place)}</code>
             </button>
           ))}
