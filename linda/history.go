@@ -90,6 +90,7 @@ type HistoryReader struct {
 	err   error
 	// last has each instance's latest event.
 	last map[Instance]lastEvent
+	tee  func(Event)
 }
 
 type lastEvent struct {
@@ -105,10 +106,16 @@ func NewHistoryReader(name string, r io.Reader) *HistoryReader {
 // Torn gives the number of a last line that was cut short and so ignored, or 0.
 func (h *HistoryReader) Torn() int { return h.torn }
 
+// Tee makes h show each event that it reads to see, which must not change its tuple.
+func (h *HistoryReader) Tee(see func(Event)) { h.tee = see }
+
 // Read gives the next event, or io.EOF after the last whole line.
 func (h *HistoryReader) Read() (e Event, err error) {
 	if h.err == nil {
 		e, h.err = h.read()
+	}
+	if h.err == nil && h.tee != nil {
+		h.tee(e)
 	}
 	return e, h.err
 }

@@ -1,223 +1,145 @@
 package workbench
 
-// A Linda history is checked once, and then sent a few events at a time.
+// A Linda history is read and checked once, and then sent a few events at a time.
 
 import (
-	"bytes"
 	"context"
-	"embed"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"path/filepath"
-	"sort"
+	"slices"
 	"strings"
 	"testing/fstest"
 
-	"ccscheck/internal/base/diag"
-	"ccscheck/internal/base/limit"
-	"ccscheck/internal/ui/watch"
 	"ccscheck/linda"
 	"ccscheck/linda/spec"
 )
 
 func (s *Server) historyRoutes() routes {
-	return routes{"history": job(s, s.openHistory), "moment": quick(s, s.moment)}
+	return routes{
+		"history": job(s, s.openHistory), "historyVersion": quick(s, s.historyVersion),
+		"moment": quick(s, s.moment), "events": quick(s, s.events), "line": quick(s, s.line), "search": quick(s, s.search),
+	}
 }
 
-//go:embed sample
-var sample embed.FS
-
-// The most that is sent of a history's mismatches and warnings, and of one moment's events, tuples and waiting requests.
+// The most that is sent of a history's mismatches and warnings, of its events at a time, and of one moment's tuples and waiting requests.
 const mostListed = 200
 
-type recordedRun struct{ events []linda.Event }
-
-func (*recordedRun) close() {}
-
 type historyRequest struct {
-	// Source is "served", "sample", or "picked" for Files: one history, and specifications named *.spec.
-	Source   string            `json:"source"`
+	// Source is "served", "sample", or "picked" if Files has the history.
+	Source string `json:"source"`
+	// Files may have specifications, named *.spec. They join those of the source, and take the place of their namesakes.
 	Files    map[string][]byte `json:"files"`
 	Replaces string            `json:"replaces"`
 }
 
 type openedHistory struct {
-	View   string `json:"view"`
-	Name   string `json:"name"`
-	Events int    `json:"events"`
+	View string `json:"view"`
+	Name string `json:"name"`
+	// Version is that of historyVersion when a served history was read, and is otherwise "".
+	Version string `json:"version"`
+	Events  int    `json:"events"`
+	// FirstLine and LastLine are those of the first and the last event.
+	FirstLine int `json:"firstLine"`
+	LastLine  int `json:"lastLine"`
+	// Lanes names the instances, in the order of their starts.
+	Lanes []string `json:"lanes"`
+	// Checked and Unchecked name the processes of the history that have a specification, and those that have none.
+	Checked   []string `json:"checked"`
+	Unchecked []string `json:"unchecked"`
 	// Found counts the mismatches, of which the first are listed.
 	Found      int        `json:"found"`
 	Mismatches []mismatch `json:"mismatches"`
 	// Undecided says that some view was not checked to the end.
 	Undecided bool              `json:"undecided"`
 	Specs     map[string]string `json:"specs"`
-	Warnings  []string          `json:"warnings"`
-}
-
-type event struct {
-	// Index counts events from 0.
-	Index    int    `json:"index"`
-	Line     int    `json:"line"`
-	Instance string `json:"instance"`
-	Kind     string `json:"kind"`
-	Action   string `json:"action"`
-}
-
-type mismatch struct {
-	Event    event         `json:"event"`
-	View     string        `json:"view"`
-	File     string        `json:"file"`
-	Expected []expectation `json:"expected"`
-}
-
-type expectation struct {
-	Text   string `json:"text"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
-}
-
-func (r *recordedRun) eventOf(e linda.Event) event {
-	index := sort.Search(len(r.events), func(i int) bool { return r.events[i].Line >= e.Line })
-	return event{index, e.Line, e.Instance.String(), e.Kind.String(), diag.Shorten(e.Action(), 200)}
-}
-
-// historyFiles gives a history, and the folder of its specifications.
-func (s *Server) historyFiles(r historyRequest) (name string, content []byte, specs fs.FS, err error) {
-	switch {
-	case r.Source == "served" && s.served.history:
-		content, err = s.served.read()
-		return filepath.Base(s.served.path), content, s.served.folder, err
-	case r.Source == "sample":
-		if specs, err = fs.Sub(sample, "sample"); err == nil {
-			content, err = fs.ReadFile(specs, "squares.jsonl")
-		}
-		return "squares.jsonl", content, specs, err
-	}
-	picked := fstest.MapFS{}
-	for file, data := range r.Files {
-		if strings.HasSuffix(file, ".spec") {
-			picked[file] = &fstest.MapFile{Data: data}
-		} else {
-			name, content = file, data
-		}
-	}
-	if len(r.Files) != len(picked)+1 {
-		err = errors.New("pick one history, together with the .spec files of its processes")
-	}
-	return name, content, picked, err
+	// Warnings has the first of them, and MoreWarnings counts the rest.
+	Warnings     []string `json:"warnings"`
+	MoreWarnings int      `json:"moreWarnings"`
 }
 
 func (s *Server) openHistory(ctx context.Context, r historyRequest, a *answer[openedHistory]) error {
 	s.runs.drop(r.Replaces)
-	name, content, files, err := s.historyFiles(r)
+	files, err := s.historyFiles(r)
 	if err != nil {
 		return err
 	}
-	run, reader := &recordedRun{}, linda.NewHistoryReader(name, bytes.NewReader(content))
-	for poll := limit.NewPoller(ctx); err == nil; {
-		var e linda.Event
-		if e, err = reader.Read(); err == nil {
-			run.events, err = append(run.events, e), poll.Spend(256)
-		}
+	defer func() { _ = files.history.Close() }() // it was only read
+	opened := openedHistory{
+		Name: files.name, Version: files.version, Lanes: []string{}, Checked: []string{}, Unchecked: []string{},
+		Specs: map[string]string{}, Warnings: []string{},
 	}
-	if !errors.Is(err, io.EOF) {
+	specs, err := opened.loadSpecs(ctx, files.specs)
+	if err != nil {
 		return err
 	}
-	opened := openedHistory{Name: name, Events: len(run.events), Mismatches: []mismatch{}, Specs: map[string]string{}, Warnings: []string{}}
+	run, reader := newRecordedRun(), linda.NewHistoryReader(files.name, files.history)
+	reader.Tee(run.add)
+	if run.mismatches, err = linda.Check(ctx, reader, knownProcesses{specs, specs.Processes()}); err != nil {
+		return err
+	}
 	if line := reader.Torn(); line > 0 {
-		opened.warn(fmt.Errorf("%s:%d:1: the last line is cut short, and is left out", name, line))
+		opened.warn(fmt.Errorf("%s:%d:1: the last line is cut short, and is left out", files.name, line))
 	}
-	if named, _ := fs.Glob(files, "[^.]*.spec"); len(named) > 0 { // the pattern is valid
-		if err := opened.check(ctx, run, linda.NewHistoryReader(name, bytes.NewReader(content)), files); err != nil {
-			return err
-		}
-	}
+	opened.describe(run, specs)
 	opened.View = s.runs.add(run)
 	a.send(opened)
 	return nil
 }
 
+// knownProcesses is a monitor that has no warning for a process without a specification, since the page lists those.
+type knownProcesses struct {
+	specs *spec.Set
+	names []string // sorted
+}
+
+func (k knownProcesses) Follow(instance linda.Instance) linda.Follower {
+	if _, known := slices.BinarySearch(k.names, instance.Process); !known {
+		return nil
+	}
+	return k.specs.Follow(instance)
+}
+
 func (h *openedHistory) warn(warning error) {
 	if firstLine, _, _ := strings.Cut(warning.Error(), "\n"); len(h.Warnings) < mostListed {
 		h.Warnings = append(h.Warnings, firstLine)
+	} else {
+		h.MoreWarnings++
 	}
 }
 
-func (h *openedHistory) check(ctx context.Context, run *recordedRun, history *linda.HistoryReader, files fs.FS) error {
+func (h *openedHistory) loadSpecs(ctx context.Context, files fstest.MapFS) (*spec.Set, error) {
 	specs, err := spec.Load(ctx, files, "")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	specs.Warn = h.warn
 	for _, w := range specs.Warnings() {
 		h.warn(w)
 	}
 	for _, process := range specs.Processes() {
-		content, err := fs.ReadFile(files, process+".spec")
-		text, decodeErr := revisionOf(content)
-		if err := errors.Join(err, decodeErr); err != nil {
-			return err
-		}
-		h.Specs[process+".spec"] = text.Text
+		text, decodeErr := revisionOf(files[process+specSuffix].Data)
+		h.Specs[process+specSuffix], err = text.Text, errors.Join(err, decodeErr)
 	}
-	found, err := linda.Check(ctx, history, specs)
-	h.Found, h.Undecided = len(found), specs.Undecided()
-	for _, m := range found[:min(len(found), mostListed)] {
-		listed := mismatch{run.eventOf(m.Event), m.View, m.Place.File, []expectation{}}
-		for _, x := range m.Expected {
-			listed.Expected = append(listed.Expected, expectation{x.Text, x.Place.Line, x.Place.Column})
-		}
-		h.Mismatches = append(h.Mismatches, listed)
+	return specs, err
+}
+
+func (h *openedHistory) describe(run *recordedRun, specs *spec.Set) {
+	if h.Events = len(run.events); h.Events > 0 {
+		h.FirstLine, h.LastLine = run.events[0].line, run.events[h.Events-1].line
 	}
-	return err
-}
-
-type momentRequest struct {
-	View string `json:"view"`
-	// At is the index of an event.
-	At int `json:"at"`
-}
-
-// A moment is tuple space just after an event, with the page of events that it is on.
-type moment struct {
-	At       int     `json:"at"`
-	Events   []event `json:"events"`
-	Tuples   int     `json:"tuples"`
-	Contents []pile  `json:"contents"`
-	Waiting  []event `json:"waiting"`
-}
-
-type pile struct {
-	Tuple  string `json:"tuple"`
-	Copies int    `json:"copies"`
-}
-
-func (s *Server) moment(_ context.Context, r momentRequest) (moment, error) {
-	return use(&s.runs, r.View, func(run *recordedRun) (moment, error) {
-		m := moment{At: r.At, Events: []event{}, Contents: []pile{}, Waiting: []event{}}
-		if r.At < 0 || r.At >= len(run.events) {
-			return m, fmt.Errorf("the history has no event %d", r.At+1)
+	met := map[string]bool{}
+	for _, instance := range run.instances {
+		h.Lanes = append(h.Lanes, instance.String())
+		_, specified := h.Specs[instance.Process+specSuffix]
+		switch {
+		case met[instance.Process]:
+		case specified:
+			h.Checked = append(h.Checked, instance.Process)
+		default:
+			h.Unchecked = append(h.Unchecked, instance.Process)
 		}
-		var state watch.State
-		for _, e := range run.events[:r.At+1] {
-			state.Apply(e)
-		}
-		first := r.At - r.At%mostListed
-		for _, e := range run.events[first:min(first+mostListed, len(run.events))] {
-			m.Events = append(m.Events, run.eventOf(e))
-		}
-		for text, copies := range state.Contents() {
-			if m.Contents = append(m.Contents, pile{diag.Shorten(text, 200), copies}); len(m.Contents) == mostListed {
-				break
-			}
-		}
-		waiting := state.Waiting()
-		for _, e := range waiting[:min(len(waiting), mostListed)] {
-			m.Waiting = append(m.Waiting, run.eventOf(e))
-		}
-		m.Tuples = state.Tuples
-		return m, nil
-	})
+		met[instance.Process] = true
+	}
+	h.Found, h.Undecided = len(run.mismatches), specs.Undecided()
+	h.Mismatches = run.reports(run.mismatches[:min(h.Found, mostListed)])
 }

@@ -33,7 +33,7 @@ func (s *Server) fileRoutes() routes {
 type servedFile struct {
 	// name is the model's name on the page, and "" if there is none.
 	name string
-	// path is absolute. It and folder are "" unless the file is on disk.
+	// path is absolute. It and folder are "" unless the file is on disk. A history's folder is that of its specifications.
 	path    string
 	folder  liveFolder
 	history bool
@@ -49,7 +49,10 @@ func refuseAutomata(name string) error {
 	return nil
 }
 
-func openServed(file string) (*servedFile, error) {
+func openServed(file, specs string) (*servedFile, error) {
+	if specs != "" || strings.EqualFold(filepath.Ext(file), ".jsonl") {
+		return servedHistory(file, specs)
+	}
 	if file == "" {
 		return &servedFile{}, nil
 	}
@@ -67,10 +70,8 @@ func openServed(file string) (*servedFile, error) {
 	switch strings.ToLower(filepath.Ext(file)) {
 	case ".aut", ".mcf":
 		return nil, fmt.Errorf("%s is not a model; the workbench opens models and Linda histories", file)
-	case ".jsonl":
-		f.name, f.history = "", true
 	}
-	if _, err := f.read(); err != nil && (f.history || !errors.Is(err, fs.ErrNotExist)) {
+	if _, err := f.read(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	resolved, err := filepath.EvalSymlinks(filepath.Dir(path))
@@ -132,7 +133,7 @@ type example struct {
 }
 
 func (s *Server) serving() string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", s.served.name, s.served.path, s.opts.Constants)))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", s.served.name, s.served.path, s.served.folder, s.opts.Constants)))
 }
 
 func (s *Server) start(context.Context, struct{}) (setting, error) {

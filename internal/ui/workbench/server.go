@@ -25,7 +25,7 @@ var bundle embed.FS
 type Options struct {
 	// File is a model, which need not exist yet; example:NAME; a Linda history named *.jsonl; or "".
 	File string
-	// Specs is the folder of the specifications of a history. It is the history's own, unless it is given.
+	// Specs is the folder of the specifications of a history. It is the history's own, unless it is given; then File may have any name.
 	Specs string
 	// Drafts is the folder in which unsaved texts are kept. Without one, only the browser keeps them.
 	Drafts string
@@ -52,7 +52,7 @@ type Server struct {
 
 // Listen opens the served file and a port of 127.0.0.1. Port 0 is any that is free.
 func Listen(port int, opts Options) (*Server, error) {
-	served, err := openServed(opts.File)
+	served, err := openServed(opts.File, opts.Specs)
 	if err != nil {
 		return nil, source.Reword(err)
 	}
