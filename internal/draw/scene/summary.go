@@ -70,9 +70,14 @@ func factDifferences(before, after *State) (lines []string) {
 				clauses = append(clauses, after.Facts[i][j])
 			}
 		}
-		if clauses != nil {
-			lines = append(lines, strings.Join(clauses, ", "))
+		if clauses == nil {
+			continue
 		}
+		// A first clause that gives no value says whose the others are.
+		if first := after.Facts[i][0]; clauses[0] != first && !strings.Contains(first, " = ") {
+			clauses = slices.Insert(clauses, 0, first)
+		}
+		lines = append(lines, strings.Join(clauses, ", "))
 	}
 	return shortened(lines)
 }

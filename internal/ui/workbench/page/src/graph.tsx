@@ -1,15 +1,15 @@
 // An agent's graph, or its quotient, with the details of one state.
 
-import { useCallback, useEffect, useRef, useState } from "preact/hooks";
-import type { Graph, Move, State } from "./api";
-import { Held } from "./held";
-import { count, Failure, useJob, Working } from "./job";
-import { captionOf, nameOf, shorten } from "./layout";
+import { useState } from "preact/hooks";
+import { Details } from "./details";
+import { type Request, useGraph } from "./drawing";
+import { count, Failure, Working } from "./job";
 import { type Mark, placesOf } from "./marks";
-import { isStuck, Picture } from "./picture";
-import type { Reading } from "./reading";
-import { FetchedScene } from "./scene";
-import { edgesOf, opening, useUnfolding } from "./unfolding";
+import { foldedOf, Picture } from "./picture";
+import { type Reading, same } from "./reading";
+import { shorten } from "./shorten";
+import { Split } from "./splitter";
+import { type Unfolding, visible } from "./unfolding";
 
 interface Props {
   reading: Reading;
@@ -18,45 +18,20 @@ interface Props {
 }
 
 export function GraphPane({ reading, active, onMark }: Props) {
-  const agents = [...new Set([...reading.claims.map((claim) => claim.agent), ...reading.agents])];
-  const [asked, setAsked] = useState<{ agent?: string; quotient: string }>({ quotient: "" });
-  const agent = asked.agent ?? agents[0] ?? "";
-  const [graph, setGraph] = useState<Graph & { reading: Reading }>();
-  // From is set if the user came to the state by taking a move.
-  const [{ selected, from }, setSelection] = useState<{ selected: number; from?: number }>({ selected: 0 });
-  const select = useCallback((selected: number) => setSelection({ selected }), []);
+  const [request, setRequest] = useState<Request>({ quotient: "" });
   const [typed, setTyped] = useState<string>();
-  const { unfolding, error, show, update, unfold, fold } = useUnfolding();
-  const job = useJob();
-  const { run } = job;
-  const drawn = useRef<{ reading?: Reading; asked?: typeof asked; view?: Held<"graph"> }>({});
+  const graph = useGraph(reading, request, active);
+  const { agent, job, shown } = graph;
 
-  useEffect(() => {
-    const last = drawn.current;
-    if (!active || !reading.valid || (last.reading === reading && last.asked === asked)) return;
-    drawn.current = { ...last, reading, asked };
-    run(async (watch) => {
-      show(undefined);
-      if (!agent) return;
-      const view = await Held.open("graph", { ...reading.model, agent, quotient: asked.quotient }, watch, last.view);
-      drawn.current.view = view;
-      show(await opening(view, new Map(), view.opened.initial, watch));
-      setGraph({ ...view.opened, reading });
-      select(view.opened.initial);
-    });
-  }, [active, reading, asked, agent, run, show, select]);
-
-  const take = (from: State, move: Move) => {
-    const needed = edgesOf(from).findIndex((edge) => edge.to === move.to) + 1;
-    update((u) => ({ ...u, opened: new Map(u.opened).set(from.number, Math.max(needed, u.opened.get(from.number) ?? 0)) }));
-    unfold(move.to);
-    setSelection({ selected: move.to, from: from.number });
+  /** Every control draws what the box reads, whether or not Enter was pressed there. An empty box stands for the likeliest agent. */
+  const draw = (change?: Partial<Request>) => {
+    setRequest({ ...request, agent: typed === undefined ? request.agent : typed.trim() || undefined, ...change });
+    setTyped(undefined);
   };
-  const restart = (root: number) => {
-    update((u) => opening(u.view, u.known, root));
-    select(root);
-  };
-  const state = unfolding?.known.get(selected);
+  const isPending = typed !== undefined && typed.trim() !== agent;
+  const isEarlier = shown !== undefined && !(reading.valid && same(shown.reading, reading));
+  const { states, classes, initial = 0 } = shown?.unfolding.view.opened ?? {};
+  const state = shown?.unfolding.known.get(shown.selected);
 
   return (
     <>
@@ -64,8 +39,7 @@ export function GraphPane({ reading, active, onMark }: Props) {
         class="bar"
         onSubmit={(event) => {
           event.preventDefault();
-          setAsked({ ...asked, agent: typed || asked.agent });
-          setTyped(undefined);
+          draw();
         }}
       >
         <input
@@ -74,121 +48,91 @@ export function GraphPane({ reading, active, onMark }: Props) {
           spellcheck={false}
           value={typed ?? agent}
           onInput={(e) => setTyped(e.currentTarget.value)}
+          onKeyDown={({ key }) => key === "Escape" && setTyped(undefined)}
         />
-        <button type="submit">Draw</button>
-        <select aria-label="Agent" value="" onChange={(e) => setAsked({ ...asked, agent: e.currentTarget.value })}>
+        <button type="submit" class={isPending ? "primary" : ""}>
+          Draw
+        </button>
+        <select aria-label="Agent" value="" onChange={(e) => draw({ agent: e.currentTarget.value })}>
           <option value="" hidden>
             Agents
           </option>
-          {agents.map((name) => (
+          {reading.processes?.map((name) => (
             <option key={name} value={name}>
               {shorten(name, 60)}
             </option>
           ))}
         </select>
-        <select aria-label="Quotient" value={asked.quotient} onChange={(e) => setAsked({ ...asked, quotient: e.currentTarget.value })}>
+        <select aria-label="Quotient" value={request.quotient} onChange={(e) => draw({ quotient: e.currentTarget.value })}>
           <option value="">Every state</option>
           <option value="strong">Strong quotient</option>
           <option value="weak">Weak quotient</option>
         </select>
         <Working job={job} />
-        {unfolding && graph?.states && graph.classes && (
-          <span class="faint" id="sizes">
-            {count(graph.states, "state")} in {count(graph.classes, "class", "classes")}
-          </span>
-        )}
       </form>
-      {!reading.valid && <p class="notice">The model has errors{unfolding && ", so this is the graph of an earlier text"}.</p>}
-      <Failure text={job.error ?? error} />
+      {!reading.valid && <p class="notice">The model has errors{shown && ", so this is the graph of an earlier text"}.</p>}
+      <Failure text={graph.error} />
       {!agent && reading.valid && <p class="empty">Type a process above, such as Buffer(2).</p>}
-      {unfolding && graph && (
-        <Picture
-          key={graph.view}
-          id="graph"
-          title={agent}
-          unfolding={unfolding}
-          initial={graph.initial}
-          selected={selected}
-          onSelect={select}
-          onUnfold={unfold}
-          onFold={fold}
-        >
-          <button type="button" disabled={selected === unfolding.roots[0]} onClick={() => restart(selected)}>
-            Start here
-          </button>
-          <button type="button" onClick={() => restart(graph.initial)}>
-            Reset
-          </button>
-          <span class="faint">Click a dashed state to unfold it.</span>
-        </Picture>
-      )}
-      {state && unfolding && graph && (
-        <StateDetails
-          view={unfolding.view}
-          from={from}
-          state={state}
-          known={unfolding.known}
-          onPoint={(move) => onMark(graph.reading, placesOf(move))}
-          onTake={(move) => take(state, move)}
-        />
+      {shown && state && (
+        <Split id="graph" names={["the graph", "the state and its moves"]} share={0.62} stacked>
+          <div class="fill drawn">
+            {reading.valid && (isPending || isEarlier) && (
+              <p class={job.busy && !isPending ? "notice over slow" : "notice over"}>
+                This is the graph of <code>{shorten(shown.agent, 40)}</code>
+                {isEarlier && " in an earlier text"}.{isPending && " Enter draws what you have typed."}
+              </p>
+            )}
+            <Picture
+              key={shown.key}
+              id="graph"
+              title={request.quotient ? `${shown.agent} ${request.quotient} quotient` : shown.agent}
+              unfolding={shown.unfolding}
+              initial={initial}
+              selected={state.number}
+              onSelect={graph.select}
+              onUnfold={graph.unfold}
+              onFold={graph.fold}
+            >
+              <button
+                type="button"
+                title="Draw the picture anew from the selected state"
+                aria-disabled={state.number === shown.unfolding.roots[0]}
+                onClick={() => state.number === shown.unfolding.roots[0] || graph.restart(state.number)}
+              >
+                Start here
+              </button>
+              <button type="button" title="Draw the picture anew from the initial state" onClick={() => graph.restart(initial)}>
+                Reset
+              </button>
+              <span class="faint">
+                {states && classes && !isPending && (
+                  <span id="sizes">
+                    {count(states, "state")} in {count(classes, "class", "classes")};{" "}
+                  </span>
+                )}
+                {extentOf(shown.unfolding)}
+              </span>
+            </Picture>
+          </div>
+          <Details
+            unfolding={shown.unfolding}
+            state={state}
+            from={shown.from}
+            onPoint={(move) => active && onMark(shown.reading, placesOf(move))}
+            onTake={(move) => graph.take({ from: state.number, to: move.to, step: move })}
+          />
+        </Split>
       )}
     </>
   );
 }
 
-interface DetailsProps {
-  view: Held<"graph">;
-  from?: number;
-  state: State;
-  known: Map<number, State>;
-  onPoint: (move: Move) => void;
-  onTake: (move: Move) => void;
-}
-
-function StateDetails({ view, from, state, known, onPoint, onTake }: DetailsProps) {
-  const { number } = state;
-  const askForScene = useCallback((signal: AbortSignal) => view.ask("state", { state: number, from }, { signal }), [view, number, from]);
-  const parties = ({ sender, receiver }: Move) =>
-    [sender, receiver].flatMap((party) => (party ? shorten(state.components?.[party.component] ?? "…", 32) : [])).join(" → ");
-  return (
-    <div class="details">
-      <section class="stated" aria-label="State">
-        <h2>
-          State #{state.number}
-          {state.members && state.members > 1 && <span class="faint"> stands for {count(state.members, "state")}, such as</span>}
-        </h2>
-        <FetchedScene ask={askForScene} />
-      </section>
-      <section class="scroll" aria-label="Moves">
-        <h2>
-          {isStuck(state)
-            ? "No moves: a deadlock"
-            : state.fault
-              ? "An error hides the moves"
-              : count(state.moves.length + (state.more ?? 0), "move")}
-        </h2>
-        <Failure text={state.fault} />
-        {state.moves.map((move, i) =>
-          move.fault ? (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a move is known by its place
-            <Failure key={i} text={`${move.label}: ${move.fault}`} />
-          ) : (
-            <button
-              // biome-ignore lint/suspicious/noArrayIndexKey: the focus stays in the list when the state changes
-              key={i}
-              type="button"
-              class="line"
-              onClick={() => onTake(move)}
-              onFocus={() => onPoint(move)}
-              onPointerEnter={() => onPoint(move)}
-            >
-              <code>{captionOf(move)}</code> <span class="faint">to</span> <code>{nameOf(known, move.to)}</code>{" "}
-              <span class="faint">{parties(move)}</span>
-            </button>
-          ),
-        )}
-        {state.more && <p class="faint">{count(state.more, "more move")} left out; ccscheck sim can take them.</p>}
-      </section>
-    </div>
-  );
+/** Says how much of a graph is drawn. */
+function extentOf(unfolding: Unfolding) {
+  const { initial, classes } = unfolding.view.opened;
+  const { states } = visible(unfolding);
+  const isWhole = states.includes(initial) && foldedOf(unfolding).size === 0;
+  if (classes) return isWhole ? "all drawn" : `${states.length} drawn`;
+  if (isWhole) return `The whole graph: ${count(states.length, "state")}`;
+  return `${count(states.length, "state")} drawn${foldedOf(unfolding).size > 0 ? "; click a dashed one for more" : ""}`;
 }

@@ -5,13 +5,13 @@ import type { Outcome } from "./api";
 import { methodOf, type Subject } from "./claims";
 import { Failure } from "./job";
 import { Lanes } from "./lanes";
-import { shorten } from "./layout";
 import { type Mark, placeOf, placesOf } from "./marks";
 import { Notes, notesOf } from "./notes";
 import { blamesDeadlock, chartOf, edgesBetween, lastStop, lengthAt, type Path, stateAt, takenAt } from "./path";
 import { Picture } from "./picture";
 import { FetchedScene } from "./scene";
 import { sheetOf } from "./sheet";
+import { shorten } from "./shorten";
 import { Split } from "./splitter";
 import { Stepper } from "./stepper";
 import { storyOf } from "./story";
@@ -148,10 +148,10 @@ function RunGraph({ title, path, at, selected, onSelect }: Moment & { title: str
 function RunState({ path, at, selected }: Moment) {
   const isOnRun = selected === stateAt(path, at);
   const ask = useCallback(
-    async (signal: AbortSignal) => {
-      if (!isOnRun) return path.view.ask("state", { state: selected }, { signal });
-      if (at === path.lead && path.endsInOtherWords) return path.end.scene;
-      return path.view.ask("stop", { since: takenAt(path, at - 1), taken: takenAt(path, at) }, { signal });
+    async (signal: AbortSignal, all: boolean) => {
+      if (!isOnRun) return path.view.ask("state", { state: selected, all }, { signal });
+      if (at === path.lead && path.endsInOtherWords && !all) return path.end.scene;
+      return path.view.ask("stop", { since: takenAt(path, at - 1), taken: takenAt(path, at), all }, { signal });
     },
     [path, isOnRun, at, selected],
   );

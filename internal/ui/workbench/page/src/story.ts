@@ -2,8 +2,8 @@
 
 import type { Claim } from "./api";
 import { count } from "./job";
-import { shorten } from "./layout";
 import { lastStop, lengthAt, type Path } from "./path";
+import { shorten } from "./shorten";
 
 const longestLabel = 48;
 const mostLabels = 4;

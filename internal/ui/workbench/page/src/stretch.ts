@@ -45,9 +45,9 @@ function asReached(u: Unfolding, path: Path, { first, texts }: Stretch, visit?: 
     const [state, text] = [known.get(stateAt(path, first + i)), texts[i]];
     if (state && text !== undefined) known.set(state.number, { ...state, text });
   }
-  // A red state at the end would pass for the reason.
+  // A red state at the end passes for the reason, so it is red just when it is that.
   const end = known.get(stateAt(path, lastStop(path)));
-  if (end && !blamesDeadlock(path)) known.set(end.number, { ...end, deadlock: false });
+  if (end) known.set(end.number, blamesDeadlock(path) && end.deadlock ? { ...end, ended: false } : { ...end, deadlock: false });
   return { ...u, known };
 }
 

@@ -1,4 +1,4 @@
-// Graphs and their states. See graph.go and scenes.go.
+// Graphs and their states. See graph.go, quotient.go, follow.go and scenes.go.
 
 import type { Step, StepToFollow } from "./claims";
 import type { Model } from "./files";
@@ -13,17 +13,27 @@ export interface Graph {
 export interface Move extends Step {
   to: number;
   fault?: string;
+  who?: string;
+  changes?: string[];
+}
+
+export interface Fate {
+  kind: "diverges" | "deadlocks" | "ends" | "rests";
+  text: string;
 }
 
 export interface State {
   number: number;
   text: string;
-  components?: string[];
+  rows: string[];
+  changes?: string[];
   members?: number;
   moves: Move[];
   more?: number;
   fault?: string;
   deadlock?: boolean;
+  ended?: boolean;
+  fates?: Fate[];
 }
 
 export interface Span {
@@ -32,7 +42,7 @@ export interface Span {
 }
 
 export interface Scene {
-  rows: { name?: string; parts: Span[][] }[];
+  rows: { name?: string; brief?: string; parts: Span[][] }[];
   more?: number;
 }
 
@@ -41,6 +51,7 @@ export interface GraphCalls {
   states: [{ view: string; states: number[] }, State[]];
   follow: [{ view: string; steps: StepToFollow[] }, number[]];
   reached: [{ view: string; first: number; last: number }, string[]];
-  state: [{ view: string; state: number; from?: number }, Scene];
-  stop: [{ view: string; since: number; taken: number }, Scene];
+  state: [{ view: string; state: number; from?: number; fate?: Fate["kind"]; all?: boolean }, Scene];
+  stop: [{ view: string; since: number; taken: number; all?: boolean }, Scene];
+  moves: [{ view: string; state: number; first: number }, Move[]];
 }

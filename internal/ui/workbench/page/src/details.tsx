@@ -1,0 +1,150 @@
+// The selected state of a graph, by component, beside its moves.
+
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Fate, Move, State } from "./api";
+import { count, Failure, useJob } from "./job";
+import { captionOf, lineLength } from "./layout";
+import { fatesOf, nameOf } from "./naming";
+import { breakable, FetchedScene } from "./scene";
+import { shortenApart } from "./shorten";
+import { Split } from "./splitter";
+import type { Unfolding } from "./unfolding";
+
+interface Props {
+  unfolding: Unfolding;
+  state: State;
+  /** The state whose move the user took to get here. */
+  from?: number;
+  onPoint: (move?: Move) => void;
+  onTake: (move: Move) => void;
+}
+
+export function Details(props: Props) {
+  const { unfolding, state, from } = props;
+  const { view } = unfolding;
+  const { number, members } = state;
+  const [chosen, choose] = useState<{ state: State; kind: Fate["kind"] }>();
+  const fate = chosen?.state === state ? chosen.kind : undefined;
+  const askForScene = useCallback(
+    (signal: AbortSignal, all: boolean) => view.ask("state", { state: number, from, fate, all }, { signal }),
+    [view, number, from, fate],
+  );
+  return (
+    <div class="details">
+      <Split id="details" names={["the state", "the moves"]} share={0.58}>
+        <section class="stated" aria-label="State">
+          <h2>
+            {members ? "Class" : "State"} #{number}
+            {members && <span class="faint"> has {members > 1 ? `${count(members, "state")}, such as` : "one state"}</span>}
+          </h2>
+          <FetchedScene ask={askForScene} />
+        </section>
+        <section class="scroll" aria-label="Moves">
+          <h2>{headingOf(state)}</h2>
+          <Failure text={state.fault} />
+          {state.fates?.map(({ kind, text }) => (
+            <button key={kind} type="button" class="line" aria-pressed={kind === fate} onClick={() => choose({ state, kind })}>
+              {text.length <= lineLength ? <code>{text}</code> : "This state of the class"} {fateSentences[kind]}
+            </button>
+          ))}
+          {state.ended && state.deadlock && <p class="faint">DeadlockFree counts an end as a deadlock.</p>}
+          <Moves {...props} />
+        </section>
+      </Split>
+    </div>
+  );
+}
+
+const fateSentences = {
+  diverges: "can take silent steps for ever.",
+  deadlocks: "is a deadlock.",
+  ends: "has ended.",
+  rests: "has no move left.",
+};
+
+function headingOf(state: State) {
+  if (state.fault) return "An error hides the moves";
+  if (state.moves.length > 0) return count(state.moves.length + (state.more ?? 0), "move");
+  const fates = fatesOf(state);
+  const verbs = fates.map((kind) => (kind === "rests" ? "stops" : kind));
+  if (fates.length > 1 || fates[0] === "diverges") return `No visible moves: it ${verbs.join(" or ")}`;
+  if (fates[0] === "rests") return "No move is left";
+  return fates[0] === "ends" ? "No moves: it has ended" : "No moves: a deadlock";
+}
+
+/** Gives the moves of a state that are listed so far. Those that read alike are asked for again, with what each changes. */
+function useMoves({ view }: Unfolding, state: State) {
+  const [listed, setListed] = useState<{ state: State; moves: Move[] }>();
+  const { run, error } = useJob();
+  const moves = listed?.state === state ? listed.moves : state.moves;
+  const listAfter = useCallback(
+    (earlier: Move[]) =>
+      run(async (watch) => {
+        const later = await view.ask("moves", { state: state.number, first: earlier.length }, watch);
+        setListed({ state, moves: [...earlier, ...later] });
+      }),
+    [run, view, state],
+  );
+  useEffect(() => {
+    const readings = new Set(state.moves.map(({ text, who }) => JSON.stringify([text, who])));
+    if (readings.size < state.moves.length && !state.members) listAfter([]);
+    else run(async () => {});
+  }, [state, listAfter, run]);
+  return { moves, error, more: state.moves.length + (state.more ?? 0) - moves.length, listMore: () => listAfter(moves) };
+}
+
+/** The most characters of a move's action. Its tip has all. */
+const longestAction = 120;
+
+function Moves({ unfolding, state, from, onPoint, onTake }: Props) {
+  const { moves, error, more, listMore } = useMoves(unfolding, state);
+  const actions = shortenApart(moves.map(captionOf), longestAction);
+  const list = useRef<HTMLDivElement>(null);
+  const lastTaken = useRef(0);
+
+  // Once a move is taken, another lies under the pointer and has the focus. Any other change of state leaves none pointed at.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the state
+  useLayoutEffect(() => {
+    if (from === undefined) return onPoint();
+    const place = Math.min(lastTaken.current, moves.length - 1);
+    const line = list.current?.children[place];
+    if (document.activeElement === document.body) (line instanceof HTMLButtonElement ? line : list.current)?.focus();
+    onPoint(moves[place]);
+  }, [state, from]);
+
+  const take = (move: Move, place: number) => {
+    lastTaken.current = place;
+    onTake(move);
+  };
+  return (
+    <div class="moves" ref={list} tabIndex={-1}>
+      {moves.map((move, i) => {
+        // biome-ignore lint/suspicious/noArrayIndexKey: a move is known by its place
+        if (move.fault) return <Failure key={i} text={`${actions[i]}: ${move.fault}`} />;
+        const target = nameOf(move.to, unfolding.known.get(move.to));
+        const changes = target === `#${move.to}` && move.changes?.join("; ");
+        return (
+          <button
+            // biome-ignore lint/suspicious/noArrayIndexKey: the focus stays in the list when the state changes
+            key={i}
+            type="button"
+            class="line"
+            title={actions[i] === captionOf(move) ? undefined : captionOf(move)}
+            onClick={({ detail }) => detail === 2 || take(move, i)}
+            onFocus={() => onPoint(move)}
+            onPointerEnter={() => onPoint(move)}
+          >
+            <code>{breakable(actions[i] ?? "")}</code> <span class="faint">to</span> <code>{target}</code>{" "}
+            <span class="faint remark">{changes ? `· ${changes}` : move.who && `by ${move.who}`}</span>
+          </button>
+        );
+      })}
+      <Failure text={error} />
+      {more > 0 && (
+        <button type="button" class="small" onClick={listMore}>
+          List more of the other {more.toLocaleString("en")}
+        </button>
+      )}
+    </div>
+  );
+}
