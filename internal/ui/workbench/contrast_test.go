@@ -83,3 +83,16 @@ func TestAllTextOfTheEditorIsLegible(t *testing.T) {
 	p.press("Hide the views")
 	p.isLegible("button", "Show the views")
 }
+
+func TestAllTextOfAConflictIsLegible(t *testing.T) {
+	path := folder(t, "m.ccs", "const N = 1;\nP = a.0;\n")
+	p := visit(t, Options{File: path})
+	p.click("button", "Constants")
+	p.isLegible("dialog", "N")
+	p.keys(kb.Escape)
+	p.add("Mine = 0;")
+	rewrite(t, path, "const N = 1;\nP = b.0;\n")
+	p.isLegible(".notice", "on disk")
+	p.chord("s", chromedp.ModifierCtrl)
+	p.isLegible(".difference .new", "Mine")
+}

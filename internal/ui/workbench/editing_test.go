@@ -2,6 +2,8 @@ package workbench
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -107,6 +109,22 @@ func TestPageShowsAProblemInItsImport(t *testing.T) {
 	p.press("lib.ccs:100:15 unknown agent Lots")
 	p.cursorBefore("lib.ccs", "Lots;")
 	p.inSight(".cm-lintRange-error", "Lots")
+}
+
+func TestPageStaysInTheModelWhenAnImportComesBack(t *testing.T) {
+	path := folder(t, "m.ccs", `import "lib.ccs";`, "lib.ccs", "L = 0;")
+	p := visit(t, Options{File: path})
+	p.press("lib.ccs")
+	p.see(".cm-content", "L = 0;")
+	lib := filepath.Join(filepath.Dir(path), "lib.ccs")
+	if err := os.Rename(lib, lib+".old"); err != nil {
+		t.Fatal(err)
+	}
+	p.miss(".files")
+	if err := os.Rename(lib+".old", lib); err != nil {
+		t.Fatal(err)
+	}
+	p.see(".files [aria-pressed=true]", "m.ccs")
 }
 
 func TestPageKeepsTheCursorInSightOfANewProblem(t *testing.T) {

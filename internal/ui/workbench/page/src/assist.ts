@@ -1,7 +1,7 @@
 // What the editor's aids share: a way to ask the server about a place, and to show its answer there.
 
 import { type EditorState, StateEffect, StateField } from "@codemirror/state";
-import { EditorView, keymap, showTooltip, type Tooltip } from "@codemirror/view";
+import { closeHoverTooltips, EditorView, keymap, showTooltip, type Tooltip } from "@codemirror/view";
 import type { Definition, Model, Question } from "./api";
 import type { Place } from "./marks";
 import { pointOf } from "./ranges";
@@ -47,11 +47,13 @@ const note = StateField.define<Tooltip | null>({
 export function tell(view: EditorView, pos: number, content: Node | string) {
   const dom = element("div", "note", typeof content === "string" ? element("p", "description", content) : content);
   dom.role = "status";
-  view.dispatch({ effects: setNote.of({ pos, above: true, create: () => ({ dom }) }) });
+  view.dispatch({ effects: [closeHoverTooltips, setNote.of({ pos, above: true, create: () => ({ dom }) })] });
 }
 
+export const hasNote = (view: EditorView) => view.state.field(note) !== null;
+
 function closeNote(view: EditorView) {
-  if (!view.state.field(note)) return false;
+  if (!hasNote(view)) return false;
   view.dispatch({ effects: setNote.of(null) });
   return true;
 }

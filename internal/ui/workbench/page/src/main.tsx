@@ -11,15 +11,13 @@ import { Header } from "./header";
 import { HistoryPane } from "./history";
 import { Failure } from "./job";
 import type { Mark, Place, Shade } from "./marks";
+import { useNarrow } from "./narrow";
 import { keyOf, type Reading } from "./reading";
 import { Source } from "./source";
 import { Split } from "./splitter";
+import { order, Panel, type Tab, Tabs } from "./tabs";
 import { TracePane } from "./trace";
 import { type Desk, useWork, type Work } from "./work";
-
-const tabs = { claims: "Claims", graph: "Graph", trace: "Trace", game: "Game", coverage: "Coverage", history: "Linda history" };
-type Tab = keyof typeof tabs;
-const order = Object.keys(tabs) as Tab[];
 
 function App({ setting }: { setting: Setting }) {
   const desk = useWork(setting);
@@ -39,6 +37,7 @@ function App({ setting }: { setting: Setting }) {
           {silence} The page goes on when it is back.
         </p>
       )}
+      <Failure text={desk.read.error} />
       <main class={tab === "history" ? "wide" : ""}>
         <Bench key={keyOf(work)} desk={desk} work={work} tab={tab} onTab={setTab} />
         <Panel name="history" tab={tab}>
@@ -49,36 +48,9 @@ function App({ setting }: { setting: Setting }) {
   );
 }
 
-function Tabs({ tab, onChoose }: { tab: Tab; onChoose: (tab: Tab) => void }) {
-  const onKey = (event: KeyboardEvent) => {
-    const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
-    const next = by && order.at((order.indexOf(tab) + by) % order.length);
-    if (!next) return;
-    onChoose(next);
-    document.getElementById(`tab-${next}`)?.focus();
-  };
-  return (
-    <div class="tabs" role="tablist" onKeyDown={onKey}>
-      {order.map((name) => (
-        <button key={name} type="button" role="tab" id={`tab-${name}`} aria-selected={name === tab} onClick={() => onChoose(name)}>
-          {tabs[name]}
-        </button>
-      ))}
-    </div>
-  );
-}
-
-function Panel({ name, tab, children }: { name: Tab; tab: Tab; children: preact.ComponentChildren }) {
-  return (
-    <section class="panel" role="tabpanel" id={`${name}-panel`} aria-labelledby={`tab-${name}`} hidden={name !== tab}>
-      {children}
-    </section>
-  );
-}
-
 /** All that belongs to one model. */
 function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; onTab: (tab: Tab) => void }) {
-  const { reading, current, isCurrent, reread, error } = desk.read;
+  const { reading, current, isCurrent, reread } = desk.read;
   const [marked, setMarked] = useState<{ tab: Tab; reading: Reading; places: Place[] }>();
   const mark = useCallback<Mark>((reading, places) => setMarked({ tab, reading, places }), [tab]);
   const [shaded, setShaded] = useState<{ reading: Reading; places: Shade[] }>();
@@ -148,7 +120,6 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
         shades={shaded && isCurrent(shaded.reading) ? shaded.places : none}
         onChange={(text) => desk.edit({ text })}
         onFormat={() => desk.format(work)}
-        error={error}
       />
       {views}
     </Split>
@@ -156,19 +127,6 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
 }
 
 const none: never[] = [];
-
-const narrowWindow = matchMedia("(width < 860px)");
-
-/** Whether the window is too narrow for two panes side by side. */
-function useNarrow() {
-  const [narrow, setNarrow] = useState(narrowWindow.matches);
-  useEffect(() => {
-    const follow = () => setNarrow(narrowWindow.matches);
-    narrowWindow.addEventListener("change", follow);
-    return () => narrowWindow.removeEventListener("change", follow);
-  }, []);
-  return narrow;
-}
 
 start().then(
   (setting) => render(<App setting={setting} />, document.body),

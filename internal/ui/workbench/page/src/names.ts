@@ -2,7 +2,7 @@
 
 import { closeHoverTooltips, EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { call, type Meaning } from "./api";
-import { type Assistant, description, element, questionAt, tell } from "./assist";
+import { type Assistant, description, element, hasNote, questionAt, tell } from "./assist";
 import { fileLabel } from "./marks";
 import { offsetOf } from "./ranges";
 
@@ -54,7 +54,7 @@ export function names(assistant: Assistant) {
   const hover = async (view: EditorView, offset: number) => {
     const meaning = await meaningAt(view, offset).catch(() => undefined); // the keys say what is wrong
     const dom = meaning && card(view, offset, meaning);
-    if (!dom || !meaning.name) return null;
+    if (!dom || !meaning.name || hasNote(view)) return null;
     const { doc } = view.state;
     return { pos: offsetOf(doc, meaning.name.start), end: offsetOf(doc, meaning.name.end), above: true, create: () => ({ dom }) };
   };

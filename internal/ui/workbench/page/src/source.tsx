@@ -7,7 +7,7 @@ import type { Model } from "./api";
 import { type Assistant, notes } from "./assist";
 import { completion } from "./completion";
 import { Editor, type Sight } from "./editor";
-import { count, Failure } from "./job";
+import { count } from "./job";
 import { wordOf } from "./language";
 import { fileLabel, type Place, placeLabel, type Shade } from "./marks";
 import { names } from "./names";
@@ -21,7 +21,6 @@ interface Props {
   shades: Shade[];
   onChange: (text: string) => void;
   onFormat: () => void;
-  error?: string;
 }
 
 const nowhere: Sight = { points: [] };
@@ -38,7 +37,7 @@ function excerpt(text: string, place: Place) {
 }
 
 export function Source(props: Props) {
-  const { model, reading, marks, error } = props;
+  const { model, reading, marks } = props;
   const latest = useRef(props);
   latest.current = props;
   const [chosen, choose] = useState<Sight & { file: string }>({ file: model.name, points: [] });
@@ -46,6 +45,11 @@ export function Source(props: Props) {
   const shown = texts.has(chosen.file) ? chosen.file : model.name;
   const open = (file: string) => choose({ file, points: within(file, marks) });
   const enter = (place: Place) => choose({ file: place.file, points: [place], enter: true });
+
+  // An import that goes does not take the user away from the model when it comes back.
+  useLayoutEffect(() => {
+    if (shown !== chosen.file) choose({ file: shown, points: [] });
+  });
 
   // Marks that come back, as they do when an edit is undone, do not take the user away from the edit.
   const followed = useRef(marks);
@@ -94,7 +98,6 @@ export function Source(props: Props) {
           ))}
         </nav>
       )}
-      <Failure text={error} />
       <ul class="problems" aria-label="Problems" aria-live="polite">
         {reading?.problems.map((p) => (
           <li key={`${p.file}:${p.line}:${p.column}:${p.message}`} class={p.warning ? "warning" : "bad"}>
@@ -127,9 +130,12 @@ function FileTab({ file, shown, onOpen, model, reading, marks, shades }: FilePro
 }
 
 function FileEditor({ file, text, extension, sight, ...all }: FileProps & { text: string; extension: Extension; sight: Sight }) {
-  const problems = useMemo(() => within(file, all.reading?.problems).filter((p) => p.line > 0), [file, all.reading]);
+  const isOwn = file === all.model.name;
+  // Until an edit has been read, the underlines move with the text.
+  const read = !isOwn || all.reading?.model.text === text ? all.reading : undefined;
+  const problems = useMemo(() => read && within(file, read.problems).filter((p) => p.line > 0), [file, read]);
   const marks = useMemo(() => within(file, all.marks), [file, all.marks]);
   const shades = useMemo(() => within(file, all.shades), [file, all.shades]);
-  const onChange = file === all.model.name ? all.onChange : undefined;
+  const onChange = isOwn ? all.onChange : undefined;
   return <Editor name={file} {...{ text, onChange, problems, marks, shades, sight, extension }} />;
 }
