@@ -135,7 +135,7 @@ func (g *bisimGame) attack(ctx context.Context, t *turn) (err error) {
 	a.steps = a.steps[1:]
 	g.record(t, m)
 	_, err = g.answerers[other].each(limit.NewPoller(ctx).Spend, t.states[other], m.edge.Label, func(to lts.State) bool {
-		if len(t.choices) < maxListed {
+		if len(t.choices) < maxOffered {
 			t.offer(g.answer(t, m, to))
 		} else {
 			t.more++

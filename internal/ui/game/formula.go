@@ -70,7 +70,7 @@ func (g *formulaGame) explain(t *turn, shown *Turn) {
 	}
 	// A play that ends on a cycle ends at the name that came again.
 	shown.Formula = g.print(t.part, len(t.choices) > 0, &named)
-	for _, m := range t.choices {
+	for _, m := range t.choices[shown.First:][:len(shown.Choices)] {
 		g.print(m.part, false, &named)
 	}
 	shown.Legend = g.legend(named)

@@ -11,8 +11,10 @@ import (
 // A Game belongs to one goroutine at a time.
 type Game interface {
 	// Play gives the turn that follows some choices, made from the start. Each indexes the
-	// Choices of the turn before it. The checker always answers the same choices in the same way.
+	// choices of the turn before it. The checker always answers the same choices in the same way.
 	Play(ctx context.Context, choices []int) (Turn, error)
+	// PlayFrom is like Play, but lists the choices from the one with the index first.
+	PlayFrom(ctx context.Context, choices []int, first int) (Turn, error)
 	Close()
 }
 
@@ -34,8 +36,11 @@ type Turn struct {
 	// Reasons says, once a formula's game is over, which part of the author's text it ended in, and which values decided it.
 	Reasons []Reason `json:"reasons,omitempty"`
 	Choices []Choice `json:"choices"`
-	// More counts the choices that are too many to list.
-	More int `json:"more,omitempty"`
+	// First is the index of the first choice that is listed, and More counts those after the last.
+	// Next, unless it is 0, is the index from which [Game.PlayFrom] lists more of them.
+	First int `json:"first,omitempty"`
+	More  int `json:"more,omitempty"`
+	Next  int `json:"next,omitempty"`
 }
 
 // A Reason is a part of a formula as it was written, with the values of its variables, and its file:line:column.

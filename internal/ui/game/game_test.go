@@ -281,6 +281,20 @@ func TestLongListsAndTextsAreCut(t *testing.T) {
 	}
 }
 
+func TestChoicesPastThoseListedCanBeTaken(t *testing.T) {
+	g := gameOf(t, "P(i) = 'b(i).0; check sum i in 1..450 . a[i].P(i) |= <a><c>tt;")
+	turn, err := g.PlayFrom(t.Context(), nil, turnAfter(t, g).Next)
+	if err != nil || turn.First != 200 || turn.Next != 400 || turn.More != 50 || turn.Choices[0].Label != "a[201]" {
+		t.Fatalf("choices from %d, with %d more from %d: %v", turn.First, turn.More, turn.Next, err)
+	}
+	if got := turnAfter(t, g, 449).Log[0].Label; got != "a[450]" {
+		t.Errorf("the last choice takes %s", got)
+	}
+	if _, err := g.PlayFrom(t.Context(), nil, 450); err == nil {
+		t.Error("choices were listed from past the last")
+	}
+}
+
 func TestAStateIsShownAsThePlayReachedIt(t *testing.T) {
 	const model = "A(n) = a.0; Main = x.A(1) + y.A(2);"
 	g := gameOf(t, model+"check Main |= [-]<a>tt;")

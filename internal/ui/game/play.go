@@ -13,7 +13,9 @@ import (
 )
 
 const (
+	// A turn lists so many of the choices that it offers.
 	maxListed  = 200
+	maxOffered = 5000
 	maxChoices = 10_000
 	maxLog     = 500
 )
@@ -69,7 +71,7 @@ type turn struct {
 
 // offer adds a choice, or counts it if there are too many.
 func (t *turn) offer(m move) {
-	if m.byUser = true; len(t.choices) < maxListed {
+	if m.byUser = true; len(t.choices) < maxOffered {
 		t.choices = append(t.choices, m)
 	} else {
 		t.more++
@@ -126,6 +128,10 @@ func (p *play) rewind(turns int) {
 }
 
 func (p *play) Play(ctx context.Context, choices []int) (Turn, error) {
+	return p.PlayFrom(ctx, choices, 0)
+}
+
+func (p *play) PlayFrom(ctx context.Context, choices []int, first int) (Turn, error) {
 	switch {
 	case p.referee == nil:
 		return Turn{}, errors.New("the game is closed")
@@ -144,7 +150,11 @@ func (p *play) Play(ctx context.Context, choices []int) (Turn, error) {
 		t.logged, t.trailed = len(p.log), len(p.trail)
 		p.turns = append(p.turns, t)
 	}
-	return p.show(ctx, &p.turns[len(choices)])
+	t := &p.turns[len(choices)]
+	if first < 0 || first >= max(1, len(t.choices)) {
+		return Turn{}, fmt.Errorf("the turn has no choice number %d", first)
+	}
+	return p.show(ctx, t, first)
 }
 
 // next gives the first turn that has not been played.

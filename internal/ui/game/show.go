@@ -21,10 +21,15 @@ const (
 	maxName  = 80
 )
 
-func (p *play) show(ctx context.Context, t *turn) (Turn, error) {
+func (p *play) show(ctx context.Context, t *turn, first int) (Turn, error) {
+	end := min(first+maxListed, len(t.choices))
+	listed := t.choices[first:end]
 	shown := Turn{
-		Rules: p.referee.rules(), Prompt: t.prompt, Over: len(t.choices) == 0, More: t.more, Reasons: t.reasons,
+		Rules: p.referee.rules(), Prompt: t.prompt, Over: len(t.choices) == 0, First: first, More: len(t.choices) - end + t.more, Reasons: t.reasons,
 		Legend: []string{}, Log: []Entry{}, Choices: []Choice{}, Earlier: max(0, len(p.log)-maxLog),
+	}
+	if end < len(t.choices) {
+		shown.Next = end
 	}
 	for i := shown.Earlier; i < len(p.log); i++ {
 		m := &p.log[i]
@@ -43,7 +48,7 @@ func (p *play) show(ctx context.Context, t *turn) (Turn, error) {
 			return Turn{}, err
 		}
 		// The choices of a turn come side by side.
-		moves := slices.DeleteFunc(slices.Clone(t.choices), func(m move) bool { return m.side != side })
+		moves := slices.DeleteFunc(slices.Clone(listed), func(m move) bool { return m.side != side })
 		choices, err := p.showMoves(ctx, side, len(p.processes[side].path), moves)
 		if err != nil {
 			return Turn{}, err

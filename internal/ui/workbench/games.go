@@ -37,8 +37,10 @@ func (s *Server) openGame(ctx context.Context, r gameRequest, a *answer[string])
 type playRequest struct {
 	View    string `json:"view"`
 	Choices []int  `json:"choices"`
+	// First is the index of the first choice to list.
+	First int `json:"first"`
 }
 
 func (s *Server) play(ctx context.Context, r playRequest) (game.Turn, error) {
-	return use(&s.games, r.View, func(m *match) (game.Turn, error) { return m.Play(ctx, r.Choices) })
+	return use(&s.games, r.View, func(m *match) (game.Turn, error) { return m.PlayFrom(ctx, r.Choices, r.First) })
 }

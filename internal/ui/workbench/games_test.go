@@ -36,6 +36,15 @@ func TestADoubleClickPlaysOneMove(t *testing.T) {
 	}
 }
 
+func TestAGameListsManyChoicesInParts(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", "check sum i in 1..203 . a[i].0 |= <a><b>tt;")})
+	p.press("Play: ")
+	p.see(".turn", "1 to 200 of 203 choices")
+	p.click(".turn button", "Later")
+	p.click(".choice", "a[203]")
+	p.see(".log .yours", "a[203]")
+}
+
 func TestAGameSpeaksInItsAuthorsWords(t *testing.T) {
 	p := visit(t, Options{File: folder(t, "m.ccs", `C(n) = 'out(n).C((n + 1) % 3);
 		check "named": C(0) |= mu Goal . <stop>tt or <stop>tt or <->Goal;

@@ -3,7 +3,7 @@ package workbench
 // These tests look for lost work, and for a verdict beside a text that it is not about.
 
 import (
-"cmp"
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"

@@ -22,8 +22,8 @@ export function GamePane({ subject, current }: { subject: Subject; current: bool
     });
   }, [subject, run]);
 
-  const play = (choices: number[]) =>
-    game && run(async (watch: Watch) => setGame({ ...game, choices, turn: await game.view.ask("play", { choices }, watch) }));
+  const play = (choices: number[], first?: number) =>
+    game && run(async (watch: Watch) => setGame({ ...game, choices, turn: await game.view.ask("play", { choices, first }, watch) }));
   return (
     <>
       <div class="bar">
@@ -39,17 +39,30 @@ export function GamePane({ subject, current }: { subject: Subject; current: bool
       </div>
       {!current && <p class="notice">The model has changed since this game began.</p>}
       <Failure text={job.error} />
-      {game && <Board turn={game.turn} onChoose={(choice) => play([...game.choices, choice])} />}
+      {game && (
+        <Board turn={game.turn} onChoose={(choice) => play([...game.choices, choice])} onList={(first) => play(game.choices, first)} />
+      )}
     </>
   );
 }
+
+/** How many choices the server lists at a time. */
+const listed = 200;
 
 const sideName = (turn: Turn, side: number) => (turn.sides.length === 2 ? ["Left", "Right"][side] : undefined);
 
 const formulaPosition = { id: "game-formula", names: ["the process", "the formula"] as [string, string], share: 0.6 };
 const bisimulationPosition = { id: "game-sides", names: ["the left side", "the right side"] as [string, string], share: 0.5 };
 
-function Board({ turn, onChoose }: { turn: Turn; onChoose: (choice: number) => void }) {
+interface Playing {
+  turn: Turn;
+  onChoose: (choice: number) => void;
+  /** Asks for the choices from an index on. */
+  onList: (first: number) => void;
+}
+
+function Board(playing: Playing) {
+  const { turn } = playing;
   const [part, ...rest] = turn.rules.split(/(?<=\.) /);
   const position = turn.formula ? formulaPosition : bisimulationPosition;
   const cards = turn.sides.map(({ agent, view }, side) => (
@@ -74,7 +87,7 @@ function Board({ turn, onChoose }: { turn: Turn; onChoose: (choice: number) => v
           {cards[1] ?? <Stake turn={turn} />}
         </Split>
         <Split id="game-moves" names={["your move", "the moves so far"]} share={0.56}>
-          <Choices turn={turn} onChoose={onChoose} />
+          <Choices {...playing} />
           <Log turn={turn} />
         </Split>
       </Split>
@@ -96,7 +109,9 @@ function Stake({ turn: { formula, legend } }: { turn: Turn }) {
   );
 }
 
-function Choices({ turn, onChoose }: { turn: Turn; onChoose: (choice: number) => void }) {
+function Choices({ turn, onChoose, onList }: Playing) {
+  const { first = 0, more = 0, next } = turn;
+  const end = first + turn.choices.length;
   const prompt = useRef<HTMLHeadingElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each turn starts at its prompt
   useLayoutEffect(() => prompt.current?.focus(), [turn]);
@@ -112,13 +127,30 @@ function Choices({ turn, onChoose }: { turn: Turn; onChoose: (choice: number) =>
           <code>{text}</code> <span class="faint">{position}</span>
         </p>
       ))}
+      {first + more > 0 && (
+        <p class="bar pages">
+          <span class="faint gap">
+            {first + 1} to {end} of {count(end + more, "choice")}
+          </span>
+          <button type="button" disabled={first === 0} onClick={() => onList(first - listed)}>
+            Earlier
+          </button>
+          <button type="button" disabled={!next} onClick={() => next && onList(next)}>
+            Later
+          </button>
+        </p>
+      )}
       {turn.choices.map((choice, i) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a choice is known by its place
-        <button key={i} type="button" class="choice" onClick={chooses(i)}>
+        <button key={i} type="button" class="choice" onClick={chooses(first + i)}>
           <Described choice={choice} side={sideName(turn, choice.side)} />
         </button>
       ))}
-      {turn.more && <p class="faint">{count(turn.more, "more choice")} left out. Each of them loses too.</p>}
+      {more > 0 && (
+        <p class="faint">
+          {count(more, "more choice")} left out.{next && " “Later” lists them."}
+        </p>
+      )}
     </section>
   );
 }

@@ -23,10 +23,12 @@ export interface Turn {
   over: boolean;
   reasons?: { text: string; position: string }[];
   choices: Choice[];
+  first?: number;
   more?: number;
+  next?: number;
 }
 
 export interface GameCalls {
   game: [Model & { claim: number; replaces?: string }, string];
-  play: [{ view: string; choices: number[] }, Turn];
+  play: [{ view: string; choices: number[]; first?: number }, Turn];
 }
