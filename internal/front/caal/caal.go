@@ -5,6 +5,7 @@
 package caal
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -41,12 +42,14 @@ type reader struct {
 type project struct {
 	program.File
 	written []string
+	// timed is the refusal of a project in timed CCS.
+	timed error
 }
 
 // Read translates a project.
 func Read(ctx context.Context, source *diag.Source) (program.File, error) {
 	p, err := read(ctx, source)
-	return p.File, err
+	return p.File, cmp.Or(p.timed, err)
 }
 
 func read(ctx context.Context, source *diag.Source) (file project, err error) {
@@ -61,7 +64,7 @@ func read(ctx context.Context, source *diag.Source) (file project, err error) {
 	}
 	switch {
 	case mode.line() == "TCCS":
-		return file, diag.Errorf(mode.pos, "the project is in timed CCS (TCCS), which is not supported")
+		file.timed = diag.Errorf(mode.pos, "the project is in timed CCS (TCCS), which is not supported")
 	case !mode.absent() && mode.line() != "CCS":
 		return file, mode.mismatch(`the input mode "CCS"`)
 	case ccs.absent():

@@ -6,6 +6,7 @@ package caal
 // So an equation whose name is taken gets a new one, and a faulty property becomes a comment and a claim that is an error.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -25,13 +26,18 @@ func Text(ctx context.Context, source *diag.Source, faults []error) (string, err
 	}
 	properties := make([]translated, len(p.Separate))
 	for i, claim := range p.Separate {
-		if i < len(faults) && faults[i] != nil {
-			p.Separate[i].Fault = faults[i]
-		} else if claim.Fault == nil {
+		if i < len(faults) {
+			claim.Fault = faults[i]
+		}
+		p.Separate[i].Fault = cmp.Or(p.timed, claim.Fault)
+		if p.Separate[i].Fault == nil {
 			properties[i] = split(claim.Source.Text)
 		}
 	}
 	var out strings.Builder
+	if p.timed != nil {
+		out.WriteString("// This project is in timed CCS (TCCS), which is not supported. Its delays are errors, and so are its claims.\n\n")
+	}
 	out.WriteString(ended(p.Source.Text))
 	names := newNames(p.Source.Text, properties)
 	for i, claim := range p.Separate {

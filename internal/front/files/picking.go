@@ -40,23 +40,24 @@ func TextName(project string) string { return strings.TrimSuffix(project, path.E
 
 // ProjectText gives a project of CAAL as a text in the modelling language that has the same verdicts. Imports are read from files.
 func ProjectText(ctx context.Context, files fs.FS, project *diag.Source) (string, error) {
-	r := NewReader(ctx, files)
-	file, err := r.Add(project)
+	faults, err := NewReader(ctx, files).faultsOfProperties(project)
+	if limit.Reached(err) {
+		return "", err
+	}
+	return caal.Text(ctx, project, faults) // the text of a project that does not load has its faults
+}
+
+func (r *Reader) faultsOfProperties(project *diag.Source) (faults []error, err error) {
+	_, main, loading, err := r.Main(program.File{Source: project, Identity: r.identity(project.Name)}, front.Options{})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	_, main, loading, err := r.Main(file, front.Options{})
+	loaded, err := program.Load(r.ctx, main, loading)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	var faults []error
-	switch loaded, err := program.Load(ctx, main, loading); {
-	case limit.Reached(err):
-		return "", err
-	case err == nil:
-		for _, claim := range loaded.Claims[len(loaded.Claims)-len(main.Separate):] {
-			faults = append(faults, claim.Fault)
-		}
+	for _, claim := range loaded.Claims[len(loaded.Claims)-len(main.Separate):] {
+		faults = append(faults, claim.Fault)
 	}
-	return caal.Text(ctx, project, faults)
+	return faults, nil
 }

@@ -57,3 +57,15 @@ func TestTheTextOfAProjectHasItsVerdicts(t *testing.T) {
 		}
 	}
 }
+
+func TestNoClaimOfATimedProjectPasses(t *testing.T) {
+	const project = `{"inputMode": "TCCS", "ccs": "P = a.P;", "properties": [{"className": "HML", "options": {"process": "P", "topFormula": "tt"}}]}`
+	text, err := files.ProjectText(t.Context(), nil, &diag.Source{Name: "p.caal", Text: project})
+	if err != nil || !strings.HasPrefix(text, "// This project is in timed CCS") {
+		t.Fatalf("got %q, %v", text, err)
+	}
+	unread := strings.Replace(strings.Replace(project, "TCCS", "CCS", 1), `"process": "P"`, `"process": "P", "definitions": "?"`, 1)
+	if got, want := statuses(t, "p.ccs", text), statuses(t, "p.caal", unread); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

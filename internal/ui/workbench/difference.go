@@ -23,7 +23,6 @@ type diffLine struct {
 // difference gives each stretch in which two texts differ, with a few lines around it.
 func (*Server) difference(_ context.Context, r differenceRequest) ([][]diffLine, error) {
 	hunks, next := [][]diffLine{}, diffLine{}
-	// A line end after each text keeps a line that was only added to from showing as changed.
 	unified := diff.Diff("old", []byte(endLine(r.Old)), "new", []byte(endLine(r.New)))
 	for line := range strings.Lines(string(unified)) {
 		if line[0] == '@' {
@@ -47,6 +46,7 @@ func (*Server) difference(_ context.Context, r differenceRequest) ([][]diffLine,
 	return hunks, nil
 }
 
+// endLine keeps a last line from showing as changed when only more lines follow it.
 func endLine(text string) string {
 	if text == "" || strings.HasSuffix(text, "\n") {
 		return text

@@ -134,6 +134,8 @@ func TestTextTypedWithoutAServerIsKept(t *testing.T) {
 	p.settled()
 	port.stop()
 	p.add("R = 0;")
+	p.click("button", "Save")
+	p.see(".failure", "m.ccs was not saved. The server did not answer.")
 	port.restart(Options{File: path}) // with an empty folder of drafts
 	p.do(chromedp.Reload())
 	p.see(".cm-content", "P = 0;Q = 0;R = 0;")

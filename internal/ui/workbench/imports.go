@@ -11,8 +11,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"slices"
-	"strings"
 	"sync"
 	"testing/fstest"
 
@@ -25,7 +25,7 @@ type liveFolder string
 func (f liveFolder) Open(name string) (fs.File, error) {
 	root, err := os.OpenRoot(string(f))
 	if err != nil {
-		return nil, err
+		return nil, &fs.PathError{Op: "open", Path: name, Err: errors.Unwrap(err)}
 	}
 	defer func() { _ = root.Close() }() // it was only read
 	// Opening a pipe could block for ever.
@@ -132,7 +132,7 @@ func (s *snapshot) missing() []string {
 	defer s.mu.Unlock()
 	names := []string{}
 	for _, name := range slices.Sorted(maps.Keys(s.asked)) {
-		if _, lacking := errors.AsType[notPicked](s.asked[name].err); lacking && !strings.HasSuffix(name, ".") {
+		if _, lacking := errors.AsType[notPicked](s.asked[name].err); lacking && path.Base(name) != "." && path.Base(name) != ".." {
 			names = append(names, name)
 		}
 	}

@@ -12,8 +12,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
-
-	"ccscheck/models"
 )
 
 // pickFiles answers the browser's question for files, which a button with that label asks.
@@ -34,7 +32,7 @@ func TestAPickedModelNeverImportsFromTheServedFolder(t *testing.T) {
 	p.do(chromedp.Reload())
 	p.verifyAll("1 failed")
 	rewrite(t, beside(picked, "lib.ccs"), "P = a.b.0;")
-	p.pickFiles("Add imports…", beside(picked, "lib.ccs"))
+	p.pickFiles("Imports…", beside(picked, "lib.ccs"))
 	p.unverified()
 	p.verifyAll("1 passed")
 }
@@ -42,7 +40,7 @@ func TestAPickedModelNeverImportsFromTheServedFolder(t *testing.T) {
 func TestPageOpensAFolderAndAsksWhichModel(t *testing.T) {
 	path := folder(t, "B/hw/one.ccs", `import "../lib.ccs"; check P |= <a>tt;`, "B/two.ccs", "Two = 0;", "B/lib.ccs", "P = b.0;", "B/notes.txt", "")
 	p := visit(t, Options{})
-	p.pickFiles("Open a folder…", filepath.Dir(filepath.Dir(path)))
+	p.pickFiles("Folder…", filepath.Dir(filepath.Dir(path)))
 	p.click("dialog button", "B/hw/one.ccs")
 	p.see(".cm-content", "../lib.ccs")
 	p.verifyAll("1 failed")
@@ -145,14 +143,16 @@ func TestPageSetsConstants(t *testing.T) {
 	p.unverified()
 }
 
-func TestTheOutlineListsTheConstantsOfEachExample(t *testing.T) {
+func TestTheOutlineListsTheConstantsThatCanBeSet(t *testing.T) {
 	s := serve(t, Options{})
-	for name, want := range map[string]string{"bench/scheduler": "N", "threads/bakery.svl": "N"} {
-		example, err := models.Find(name)
-		o, _ := ask[outline](t, s, "outline", document{Name: example.Name, Text: example.Text, Constants: map[string]string{want: "2", "Spare": "1"}})
-		listed := slices.ContainsFunc(o.Constants, func(c constant) bool { return c.Name == want && c.Value != "" })
-		if err != nil || !listed || len(o.Problems) != 1 || o.Problems[0].Message != "Spare is set to 1, but the model has no such constant" {
-			t.Errorf("%s: got %v and %v, %v", name, o.Constants, o.Problems, err)
+	for d, want := range map[*document][]constant{
+		{Name: "m.ccs", Text: "const N = f(1, 2), S = {1, 2}; enum E = {e}; fun f(a, b) = a; symmetric Y = N;"}: {{"N", "f(1, 2)"}, {"S", "{1, 2}"}},
+		{Name: "m.svl", Text: "const N = 1 + 1; enum red, green; thread P { skip }"}:                          {{"N", "1 + 1"}},
+	} {
+		d.Constants = map[string]string{"N": "2", "Spare": "1"}
+		o, _ := ask[outline](t, s, "outline", d)
+		if !slices.Equal(o.Constants, want) || len(o.Problems) != 1 || o.Problems[0].Message != "Spare is set to 1, but the model has no such constant" {
+			t.Errorf("%s: got %v and %v", d.Name, o.Constants, o.Problems)
 		}
 	}
 }

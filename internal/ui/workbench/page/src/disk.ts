@@ -59,6 +59,8 @@ export function useDisk(setting: Setting, { file, isShown, change, show }: Acces
     if (!now) return;
     const next = reconcile(now, original);
     if (next.text !== now.text) setFollowed({ old: now.text, new: next.text, time: new Date() });
+    if (!next.disk) setInConflict(false);
+    if (!next.disk && !isEdited(next)) setUnsaved(undefined);
     change(next);
   };
   usePolling(async () => {
@@ -85,7 +87,9 @@ export function useDisk(setting: Setting, { file, isShown, change, show }: Acces
     };
     turn.current = turn.current.then(write).catch((failure: Error) => {
       setInConflict(false);
-      setUnsaved(`${setting.served} was not saved. ${sentence(failure.message)}`);
+      setUnsaved(
+        `${setting.served} was not saved. ${failure.message === silence ? "The server did not answer." : sentence(failure.message)}`,
+      );
     });
   };
 
@@ -95,7 +99,18 @@ export function useDisk(setting: Setting, { file, isShown, change, show }: Acces
     setFollowed(undefined);
   };
 
-  return { save, unsaved, unreadable, followed, forgetFollowed: () => setFollowed(undefined), inConflict, setInConflict, settle };
+  const forgetUnsaved = () => setUnsaved(undefined);
+  return {
+    save,
+    unsaved,
+    forgetUnsaved,
+    unreadable,
+    followed,
+    forgetFollowed: () => setFollowed(undefined),
+    inConflict,
+    setInConflict,
+    settle,
+  };
 }
 
 /** The server's errors are clauses. One that starts with a file's name keeps its case. */

@@ -89,7 +89,7 @@ function status({ shelf, disk }: Desk, work: Work) {
     return !kept ? "Keeping…" : failure ? "Kept in this browser only" : "Kept as a draft";
   }
   if (!work.base?.version || disk.unreadable !== undefined) return "";
-  if (!canSave(work)) return `Shown as ${work.name}, to edit and download`;
+  if (!canSave(work)) return "A project, shown as text";
   return disk.followed ? "Read from disk" : "Saved";
 }
 
@@ -107,7 +107,12 @@ function Models({ setting, desk, work }: Props) {
   };
   const own = drafts.flatMap(({ origin, id }) => (origin === "draft" ? id : [])).sort();
   return (
-    <select aria-label="Model" value={JSON.stringify([work.origin, work.id])} onChange={(event) => choose(event.currentTarget.value)}>
+    <select
+      aria-label="Model"
+      title={work.origin === "file" ? setting.path : work.id}
+      value={JSON.stringify([work.origin, work.id])}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
       {setting.served && setting.path && <optgroup label="Served file">{option("file", setting.served, setting.path)}</optgroup>}
       {own.length > 0 && <optgroup label="Drafts">{own.map((id) => option("draft", id))}</optgroup>}
       <optgroup label="Examples">{setting.examples.map(({ name, summary }) => option("example", name, summary))}</optgroup>

@@ -5,7 +5,6 @@ import { useState } from "preact/hooks";
 import { Action, Dialog } from "./dialog";
 import { Difference } from "./difference";
 import { sentence } from "./disk";
-import { Failure } from "./job";
 import { AddImports } from "./opening";
 import { type Desk, isUnsaved, type Work } from "./work";
 
@@ -21,6 +20,15 @@ function Notice({ text, news, children }: { text: string; news?: boolean; childr
   );
 }
 
+function Refusal({ text, onDismiss }: { text?: string; onDismiss?: () => void }) {
+  return text ? (
+    <div class="failure bar" role="alert">
+      {text.includes("\n") ? <pre>{text}</pre> : <span>{text}</span>}
+      {onDismiss && <Action label="Dismiss" onClick={onDismiss} />}
+    </div>
+  ) : null;
+}
+
 export function Notices({ desk, work }: { desk: Desk; work: Work }) {
   const { disk, justDropped } = desk;
   const { reading, changedImports, forgetChangedImports } = desk.read;
@@ -28,11 +36,11 @@ export function Notices({ desk, work }: { desk: Desk; work: Work }) {
   const missing = work.origin === "draft" ? (reading?.missing ?? []) : [];
   return (
     <>
-      <Failure text={disk.unsaved} />
+      <Refusal text={disk.unsaved} onDismiss={disk.forgetUnsaved} />
       {isUnsaved(work) && !kept && failure && (
-        <Failure text={`This text is not kept, and a reload would lose it. ${sentence(failure)} Save or download it.`} />
+        <Refusal text={`This text is not kept, and a reload would lose it. ${sentence(failure)} Save or download it.`} />
       )}
-      <Failure text={desk.job.error} />
+      <Refusal text={desk.job.error} onDismiss={desk.job.cancel} />
       {work.origin === "file" && <FileNotices desk={desk} work={work} />}
       {changedImports && (
         <Notice
@@ -49,7 +57,7 @@ export function Notices({ desk, work }: { desk: Desk; work: Work }) {
         </Notice>
       )}
       {justDropped && (
-        <Notice news text={`${justDropped.dropped}: that text of ${justDropped.id.replace(/^example:/, "")} is kept under Dropped.`}>
+        <Notice news text={`The text that ${justDropped.id.replace(/^example:/, "")} had before is kept under Dropped.`}>
           <Action label="Bring it back" onClick={() => desk.restore(justDropped)} />
           <Action label="Dismiss" onClick={desk.forgetDropped} />
         </Notice>

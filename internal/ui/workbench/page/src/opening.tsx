@@ -29,6 +29,7 @@ function withoutStrays({ files, mains }: Picked): Picked {
 export function Open({ desk }: { desk: Desk }) {
   const [choice, setChoice] = useState<Picked>();
   const start = async ({ files: { ...files } }: Picked, main: string, watch: Watch) => {
+    if (/\.jsonl$/i.test(main)) throw new Error(`${main} is not a model. Open a history under Linda history.`);
     const text = files[main] ?? "";
     delete files[main];
     desk.add({ ...(await call("editable", { name: main, text, files }, watch)), files });
@@ -47,7 +48,12 @@ export function Open({ desk }: { desk: Desk }) {
   return (
     <>
       <Picker label="Open…" title="Pick a model, together with the files that it imports" multiple onPick={(files) => pick(() => files)} />
-      <Picker label="Open a folder…" folder onPick={(files) => pick(() => worthReading(files))} />
+      <Picker
+        label="Folder…"
+        title="Open a model from a folder, which holds the files that it imports"
+        folder
+        onPick={(files) => pick(() => worthReading(files))}
+      />
       {choice && (
         <Dialog title="Which model is to be opened?" onClose={() => setChoice(undefined)}>
           <p>It can import the other files.</p>
@@ -83,7 +89,7 @@ export function AddImports({ desk, work, wanted }: { desk: Desk; work: Work; wan
       desk.edit({ files: { ...work.files, ...Object.fromEntries(added) } });
     });
   return wanted === undefined ? (
-    <Picker label="Add imports…" title="Add files that this model may import, or replace them by newer ones" multiple onPick={add} />
+    <Picker label="Imports…" title="Add files that this model may import, or replace them by newer ones" multiple onPick={add} />
   ) : (
     <Picker label={`Add ${wanted}…`} onPick={add} />
   );

@@ -15,6 +15,9 @@ const labelOf = ({ origin, id, stamp, dropped, gone }: DraftLabel): DraftLabel =
 const sizeOf = ({ text, base, files }: Parcel) =>
   Object.values(files ?? {}).reduce((size, file) => size + file.length, text.length + (base?.text.length ?? 0));
 
+/** A large text is sent only after a pause in the typing. */
+const sizePerMillisecond = 10_000;
+
 export class Shelf {
   private readonly outbox: Outbox;
   private labels = new Map<string, DraftLabel>();
@@ -22,6 +25,7 @@ export class Shelf {
   private readonly seen = new Map<string, Stamp | undefined>();
   private readonly failures = new Map<string, string>();
   private last: Stamp = { writer: crypto.randomUUID(), time: 0 };
+  private timer?: number;
   private turn = Promise.resolve();
 
   constructor(
@@ -83,7 +87,7 @@ export class Shelf {
   /** Keeps a text that is about to be replaced. Gives its label, or nothing if there is no room for it anywhere. */
   async drop(work: Slot & DraftContent, why: string) {
     const parcel = this.post(work, { dropped: why });
-    if (!this.keeping(parcel).kept) await this.turn;
+    if (!this.keeping(parcel).kept) await this.flush();
     if (this.keeping(parcel).kept) return labelOf(parcel);
     this.outbox.remove(parcel);
     this.labels.delete(this.outbox.keyOf(parcel));
@@ -95,9 +99,15 @@ export class Shelf {
     const parcel = { origin, id, name, text, base, files, stamp: this.last, ...more };
     this.outbox.add(parcel);
     this.labels.set(this.outbox.keyOf(parcel), labelOf(parcel));
-    this.turn = this.turn.then(() => this.send());
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.flush(), sizeOf(parcel) / sizePerMillisecond);
     this.onChange();
     return parcel;
+  }
+
+  private flush() {
+    this.turn = this.turn.then(() => this.send());
+    return this.turn;
   }
 
   private async send() {

@@ -84,7 +84,10 @@ export function useWork(setting: Setting) {
     show(work);
   };
 
-  const open = (slot: Slot) => job.run((watch) => enter(slot, watch));
+  const open = (slot: Slot) => {
+    setJustDropped(undefined);
+    job.run((watch) => enter(slot, watch));
+  };
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: this is for the page's start
   useEffect(() => {
@@ -108,9 +111,10 @@ export function useWork(setting: Setting) {
     else if (fate === "changed") await enter(now, { now: true }, () => latest.current === now);
   });
 
-  /** Changes the model on show. */
+  /** Changes the model on show. That ends whatever was about to replace it, such as a Revert that waits for the server. */
   const edit = (changes: Partial<DraftContent>) => {
-    if (job.error) job.cancel();
+    if (job.busy || job.error) job.cancel();
+    setJustDropped(undefined);
     if (latest.current) change({ ...latest.current, ...changes });
   };
 
@@ -126,6 +130,7 @@ export function useWork(setting: Setting) {
     for (let n = 2; shelf.drafts().some((label) => isIn(slot, label)); n++) slot.id = `${content.name} (${n})`;
     sessionStorage.removeItem(constantsKey(slot));
     const next = workOf(slot, content);
+    setJustDropped(undefined);
     show(next);
     change(next);
   };
@@ -148,7 +153,7 @@ export function useWork(setting: Setting) {
   /** Goes back to the file or the example. A model that has neither is deleted. */
   const discard = (slot: Slot, why: string) =>
     job.run(async (watch) => {
-      const found = slot.origin === "draft" ? undefined : await original(slot, { ...watch, now: true });
+      const found = slot.origin === "draft" ? undefined : await original(slot, watch);
       const now = latest.current;
       if (!now || !isIn(slot, now) || (now.text !== found?.text && !(await drop(now, why)))) return;
       if (now.origin === "file") disk.settle();
