@@ -2,5 +2,5 @@ package evidence
 
 import "ccscheck/internal/draw/scene"
 
-// ViewOf lays out a state, with a row for each component.
-func ViewOf(s *State) scene.View { return scene.List(nil, s.scene, false) }
+// ViewOf lays out all of a state, with a row for each component.
+func ViewOf(s *State) scene.View { return scene.List(nil, s.scene, true) }

@@ -130,7 +130,19 @@ func TestAChartKeepsItsNamesNumbersAndLoopInView(t *testing.T) {
 	p.seeInChart(".lane-name > span", "Station(19)")
 	p.seeInChart(".loop-bar > span", "repeats for ever")
 	p.await("!"+inChart(".lane-name > span", "environment"), "a chart that is wider than its pane")
+	p.scrollChart(0, 1<<20)
+	p.seeInChart(".away .label", "Station(18) to Station(19) ▸ t[19]")
 	p.click("button", "Fit the chart")
 	p.seeInChart(".lane-name > span", "environment")
 	p.seeInChart(".lane-name > span", "Station(19)")
+}
+
+func TestLongLabelsShowWhereTheyDiffer(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `P = 'put(1..99, first, 1..99).'put(1..99, second, 1..99).0; enum Which = {first, second};
+		check "stops": P |= DeadlockFree;`)})
+	p.press("Verify all")
+	p.press("Trace: stops")
+	p.seeInChart(".label", "first")
+	p.seeInChart(".label", "second")
+	p.await(`[...document.querySelectorAll("#trace-panel .label")].every(e => e.scrollWidth <= e.clientWidth)`, "labels that fit")
 }

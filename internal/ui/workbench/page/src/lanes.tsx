@@ -5,6 +5,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { cellsOf, cellWidth } from "./cells";
+import { clamp, type Frame, headingFor, isCut, LaneEvent, LaneName, labelWidth, middleOf, partiesOf, Readout, usualLane } from "./lane";
 import { useScrolling } from "./scrolling";
 
 /** An arrow between two lanes, or a note on one. */
@@ -41,22 +42,12 @@ interface Props {
 
 // Sizes in pixels.
 const rowHeight = 30;
-const tierHeight = 16;
 const loopBarWidth = 16;
 const narrowestLane = 14;
 
-const mostTiers = 3;
 const spareRows = 8;
 
 const range = (first: number, end: number) => Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
-const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(value, most));
-
-/** Names that are wider than their lanes take turns on a few lines, which are tiers. If those are too few, they stand upright. */
-function headingFor(nameWidth: number, lane: number) {
-  const tiers = Math.ceil(nameWidth / lane - 0.01);
-  const upright = tiers > mostTiers;
-  return { tiers, upright, height: upright ? Math.min(nameWidth, 130) : tiers * tierHeight + 10 };
-}
 
 export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, onShow, children }: Props) {
   const id = useId();
@@ -73,11 +64,14 @@ export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, 
   const across = Math.max(0, view.width - gutter);
   const nameWidth = (lanes.reduce((most, name) => clamp(cellsOf(name), most, 32), 1) + 1.5) * cellWidth;
   const fitted = Math.max(narrowestLane, across / Math.max(1, lanes.length));
-  const unzoomed = fitted * mostTiers >= nameWidth ? fitted : nameWidth / 2;
-  const lane = zoom === "fit" ? fitted : Math.max(fitted, zoom ?? unzoomed);
+  const lane = zoom === "fit" ? fitted : Math.max(fitted, zoom ?? usualLane(nameWidth, fitted));
   const heading = headingFor(nameWidth, lane);
   useLayoutEffect(() => setHeadHeight(heading.height), [heading.height]);
-  const middleOf = (index: number) => (index + 0.5) * lane;
+  const frame: Frame = { lanes, lane, left: view.left, across };
+  const neighboursOf = (index: number) =>
+    range(1, spareRows)
+      .flatMap((by) => [index - by, index + by])
+      .flatMap((i) => (i >= 0 && i < total && rowAt(i)?.text) || []);
 
   const current = at >= 0 ? rowAt(at) : undefined;
   const showCurrent = () => {
@@ -85,8 +79,8 @@ export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, 
     const margin = clamp((room - rowHeight) / 2, 0, rowHeight);
     const isFar = Math.abs(top - view.offset) > 2 * room;
     const offset = isFar ? top - room / 2 : clamp(view.offset, top + rowHeight + margin - room, top - margin);
-    const middle = current ? middleOf((current.from + current.to) / 2) : view.left + across / 2;
-    const extent = current ? Math.max((Math.abs(current.from - current.to) + 1) * lane, (cellsOf(current.text) + 2) * cellWidth) : 0;
+    const middle = current ? middleOf(frame, (current.from + current.to) / 2) : view.left + across / 2;
+    const extent = current ? Math.max((Math.abs(current.from - current.to) + 1) * lane, labelWidth(current.text)) : 0;
     const half = Math.min(extent, across) / 2;
     view.scrollTo(offset, clamp(view.left, middle + half - across, middle - half));
   };
@@ -129,15 +123,7 @@ export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, 
           <div class={heading.upright ? "heads upright" : "heads"} aria-hidden="true" style={{ height: `${headHeight}px` }}>
             <span class="number" />
             {named.map((i) => (
-              <Head
-                key={i}
-                active={i === current?.from || i === current?.to}
-                name={lanes[i] ?? ""}
-                index={i}
-                lane={lane}
-                lanes={lanes.length}
-                tiers={heading.upright ? 1 : heading.tiers}
-              />
+              <LaneName key={i} frame={frame} index={i} tiers={heading.tiers} active={i === current?.from || i === current?.to} />
             ))}
           </div>
           {shown.map(({ index, row }) => (
@@ -151,12 +137,12 @@ export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, 
               aria-selected={index === at}
               aria-posinset={index + 1}
               aria-setsize={total}
-              aria-label={row ? `${row.number ? `${row.number}: ` : ""}${row.whole ?? row.text}, ${partiesOf(row, lanes)}` : "Loading"}
+              aria-label={row ? `${row.number ? `${row.number}: ` : ""}${row.whole ?? row.text}, ${partiesOf(row, frame)}` : "Loading"}
               style={{ top: `${topOf(index * rowHeight)}px` }}
               onClick={() => onChoose(index)}
             >
               <span class="number">{row ? row.number : "…"}</span>
-              {row && <Event row={row} from={middleOf(row.from)} to={middleOf(row.to)} lanes={lanes} />}
+              {row && <LaneEvent frame={frame} row={row} neighbours={() => neighboursOf(index)} />}
             </div>
           ))}
           {loopHeight > 0 && (
@@ -166,7 +152,7 @@ export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, 
           )}
         </div>
       </div>
-      {current && isCut(current, across) && <Readout key={at} row={current} lanes={lanes} />}
+      {current && isCut(current, frame) && <Readout key={at} frame={frame} row={current} />}
       <div class="bar tools">
         <button type="button" aria-label="Narrower lanes" onClick={() => setZoom(lane / 1.4)}>
           −
@@ -180,64 +166,5 @@ export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, 
         {children}
       </div>
     </div>
-  );
-}
-
-const partiesOf = ({ from, to }: Row, lanes: string[]) => (from === to ? lanes[from] : `${lanes[from]} to ${lanes[to]}`);
-
-const isCut = ({ text, whole = text }: Row, across: number) => whole !== text || (cellsOf(text) + 2) * cellWidth > across;
-
-interface HeadProps {
-  name: string;
-  index: number;
-  /** Whether it takes part in the current row. */
-  active: boolean;
-  lane: number;
-  lanes: number;
-  tiers: number;
-}
-
-/** A lane's name, with a stem down to its line. */
-function Head({ name, index, active, lane, lanes, tiers }: HeadProps) {
-  const width = Math.min(tiers * lane, (cellsOf(name) + 0.5) * cellWidth);
-  const middle = (index + 0.5) * lane;
-  const left = clamp(middle - width / 2, 0, lanes * lane - width);
-  const top = 5 + (index % tiers) * tierHeight;
-  return (
-    <span
-      class={active ? "lane-name active" : "lane-name"}
-      style={{ "--middle": `${middle}px`, "--left": `${left}px`, "--width": `${width}px`, "--top": `${top}px` }}
-    >
-      <span title={name}>{name}</span>
-    </span>
-  );
-}
-
-/** From and to are the places of the row's lanes. */
-function Event({ row, from, to, lanes }: { row: Row; from: number; to: number; lanes: string[] }) {
-  const before = Math.max(0, (from + to - (cellsOf(row.text) + 1.5) * cellWidth) / 2);
-  return (
-    <span class={from === to ? "event note" : "event message"}>
-      <span
-        class={from === to ? "stub" : from < to ? "shaft right" : "shaft left"}
-        style={{ left: `${Math.min(from, to)}px`, width: `${Math.abs(to - from)}px` }}
-      />
-      <span style={{ flexBasis: `${before}px` }} />
-      <span class="label" title={`${row.whole ?? row.text}\n${partiesOf(row, lanes)}`}>
-        {row.text}
-      </span>
-    </span>
-  );
-}
-
-/** The whole text of a row that is cut. */
-function Readout({ row, lanes }: { row: Row; lanes: string[] }) {
-  return (
-    <code class="readout scroll">
-      <span class="faint">
-        {row.number} {partiesOf(row, lanes)}:
-      </span>{" "}
-      {row.whole ?? row.text}
-    </code>
   );
 }

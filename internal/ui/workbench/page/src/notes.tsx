@@ -2,6 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Outcome } from "./api";
+import { breakable } from "./scene";
 
 interface Note {
   text: string;
@@ -34,7 +35,7 @@ export function Notes({ notes, onPoint }: { notes: Note[]; onPoint?: (position: 
         {notes.map(({ text, position }, i) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a note is known by its place
           <p key={i}>
-            {text} {position && <Position position={position} onPoint={onPoint} />}
+            {breakable(text)} {position && <Position position={position} onPoint={onPoint} />}
           </p>
         ))}
       </code>

@@ -150,7 +150,7 @@ function RunState({ path, at, selected }: Moment) {
   const ask = useCallback(
     async (signal: AbortSignal, all: boolean) => {
       if (!isOnRun) return path.view.ask("state", { state: selected, all }, { signal });
-      if (at === path.lead && path.endsInOtherWords && !all) return path.end.scene;
+      if (at === path.lead && path.endsInOtherWords) return path.end.scene;
       return path.view.ask("stop", { since: takenAt(path, at - 1), taken: takenAt(path, at), all }, { signal });
     },
     [path, isOnRun, at, selected],
