@@ -29,13 +29,6 @@ function within<Item extends Place>(file: string, items: Item[] = []) {
   return items.filter((item) => item.file === file);
 }
 
-/** Gives what a mark covers. */
-function excerpt(text: string, place: Place) {
-  const doc = Text.of(text.split(/\r\n?|\n/));
-  const { from, to } = rangeAt(doc, place, wordOf(place.file));
-  return doc.sliceString(from, to);
-}
-
 export function Source(props: Props) {
   const { model, reading, marks } = props;
   const latest = useRef(props);
@@ -87,14 +80,13 @@ export function Source(props: Props) {
       {marks.length > 0 && (
         <nav class="places" aria-label="Marked places">
           {marks.map((place) => (
-            <button
+            <MarkButton
               key={placeLabel(place, "")}
-              type="button"
-              title="Scroll to this mark"
+              place={place}
+              label={placeLabel(place, model.name)}
+              text={texts.get(place.file) ?? ""}
               onClick={() => choose({ file: place.file, points: [place] })}
-            >
-              <span class="faint">{placeLabel(place, model.name)}</span> <code>{excerpt(texts.get(place.file) ?? "", place)}</code>
-            </button>
+            />
           ))}
         </nav>
       )}
@@ -138,4 +130,16 @@ function FileEditor({ file, text, extension, sight, ...all }: FileProps & { text
   const shades = useMemo(() => within(file, all.shades), [file, all.shades]);
   const onChange = isOwn ? all.onChange : undefined;
   return <Editor name={file} {...{ text, onChange, problems, marks, shades, sight, extension }} />;
+}
+
+/** Names a mark by its place, and by what it covers of its file's text. */
+function MarkButton({ place, label, text, onClick }: { place: Place; label: string; text: string; onClick: () => void }) {
+  const doc = useMemo(() => Text.of(text.split(/\r\n?|\n/)), [text]);
+  const { from, to } = rangeAt(doc, place, wordOf(place.file));
+  const covered = doc.sliceString(from, to);
+  return (
+    <button type="button" title={`Scroll to ${covered} at ${label}`} onClick={onClick}>
+      <span class="faint">{label}</span> <code>{covered}</code>
+    </button>
+  );
 }

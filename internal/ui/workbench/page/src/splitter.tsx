@@ -11,9 +11,7 @@ interface Division {
   hidden?: 0 | 1;
 }
 
-const least = 0.1;
 const keyStep = 0.03;
-const bounded = (share: number) => Math.min(Math.max(share, least), 1 - least);
 
 /** Keeps a division in the browser. */
 function useDivision(id: string, share: number) {
@@ -51,6 +49,8 @@ export function Split({ id, names, share: usual, stacked = false, only, needed, 
   const [division, divide] = useDivision(id, usual);
   const whole = useRef<HTMLDivElement>(null);
   const { share, hidden } = division;
+  const least = stacked ? 0.1 : 0.2;
+  const bounded = (wanted: number) => Math.min(Math.max(wanted, least), 1 - least);
   const isShown = (pane: number) => (only === undefined ? pane !== hidden : pane === only);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the user may hide the pane again
   useLayoutEffect(() => {
