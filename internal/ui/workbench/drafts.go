@@ -6,7 +6,6 @@ package workbench
 // Each is a file of two lines of JSON, of which the first is its label. Several servers may share the folder.
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -55,7 +54,10 @@ type draft struct {
 	draftContent
 }
 
-var errNoDraftFolder = errors.New("ccscheck has no folder for drafts, since your home folder is not known")
+var (
+	errNoDraftFolder = errors.New("there is no folder for drafts, since your home folder is not known")
+	errDamaged       = errors.New("the draft is damaged")
+)
 
 func (s *Server) draftRoutes() routes {
 	return routes{
@@ -91,9 +93,9 @@ func readKept(path string, label *draftLabel, content *draftContent) error {
 		return err
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	lines := json.NewDecoder(bufio.NewReader(file))
+	lines := json.NewDecoder(file)
 	if lines.Decode(label) != nil || content != nil && lines.Decode(content) != nil {
-		return fmt.Errorf("the draft in %s is damaged", path)
+		return errDamaged
 	}
 	return nil
 }
@@ -134,12 +136,15 @@ func (s *Server) readDraft(_ context.Context, label draftLabel) (foundDraft, err
 	}
 	var d draft
 	path := s.draftPath(label)
-	if _, err := os.Stat(path); err != nil {
-		return foundDraft{}, nil //nolint:nilerr // keeping a draft says what is wrong with the folder
+	switch err := readKept(path, &d.draftLabel, &d.draftContent); {
+	case errors.Is(err, errDamaged):
+		// Its model must still open, and the next draft must not overwrite what is left of it.
+		return foundDraft{}, os.Rename(path, path+".damaged")
+	case err != nil:
+		return foundDraft{}, nil //nolint:nilerr // there is none, or else keeping one says what is wrong with the folder
 	}
-	err := readKept(path, &d.draftLabel, &d.draftContent)
 	d.ID = label.ID
-	return foundDraft{&d}, err
+	return foundDraft{&d}, nil
 }
 
 type keepRequest struct {

@@ -177,6 +177,17 @@ func TestKeepingDropsOnlyWhatItsWriterHasNotSeen(t *testing.T) {
 	}
 }
 
+func TestADamagedDraftIsSetAside(t *testing.T) {
+	s, label := serve(t, Options{File: folder(t, "m.ccs", "")}), draftLabel{Origin: "file", ID: "m.ccs"}
+	ask[struct{}](t, s, "keep", keepRequest{draft: draft{draftLabel: label}})
+	const half = "{}\n{\"text\": \"P ="
+	rewrite(t, s.draftPath(label), half)
+	if found, failure := ask[foundDraft](t, s, "draft", label); found.Draft != nil || failure != "" {
+		t.Errorf("got %+v, %q", found.Draft, failure)
+	}
+	wantFile(t, s.draftPath(label)+".damaged", half)
+}
+
 func TestDifference(t *testing.T) {
 	s, middle := serve(t, Options{}), "1\n2\n3\n4\n5\n6\n7\n8\n"
 	for request, want := range map[differenceRequest][][]diffLine{

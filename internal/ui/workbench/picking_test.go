@@ -147,7 +147,7 @@ func TestTheOutlineListsTheConstantsThatCanBeSet(t *testing.T) {
 	s := serve(t, Options{})
 	for d, want := range map[*document][]constant{
 		{Name: "m.ccs", Text: "const N = f(1, 2), S = {1, 2}; enum E = {e}; fun f(a, b) = a; symmetric Y = N;"}: {{"N", "f(1, 2)"}, {"S", "{1, 2}"}},
-		{Name: "m.svl", Text: "const N = 1 + 1; enum red, green; thread P { skip }"}:                          {{"N", "1 + 1"}},
+		{Name: "m.svl", Text: "const N = 1 + 1; enum red, green; thread P { skip }"}:                            {{"N", "1 + 1"}},
 	} {
 		d.Constants = map[string]string{"N": "2", "Spare": "1"}
 		o, _ := ask[outline](t, s, "outline", d)

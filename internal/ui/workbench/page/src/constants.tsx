@@ -20,7 +20,7 @@ export function Constants({ desk, work, onClose }: { desk: Desk; work: Work; onC
     <Dialog title="Constants" onClose={onClose}>
       <p>
         {names.length > 0 ? (
-          "An expression here takes the place of the model's own. The text does not change."
+          "An expression here takes the place of the model's own, except in a claim that sets that constant itself."
         ) : (
           <>
             This model has none. Declare one as in <code>const N = 2;</code>
