@@ -33,8 +33,9 @@ func (s scope) naming(names []program.Name) scope {
 }
 
 func (g *grounder) note(m meaning, part program.Part, s scope) meaning {
+	_, isParam := part.Formula.(program.Param)
 	switch note := g.noteOf(part, s); {
-	case note == nil:
+	case note == nil, isParam && g.annotated: // a parameter's name says nothing of its argument
 		return m
 	case m.state != nil:
 		return meaning{state: &predicate{kind: isNote, parts: []*predicate{m.state}, note: note}, why: m.why}

@@ -22,8 +22,9 @@ func (t *turn) lose(why string, args ...any) {
 }
 
 func (t *turn) giveReason(note mucalc.Note) {
-	if reason := (Reason{noteText(note, maxText), note.Position}); !slices.Contains(t.reasons, reason) {
-		t.reasons = append(t.reasons, reason)
+	text := noteText(note, maxText)
+	if !slices.ContainsFunc(t.reasons, func(r Reason) bool { return r.Text == text }) {
+		t.reasons = append(t.reasons, Reason{text, note.Position})
 	}
 }
 

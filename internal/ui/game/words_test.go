@@ -57,7 +57,12 @@ func TestAGameNamesTheConditionThatEndsIt(t *testing.T) {
 		"Always(val(forall c in @C . c.n > 1))":                  "\nforall c in @C . c.n > 1, for c = C(1)",
 		"forall k in 1..2 . Always(val(size(@C) != k))":          "In this state, val(size(@C) != k) is false, for k = 1.",
 	} {
-		if got := lost(t, gameOf(t, model+"check P |= "+formula+";")); !strings.Contains(got, want) {
+		text := model + "check P |= " + formula + ";"
+		g := gameOf(t, text)
+		if proves := g.referee.(*formulaGame).userProves(); proves == newSubject(t, text).holds {
+			t.Errorf("%s: the game and the check disagree", formula)
+		}
+		if got := lost(t, g); !strings.Contains(got, want) {
 			t.Errorf("%s: got\n%s", formula, got)
 		}
 	}

@@ -87,11 +87,16 @@ func TestPickedSpecificationsJoinAHistory(t *testing.T) {
 	p.see(".caveats", "Partly checked: worker has no specification")
 	p.pickForHistory(folder(t, "worker.spec", "spec"))
 	p.see("#history-panel .failure", "worker.spec:1")
-	p.pickForHistory(sampleFiles(t, "worker.spec"))
+	program := folder(t, "main.go", "package main")
+	const adding = `#history-panel input[aria-label^="Add spec"]`
+	p.do(chromedp.SetUploadFiles(adding, []string{program, sampleFiles(t, "worker.spec")}))
 	p.see("#findings", "20 events, 1 mismatch")
 	p.miss(".caveats")
+	p.do(chromedp.SetUploadFiles(adding, []string{program}))
+	p.see("#history-panel .failure", "named after its process")
+	p.see(".row.mismatch", "")
 
-	p.pickForHistory(sampleFiles(t, "squares.jsonl"), folder(t, "other.spec", "spec Idles; process other = NIL endspec"))
+	p.pickForHistory(sampleFiles(t, "squares.jsonl"), program, folder(t, "other.spec", "spec Idles; process other = NIL endspec"))
 	p.see("#findings", "not checked")
 	p.see(".caveats", "master and worker have no specification")
 	p.see(".caveats", "is named for other.spec")

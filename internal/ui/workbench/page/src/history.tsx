@@ -13,6 +13,12 @@ const isSpec = (name: string) => name.endsWith(".spec");
 const hasHistory = ({ source, files }: HistoryRequest) => source !== "picked" || !Object.keys(files).every(isSpec);
 const nothing: HistoryRequest = { source: "picked", files: {} };
 
+/** A pick of all the files in a folder may have the program too. A history that is picked without strays may have any name. */
+function withoutStrays(files: File[]) {
+  const isHistory = (name: string) => /\.jsonl$/i.test(name);
+  return files.some(({ name }) => isHistory(name)) ? files.filter(({ name }) => isHistory(name) || isSpec(name)) : files;
+}
+
 /** Specifications join what is open. A history starts afresh, but takes the specifications that were waiting for one. */
 function withPicked(last: HistoryRequest, files: Record<string, string>): HistoryRequest {
   const joins = Object.keys(files).every(isSpec) || !hasHistory(last);
@@ -43,7 +49,8 @@ export function HistoryPane({ served }: { served: boolean }) {
   }, [served, open]);
   const pick = (files: File[]) =>
     open(async () => {
-      if (!fit(files)) throw new Error("Picked files may have up to 24 MiB. Open a larger history with: ccscheck serve FOLDER HISTORY");
+      if (files.length === 0) throw new Error("A specification is a file named after its process, such as worker.spec.");
+      if (!fit(files)) throw new Error("Picked files may have up to 24 MiB. Open a larger history with: ccscheck serve DIR HISTORY");
       return withPicked(request, await encode(files));
     });
   const builtIn = served ? "served" : "sample";
@@ -58,8 +65,13 @@ export function HistoryPane({ served }: { served: boolean }) {
   return (
     <>
       <div class="bar">
-        <Picker label="Open a history…" title="Pick its .spec files with it, or add them afterwards" multiple onPick={pick} />
-        <Picker label="Add specifications…" multiple onPick={pick} />
+        <Picker
+          label="Open a history…"
+          title="Pick its .spec files with it, or add them afterwards"
+          multiple
+          onPick={(files) => pick(withoutStrays(files))}
+        />
+        <Picker label="Add specifications…" multiple onPick={(files) => pick(files.filter(({ name }) => isSpec(name)))} />
         <button type="button" onClick={openBuiltIn}>
           {served ? "Read the served history again" : "Show a sample"}
         </button>
@@ -111,7 +123,7 @@ function Caveats({ history: { checked, unchecked, undecided, specs, warnings, mo
       {unchecked.length > 0 && (
         <p>
           <b>{checked.length > 0 ? "Partly checked" : "Not checked"}:</b> {listed.format(unchecked)} {unchecked.length > 1 ? "have" : "has"}{" "}
-          no specification. Add {listed.format(unchecked.map((process) => `${process}.spec`))}.
+          no specification. Add {unchecked.length > 1 ? "their .spec files" : `${unchecked[0]}.spec`}.
           {unused.length > 0 && ` No process of this history is named for ${listed.format(unused)}.`}
         </p>
       )}
