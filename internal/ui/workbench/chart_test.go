@@ -146,3 +146,17 @@ func TestLongLabelsShowWhereTheyDiffer(t *testing.T) {
 	p.seeInChart(".label", "second")
 	p.await(`[...document.querySelectorAll("#trace-panel .label")].every(e => e.scrollWidth <= e.clientWidth)`, "labels that fit")
 }
+
+func TestTheNamesOfLanesAreShortAndApart(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `Participant(i, seen) = go[i].'go[i + 1].0;
+		check "stops": (start.'go[1].0 | par i in 1..5 . Participant(i, 1..30)) \ {go} |= DeadlockFree;`)})
+	p.press("Verify all")
+	p.press("Trace: stops")
+	p.seeInChart(".lane-name > span", "Participant(5,…)")
+	const areApart = `[...document.querySelectorAll(".lane-name > span")].map(e => e.getBoundingClientRect()).every((a, i, all) =>
+		all.slice(0, i).every(b => b.right <= a.left + 1 || a.right <= b.left + 1 || Math.abs(a.top - b.top) > 8))`
+	p.await(areApart, "names that do not overlap")
+	if exported, _ := p.exportChart(); !strings.Contains(strings.Join(exported.texts("lane"), " "), "Participant(5,{1,2,3,") {
+		t.Errorf("got the lanes %q", exported.texts("lane"))
+	}
+}

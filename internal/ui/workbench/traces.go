@@ -12,7 +12,9 @@ import (
 // A trace is the run of some evidence.
 type trace struct {
 	Lanes []string `json:"lanes"`
-	Steps []step   `json:"steps"`
+	// Briefs has a short name for each lane.
+	Briefs []string `json:"briefs"`
+	Steps  []step   `json:"steps"`
 	// Loop counts the last steps, which can repeat for ever.
 	Loop int `json:"loop"`
 	// Stays says that the verdict rests on the run's staying for ever in its last state, which has no step.
@@ -61,6 +63,11 @@ func traceOf(e *evidence.Evidence, notes []string) *trace {
 		Compares: e.Difference != nil, Right: e.Difference != nil && e.Difference.Reversed,
 		End: toldState{diag.Shorten(e.Run.End.Text, longestText), evidence.ViewOf(e.Run.End)},
 	}
+	var all scene.State
+	for _, name := range t.Lanes {
+		all.Components = append(all.Components, scene.Component{Name: name})
+	}
+	t.Briefs = all.Names()
 	for _, s := range e.Run.Steps {
 		t.Steps = append(t.Steps, stepOf(s))
 	}

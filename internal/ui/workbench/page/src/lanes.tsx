@@ -3,9 +3,10 @@
 // A row has one label, which may therefore be wider than its lanes. So a lane needs room for its name alone.
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { cellsOf, cellWidth } from "./cells";
-import { clamp, type Frame, headingFor, isCut, LaneEvent, LaneName, labelWidth, middleOf, partiesOf, Readout, usualLane } from "./lane";
+import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { clamp, type Frame, isCut, LaneEvent, labelWidth, middleOf, partiesOf, Readout } from "./arrows";
+import { cellWidth } from "./cells";
+import { headingFor, LaneName } from "./heading";
 import { useScrolling } from "./scrolling";
 
 /** An arrow between two lanes, or a note on one. */
@@ -23,6 +24,8 @@ export interface Row {
 interface Props {
   label: string;
   lanes: string[];
+  /** What lanes has short forms of. */
+  wholeNames?: string[];
   /** How many rows there are. They are indexed from 0. */
   total: number;
   /** Gives a row, or nothing while it has not come. */
@@ -49,9 +52,10 @@ const spareRows = 8;
 
 const range = (first: number, end: number) => Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
 
-export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, onShow, children }: Props) {
+export function Lanes({ label, lanes, wholeNames = lanes, total, rowAt, at, reveal, loop, onChoose, onShow, children }: Props) {
   const id = useId();
-  const [zoom, setZoom] = useState<number | "fit">();
+  // The width that the user has chosen for a lane. They are never narrower than they must be to fit.
+  const [zoom, setZoom] = useState<number>();
   const [headHeight, setHeadHeight] = useState(0);
   const view = useScrolling(headHeight + total * rowHeight);
   const room = view.height - headHeight;
@@ -62,10 +66,9 @@ export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, 
   const greatest = Math.max(total, ...shown.map(({ row }) => row?.number ?? 0));
   const gutter = Math.ceil(String(greatest).length * cellWidth) + 14 + (loop === undefined ? 0 : loopBarWidth);
   const across = Math.max(0, view.width - gutter);
-  const nameWidth = (lanes.reduce((most, name) => clamp(cellsOf(name), most, 32), 1) + 1.5) * cellWidth;
   const fitted = Math.max(narrowestLane, across / Math.max(1, lanes.length));
-  const lane = zoom === "fit" ? fitted : Math.max(fitted, zoom ?? usualLane(nameWidth, fitted));
-  const heading = headingFor(nameWidth, lane);
+  const heading = useMemo(() => headingFor(lanes, fitted, zoom), [lanes, fitted, zoom]);
+  const { lane } = heading;
   useLayoutEffect(() => setHeadHeight(heading.height), [heading.height]);
   const frame: Frame = { lanes, lane, left: view.left, across };
   const neighboursOf = (index: number) =>
@@ -123,7 +126,14 @@ export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, 
           <div class={heading.upright ? "heads upright" : "heads"} aria-hidden="true" style={{ height: `${headHeight}px` }}>
             <span class="number" />
             {named.map((i) => (
-              <LaneName key={i} frame={frame} index={i} tiers={heading.tiers} active={i === current?.from || i === current?.to} />
+              <LaneName
+                key={i}
+                heading={heading}
+                index={i}
+                name={lanes[i]}
+                whole={wholeNames[i]}
+                active={i === current?.from || i === current?.to}
+              />
             ))}
           </div>
           {shown.map(({ index, row }) => (
@@ -160,7 +170,7 @@ export function Lanes({ label, lanes, total, rowAt, at, reveal, loop, onChoose, 
         <button type="button" aria-label="Wider lanes" onClick={() => setZoom(Math.min(lane * 1.4, Math.max(across, lane)))}>
           +
         </button>
-        <button type="button" aria-label="Fit the chart" onClick={() => setZoom("fit")}>
+        <button type="button" aria-label="Fit the chart" onClick={() => setZoom(0)}>
           Fit
         </button>
         {children}

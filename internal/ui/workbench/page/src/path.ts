@@ -79,12 +79,14 @@ export function edgesBetween(path: Path, first: number, last: number): Edge[] {
 }
 
 /** Gives a lane to each component that takes part, and one to the world outside if it does. Row i leads to stop i + 1. */
-export function chartOf({ stops, lanes, lead }: Path): Chart {
+export function chartOf({ stops, lanes, briefs, lead }: Path): Chart {
   const steps = stops.flatMap(({ step }) => step ?? []);
   const active = [...new Set(steps.flatMap((step) => step.lanes))].sort((a, b) => a - b);
   const columns = new Map(active.map((component, column) => [component, column]));
+  const namesIn = (names: string[]) => active.map((component) => names[component] ?? "environment");
   return {
-    lanes: active.map((component) => lanes[component] ?? "environment"),
+    lanes: namesIn(lanes),
+    briefs: namesIn(briefs),
     rows: steps.map(({ number, text, label, lanes: [from, to] }) => {
       return { number, text, from: columns.get(from) ?? 0, to: columns.get(to) ?? 0, kind: label === "tau" ? "silent" : "" };
     }),

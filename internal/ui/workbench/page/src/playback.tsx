@@ -81,7 +81,8 @@ export function Playback({ subject: { reading, index }, outcome, path, active, o
           <RunGraph title={title} path={path} at={at} selected={selected} onSelect={setAside} />
           <Lanes
             label="Sequence chart"
-            lanes={chart.lanes}
+            lanes={chart.briefs}
+            wholeNames={chart.lanes}
             total={last}
             rowAt={(row) => chart.rows[row]}
             loop={chart.loop}

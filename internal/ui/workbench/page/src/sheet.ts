@@ -6,6 +6,8 @@ import { escaped } from "./svg";
 
 export interface Chart {
   lanes: string[];
+  /** A short name for each lane. */
+  briefs: string[];
   rows: Row[];
   /** The first of the rows that repeat for ever. */
   loop?: number;

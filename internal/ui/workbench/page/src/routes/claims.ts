@@ -29,6 +29,7 @@ export interface StepToFollow extends Pick<Step, "label" | "choice" | "hidden"> 
 
 export interface Trace {
   lanes: string[];
+  briefs: string[];
   steps: Step[];
   loop: number;
   stays?: boolean;

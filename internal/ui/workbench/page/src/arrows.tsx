@@ -1,4 +1,4 @@
-// What a sequence chart draws across its lanes: their names, and the event of each row.
+// The event that a row of a sequence chart draws across the lanes.
 
 import { cellsOf, cellWidth } from "./cells";
 import type { Row } from "./lanes";
@@ -21,45 +21,6 @@ export const partiesOf = ({ from, to }: Row, { lanes }: Frame) => (from === to ?
 
 export const labelWidth = (text: string) => (cellsOf(text) + 1.5) * cellWidth;
 export const isCut = ({ text, whole = text }: Row, { across }: Frame) => whole !== text || labelWidth(text) > across;
-
-const tierHeight = 16;
-const mostTiers = 3;
-
-/** Gives the width that the lanes have at first: all the room if their names fit that, and else enough for two tiers. */
-export const usualLane = (nameWidth: number, fitted: number) => (fitted * mostTiers >= nameWidth ? fitted : nameWidth / 2);
-
-/** Names that are wider than their lanes take turns on a few lines, which are tiers. If those are too few, they stand upright. */
-export function headingFor(nameWidth: number, lane: number) {
-  const tiers = Math.ceil(nameWidth / lane - 0.01);
-  if (tiers > mostTiers) return { tiers: 1, upright: true, height: Math.min(nameWidth, 130) };
-  return { tiers, upright: false, height: tiers * tierHeight + 10 };
-}
-
-interface NameProps {
-  frame: Frame;
-  index: number;
-  tiers: number;
-  /** Whether the lane takes part in the current row. */
-  active: boolean;
-}
-
-/** A lane's name, with a stem down to its line. */
-export function LaneName({ frame, index, tiers, active }: NameProps) {
-  const { lanes, lane } = frame;
-  const name = lanes[index] ?? "";
-  const width = Math.min(tiers * lane, (cellsOf(name) + 0.5) * cellWidth);
-  const middle = middleOf(frame, index);
-  const left = clamp(middle - width / 2, 0, lanes.length * lane - width);
-  const top = 5 + (index % tiers) * tierHeight;
-  return (
-    <span
-      class={active ? "lane-name active" : "lane-name"}
-      style={{ "--middle": `${middle}px`, "--left": `${left}px`, "--width": `${width}px`, "--top": `${top}px` }}
-    >
-      <span title={name}>{name}</span>
-    </span>
-  );
-}
 
 /** Cuts a text to the width in view. It keeps the place where it differs from a neighbour that would read alike. */
 function fittedText(text: string, { across }: Frame, neighbours: () => string[]) {
