@@ -9,9 +9,7 @@ import "strings"
 func (s *State) Names() []string {
 	sharers := map[string]int{}
 	for _, c := range s.Components {
-		agent, _, _ := strings.Cut(c.Name, "(")
-		agent, _, _ = strings.Cut(agent, " #")
-		sharers[agent]++
+		sharers[agentOf(c.Name)]++
 		for _, comma := range commasOf(c.Name) {
 			sharers[c.Name[:comma+1]]++
 		}
@@ -21,6 +19,13 @@ func (s *State) Names() []string {
 		names[i] = briefName(c.Name, sharers)
 	}
 	return names
+}
+
+// agentOf gives a name without its arguments, and without the number of a copy.
+func agentOf(name string) string {
+	agent, _, _ := strings.Cut(name, "(")
+	agent, _, _ = strings.Cut(agent, " #")
+	return agent
 }
 
 // briefName takes the number of names that have each agent, and each start that ends in a comma.
@@ -48,7 +53,9 @@ func commasOf(call string) (commas []int) {
 		case '(', '[', '{':
 			depth++
 		case ')', ']', '}':
-			depth--
+			if depth--; depth == 0 {
+				return commas
+			}
 		case ',':
 			if depth == 1 {
 				commas = append(commas, i)

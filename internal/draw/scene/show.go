@@ -14,8 +14,8 @@ const ShortWidth = 80
 // The most rows of components and of facts, and the most characters of an expression or a clause.
 const mostComponents, mostFacts, longestText = 40, 1000, 2000
 
-// The same bounds for a user who has asked for all.
-const allComponents, allText = 10_000, 200_000
+// A list gives a value less room, so that several components are in sight. The other bounds are for a user who has asked for all.
+const listedText, allComponents, allText = 400, 10_000, 200_000
 
 // A style says how many characters a value may have, and how many components are shown.
 type style struct {
@@ -34,7 +34,7 @@ func List(before, after *State, all bool) View {
 	if all {
 		return style{changedRoom: allText, sameRoom: allText, mostRows: allComponents, listed: true}.show(before, after)
 	}
-	return style{changedRoom: longestText, sameRoom: longestText, mostRows: mostComponents, listed: true}.show(before, after)
+	return style{changedRoom: listedText, sameRoom: listedText, mostRows: mostComponents, listed: true}.show(before, after)
 }
 
 // ShowChanges is like [Show] but brief. Unless the state is short, it has only the rows that differ.

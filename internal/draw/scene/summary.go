@@ -21,7 +21,7 @@ func Summary(s *State) (lines []string) {
 	for _, row := range view.Rows {
 		line := row.String()
 		// A call shows whose row it is, unless the component started as another agent.
-		if agent, _, _ := strings.Cut(row.Name, "("); row.Name != "" && line != agent && !strings.HasPrefix(line, agent+"(") {
+		if agent := agentOf(row.Name); row.Name != "" && line != agent && !strings.HasPrefix(line, agent+"(") {
 			line = row.Brief + " now " + line
 		}
 		lines = append(lines, diag.Shorten(line, longestLine))
@@ -32,7 +32,7 @@ func Summary(s *State) (lines []string) {
 	return lines
 }
 
-// Differences gives a line for each component or fact that differs from an earlier state of its run, such as "Net: msgs +3 −1".
+// Differences gives a line for each component or fact that differs from an earlier state, such as "Net: msgs +3 −1".
 func Differences(before, after *State) (lines []string) {
 	if after.Facts != nil {
 		return factDifferences(before, after)

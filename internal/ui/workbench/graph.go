@@ -9,19 +9,18 @@ import (
 
 	"ccscheck/bisim"
 	"ccscheck/ccs"
-	"ccscheck/internal/draw/scene"
 	"ccscheck/lts"
 )
 
 func (s *Server) graphRoutes() routes {
 	return routes{
-		"graph": job(s, s.openGraph), "states": quick(s, s.states), "moves": quick(s, s.moves), "follow": quick(s, s.follow),
-		"reached": quick(s, s.reached), "state": quick(s, s.showState), "stop": quick(s, s.showStop),
+		"graph": job(s, s.openGraph), "states": quick(s, s.states), "moves": quick(s, s.moves), "changes": quick(s, s.changes),
+		"follow": quick(s, s.follow), "reached": quick(s, s.reached), "state": quick(s, s.showState), "stop": quick(s, s.showStop),
 	}
 }
 
-// The most states of one call, and the most moves, components and changes that are sent of a state.
-const mostStates, mostMoves, mostComponents, mostChanges = 1000, 200, 200, 4
+// The most states of one call, and the most moves and components that are sent of a state.
+const mostStates, mostMoves, mostComponents = 1000, 200, 200
 
 // A graph is a [walk] or a [quotient]. Its states are numbered from 0, and its methods take only those that it has.
 type graph interface {
@@ -30,13 +29,19 @@ type graph interface {
 	state(context.Context, lts.State) (state, error)
 	// moves gives a state's moves from the first to be listed on, as many as one call takes.
 	moves(ctx context.Context, number lts.State, first int) ([]move, error)
-	// scenes gives a state to be shown, and the one before it if that is asked for and known.
-	scenes(context.Context, showStateRequest) (before, after *ccs.Scene, err error)
+	// scene gives a state or, if a fate is given, the state of its class that has it.
+	scene(context.Context, lts.State, fateKind) (*ccs.Scene, error)
+	// scenes gives two states to be compared.
+	scenes(ctx context.Context, from, to lts.State) (before, after *ccs.Scene, err error)
 }
 
-func lacks(g graph, number lts.State) error {
-	if int(number) >= g.size() {
-		return fmt.Errorf("the graph has no state %d", number)
+var errManyStates = fmt.Errorf("a call takes up to %d states", mostStates)
+
+func lacks(g graph, numbers ...lts.State) error {
+	for _, number := range numbers {
+		if int(number) >= g.size() {
+			return fmt.Errorf("the graph has no state %d", number)
+		}
 	}
 	return nil
 }
@@ -104,9 +109,9 @@ type state struct {
 	Number     lts.State `json:"number"`
 	Text       string    `json:"text"`
 	Components []string  `json:"components,omitempty"`
-	// Rows has a line for each component. Changes has the first few in which it differs from the state that first led to it.
-	Rows    []string `json:"rows"`
-	Changes []string `json:"changes,omitempty"`
+	// Rows has a line for each component. Agent is only in the initial state, and is what the graph was asked for.
+	Rows  []string `json:"rows,omitempty"`
+	Agent string   `json:"agent,omitempty"`
 	// Members counts the states of a class. The texts are then those of the first.
 	Members int    `json:"members,omitempty"`
 	Moves   []move `json:"moves"`
@@ -121,31 +126,14 @@ type state struct {
 	Fates []fate `json:"fates,omitempty"`
 }
 
-// describe fills in the lines of a state. Before is nil if no other led to it.
-func (s *state) describe(before, after *ccs.Scene) {
-	s.Rows = append([]string{}, scene.Summary(after)...)
-	if before != nil {
-		s.Changes = changesOf(before, after)
-	}
-}
-
-func changesOf(before, after *ccs.Scene) []string {
-	changes := scene.Differences(before, after)
-	if len(changes) > mostChanges {
-		return append(changes[:mostChanges-1], fmt.Sprintf("and %d more", len(changes)-mostChanges+1))
-	}
-	return changes
-}
-
 func hasEnded(s *ccs.Scene) bool { return len(s.Facts) == 0 && len(s.Components) == 0 }
 
 type move struct {
 	step
 	To    lts.State `json:"to"`
 	Fault string    `json:"fault,omitempty"`
-	// Who names the components that take it. Changes, which only the call for moves gives, tells it from moves that read alike.
-	Who     string   `json:"who,omitempty"`
-	Changes []string `json:"changes,omitempty"`
+	// Who names the components that take it.
+	Who string `json:"who,omitempty"`
 }
 
 // listed gives as many moves as one call takes, from the first that is asked for.
@@ -157,7 +145,7 @@ func listed[Move any](moves []Move, first int) []Move {
 func (s *Server) states(ctx context.Context, r statesRequest) ([]state, error) {
 	return use(&s.graphs, r.View, func(g graph) ([]state, error) {
 		if len(r.States) > mostStates {
-			return nil, fmt.Errorf("a call takes up to %d states", mostStates)
+			return nil, errManyStates
 		}
 		states := []state{}
 		for _, number := range r.States {

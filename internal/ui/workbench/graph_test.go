@@ -77,6 +77,13 @@ func TestPageListsAStateByComponent(t *testing.T) {
 	p.await(`document.querySelectorAll(".state.selected text").length === 1`, "a number alone")
 }
 
+func TestAStateIsDescribedByTheArrowThatIsDrawn(t *testing.T) {
+	p := visitGraph(t, "Bit(place, on) = if not on then 'set(place).Bit(place, true) else idle.Bit(place, on); Sys = par i in 1..20 . Bit(i, false);")
+	// The state with the bits 1 and 20 is first met from that with 1 alone, which stays folded.
+	p.take("'set(20)", "Bit(20,…): on = true")
+	p.take("'set(1)", "Bit(1,…): on = true")
+}
+
 func TestPageOffersAllOfALargeState(t *testing.T) {
 	p := visitGraph(t, "Cell(i) = tick[i].Cell(i); Box(xs) = 'show(size(xs)).Box(xs); Sys = Box({2 * i for i in 1..2000}) | par i in 1..60 . Cell(i);")
 	p.see(".scene", "and 21 more")
@@ -108,6 +115,7 @@ func TestTheLikeliestProcessComesFirst(t *testing.T) {
 	s := serve(t, Options{})
 	for _, c := range []struct{ name, text, want string }{
 		{"m.ccs", "A = a.A; Sys = A | B; B = b.B;", "[Sys A B]"},
+		{"m.ccs", "P = a.L + b.Q; L = tau.L; Q = c.P; Spare = d.0;", "[P Spare L Q]"},
 		{"m.ccs", "A = a.A; B(n) = b.A; check 0 |= tt; check B(1) ~ B(2);", "[B(1) B(2) A]"},
 		{"m.svl", "var x: 0..1; program x := 1; check reduces; check finally x == 1;", "[Main Outcome]"},
 		{"m.svl", "thread P { sig(cs) } check exclusive cs;", "[Main Safety]"},

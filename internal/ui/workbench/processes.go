@@ -5,6 +5,7 @@ package workbench
 import (
 	"context"
 	"slices"
+	"sort"
 
 	"ccscheck/ccs"
 	"ccscheck/internal/base/survey"
@@ -12,7 +13,7 @@ import (
 )
 
 // processesOf lists them with the likeliest first: the program of a translated file, then what the claims are about,
-// then the file's own agents that no other definition uses, and then the other agents without parameters.
+// then the file's own agents that no other leads to, and then the other agents without parameters.
 func processesOf(ctx context.Context, surveyed *editor.Analysis, model *ccs.Model) []string {
 	processes, seen := []string{}, map[string]bool{"0": true}
 	add := func(texts ...string) {
@@ -37,19 +38,48 @@ func processesOf(ctx context.Context, surveyed *editor.Analysis, model *ccs.Mode
 			}
 		}
 	}
-	add(outermost(surveyed, agents)...)
+	for _, name := range outermost(surveyed) {
+		if _, hasNoParameters := slices.BinarySearch(agents, name); hasNoParameters {
+			add(name)
+		}
+	}
 	add(agents...)
 	return processes
 }
 
-// outermost picks those of some sorted agents that the file defines, and names nowhere else.
-func outermost(surveyed *editor.Analysis, agents []string) (names []string) {
-	for _, item := range surveyed.Outline() {
-		if _, found := slices.BinarySearch(agents, item.Name); !found || item.Kind != survey.Agent {
+// outermost gives the agents that a file defines and that no other leads to, in its order. Of some that call each other, it gives the first.
+func outermost(surveyed *editor.Analysis) (names []string) {
+	items := slices.DeleteFunc(surveyed.Outline(), func(item editor.Item) bool { return item.Kind != survey.Agent })
+	calls, own := make([][]int, len(items)), surveyed.Files()[0]
+	for callee, item := range items {
+		for _, use := range surveyed.References(item.Selection.Start, false) {
+			caller := sort.Search(len(items), func(i int) bool { return items[i].End > use.Start })
+			if use.File == own && caller < len(items) && items[caller].Start <= use.Start {
+				calls[caller] = append(calls[caller], callee)
+			}
+		}
+	}
+	// A search starts from each agent that no earlier search has met. One that meets an earlier start takes its place.
+	met, isStart := make([]bool, len(items)), make([]bool, len(items))
+	for start := range items {
+		if met[start] {
 			continue
 		}
-		isOutside := func(use editor.Location) bool { return use.Start < item.Start || use.End > item.End }
-		if !slices.ContainsFunc(surveyed.References(item.Selection.Start, false), isOutside) {
+		met[start] = true
+		for stack := []int{start}; len(stack) > 0; {
+			callees := calls[stack[len(stack)-1]]
+			stack = stack[:len(stack)-1]
+			for _, callee := range callees {
+				isStart[callee] = false
+				if !met[callee] {
+					met[callee], stack = true, append(stack, callee)
+				}
+			}
+		}
+		isStart[start] = true
+	}
+	for i, item := range items {
+		if isStart[i] {
 			names = append(names, item.Name)
 		}
 	}

@@ -5,6 +5,7 @@ package workbench
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"ccscheck/internal/base/diag"
 	digraph "ccscheck/internal/base/graph"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/draw/scene"
 	"ccscheck/lts"
 )
 
@@ -139,37 +141,21 @@ func (q *quotient) tell(ctx context.Context, s lts.State) (*ccs.Story, error) {
 
 func (q *quotient) state(ctx context.Context, number lts.State) (state, error) {
 	c := q.classes[number]
-	before, err := q.entry(ctx, number)
-	if err != nil {
-		return state{}, err
-	}
 	story, err := q.tell(ctx, c.first)
 	if err != nil {
 		return state{}, err
 	}
 	s := state{Number: number, Text: diag.Shorten(story.End, longestText), Members: int(c.size), Moves: q.movesOf(number, 0)}
 	s.More = len(q.reduced.Out(number)) - len(s.Moves)
-	s.describe(before, story.Scene)
-	if before == nil {
-		s.Changes = []string{diag.Shorten(q.agent.String(), longestText)}
+	s.Rows = scene.Summary(story.Scene)
+	if number == q.reduced.Initial() {
+		s.Agent = diag.Shorten(q.agent.String(), longestText)
 	}
 	s.Fates, err = q.fates(ctx, c)
 	for _, f := range s.Fates {
 		s.Deadlock, s.Ended = s.Deadlock || f.Kind == deadlocks || f.Kind == ends, s.Ended || f.Kind == ends
 	}
 	return s, err
-}
-
-// entry gives the state whose step first leads into a class, or nil for the initial class.
-func (q *quotient) entry(ctx context.Context, number lts.State) (*ccs.Scene, error) {
-	if number == q.reduced.Initial() {
-		return nil, nil
-	}
-	story, err := q.tell(ctx, q.parents[q.classes[number].first])
-	if err != nil {
-		return nil, err
-	}
-	return story.Scene, nil
 }
 
 func (q *quotient) fates(ctx context.Context, c class) (fates []fate, err error) {
@@ -214,19 +200,26 @@ func (q *quotient) movesOf(number lts.State, first int) []move {
 	return moves
 }
 
-// scenes gives no earlier state, since a step of a class need not be one of its first state.
-func (q *quotient) scenes(ctx context.Context, r showStateRequest) (before, after *ccs.Scene, err error) {
-	c := q.classes[r.State]
-	fates, err := q.fates(ctx, c)
-	if err != nil {
-		return nil, nil, err
-	}
-	if at := slices.IndexFunc(fates, func(f fate) bool { return f.Kind == r.Fate }); at >= 0 {
-		return nil, fates[at].story.Scene, nil
+func (q *quotient) scene(ctx context.Context, number lts.State, kind fateKind) (*ccs.Scene, error) {
+	c := q.classes[number]
+	if kind != "" {
+		fates, err := q.fates(ctx, c)
+		if at := slices.IndexFunc(fates, func(f fate) bool { return f.Kind == kind }); at >= 0 {
+			return fates[at].story.Scene, nil
+		}
+		return nil, cmp.Or(err, fmt.Errorf("no state of class %d %s", number, kind))
 	}
 	story, err := q.tell(ctx, c.first)
 	if err != nil {
+		return nil, err
+	}
+	return story.Scene, nil
+}
+
+func (q *quotient) scenes(ctx context.Context, from, to lts.State) (before, after *ccs.Scene, err error) {
+	if before, err = q.scene(ctx, from, ""); err != nil {
 		return nil, nil, err
 	}
-	return nil, story.Scene, nil
+	after, err = q.scene(ctx, to, "")
+	return before, after, err
 }

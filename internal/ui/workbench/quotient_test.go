@@ -83,7 +83,7 @@ func TestPageSaysThatAClassDiverges(t *testing.T) {
 	p.miss(".state.stuck")
 
 	p.choose("Agent", "Both")
-	p.click(".state", "2 states, ended or diverges")
+	p.click(".state", "2 states, ends or diverges")
 	p.click(".details .line", "0 has ended")
 	p.see(".details .scene", "0")
 	p.click(".details .line", "L can take silent steps for ever")

@@ -1,11 +1,13 @@
 package workbench
 
-// The one state that the page shows in full, with the names of its parameters and what has changed.
+// The one state that the page shows in full, with the names of its parameters, and what steps change.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"ccscheck/ccs"
 	"ccscheck/internal/draw/scene"
 	"ccscheck/lts"
 )
@@ -24,14 +26,55 @@ type showStateRequest struct {
 // showState shows a state of a graph.
 func (s *Server) showState(ctx context.Context, r showStateRequest) (scene.View, error) {
 	return use(&s.graphs, r.View, func(g graph) (scene.View, error) {
-		if err := lacks(g, r.State); err != nil {
+		if err := lacks(g, r.State, *cmp.Or(r.From, &r.State)); err != nil {
 			return scene.View{}, err
 		}
-		before, after, err := g.scenes(ctx, r)
+		var before, after *ccs.Scene
+		var err error
+		// A step of a class need not be one of the state that shows it.
+		if _, isWalk := g.(*walk); isWalk && r.From != nil {
+			before, after, err = g.scenes(ctx, *r.From, r.State)
+		} else {
+			after, err = g.scene(ctx, r.State, r.Fate)
+		}
 		if err != nil {
 			return scene.View{}, err
 		}
 		return scene.List(before, after, r.All), nil
+	})
+}
+
+type changesRequest struct {
+	View string `json:"view"`
+	// Steps has pairs of a state and one that it leads to.
+	Steps [][2]lts.State `json:"steps"`
+}
+
+// mostChanges is the most lines that say what one step changed.
+const mostChanges = 3
+
+// changes gives, for each step, a line for each component that it changed.
+func (s *Server) changes(ctx context.Context, r changesRequest) ([][]string, error) {
+	return use(&s.graphs, r.View, func(g graph) ([][]string, error) {
+		if len(r.Steps) > mostStates {
+			return nil, errManyStates
+		}
+		all := [][]string{}
+		for _, step := range r.Steps {
+			if err := cmp.Or(lacks(g, step[:]...), ctx.Err()); err != nil {
+				return nil, err
+			}
+			before, after, err := g.scenes(ctx, step[0], step[1])
+			if err != nil {
+				return nil, err
+			}
+			lines := append([]string{}, scene.Differences(before, after)...)
+			if len(lines) > mostChanges {
+				lines = append(lines[:mostChanges-1], fmt.Sprintf("and %d more changes", len(lines)-mostChanges+1))
+			}
+			all = append(all, lines)
+		}
+		return all, nil
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/words"
+	"ccscheck/internal/draw/scene"
 	"ccscheck/internal/evidence"
 	"ccscheck/lts"
 )
@@ -24,6 +25,9 @@ type walk struct {
 	// told has each start of the run that the walker told last, and path its moves.
 	told []*run
 	path []ccs.Move
+
+	lastState lts.State
+	lastMoves []ccs.Move
 }
 
 // A run is a shorter one and one more move. That of no moves has only a length.
@@ -57,17 +61,6 @@ func (w *walk) tell(ctx context.Context, r *run) (*ccs.Story, error) {
 	return w.walker.Retell(ctx, w.path, r.length)
 }
 
-// scenesOf gives the state where a run ends, and the one before that unless the run has no moves.
-func (w *walk) scenesOf(ctx context.Context, r *run) (before, after *ccs.Scene, err error) {
-	if r.before != nil {
-		if before, err = w.endOf(ctx, r.before); err != nil {
-			return nil, nil, err
-		}
-	}
-	after, err = w.endOf(ctx, r)
-	return before, after, err
-}
-
 func (w *walk) endOf(ctx context.Context, r *run) (*ccs.Scene, error) {
 	story, err := w.tell(ctx, r)
 	if err != nil {
@@ -76,27 +69,26 @@ func (w *walk) endOf(ctx context.Context, r *run) (*ccs.Scene, error) {
 	return story.Scene, nil
 }
 
-// arrival is [walk.scenesOf] the first run to a state. One that was only met beside a trace has none, and so no names.
-func (w *walk) arrival(ctx context.Context, number lts.State) (before, after *ccs.Scene, err error) {
+// scene gives the end of the first run to a state. One that was only met beside a trace has none, and so no names.
+func (w *walk) scene(ctx context.Context, number lts.State, _ fateKind) (*ccs.Scene, error) {
 	if w.arrivals[number] == nil {
-		return nil, w.walker.Scene(number), nil
+		return w.walker.Scene(number), nil
 	}
-	return w.scenesOf(ctx, w.arrivals[number])
+	return w.endOf(ctx, w.arrivals[number])
 }
 
 func (w *walk) state(ctx context.Context, number lts.State) (state, error) {
-	before, here, err := w.arrival(ctx, number)
+	here, err := w.scene(ctx, number, "")
 	if err != nil {
 		return state{}, err
 	}
-	s := state{Number: number, Text: diag.Shorten(w.walker.Text(number), longestText), Ended: hasEnded(here)}
-	s.describe(before, here)
+	s := state{Number: number, Text: diag.Shorten(w.walker.Text(number), longestText), Rows: scene.Summary(here), Ended: hasEnded(here)}
 	if number == 0 {
-		s.Changes = []string{diag.Shorten(w.agent.String(), longestText)}
+		s.Agent = diag.Shorten(w.agent.String(), longestText)
 	}
 	components := w.walker.Components(number)
 	s.Components = words.Apart(components[:min(len(components), mostComponents)], 200)
-	moves, err := w.walker.Moves(ctx, number)
+	moves, err := w.movesFrom(ctx, number)
 	if err != nil {
 		s.Fault = err.Error()
 	}
@@ -139,44 +131,39 @@ func movesOf(moves []ccs.Move, names []string) []move {
 }
 
 func (w *walk) moves(ctx context.Context, number lts.State, first int) ([]move, error) {
-	_, here, err := w.arrival(ctx, number)
+	here, err := w.scene(ctx, number, "")
 	if err != nil {
 		return nil, err
 	}
-	moves, err := w.walker.Moves(ctx, number)
-	if err != nil {
-		return nil, err
-	}
-	moves = listed(moves, first)
-	sent, alike := movesOf(moves, namesOf(here, w.walker.Components(number))), map[[2]string]int{}
-	for _, m := range sent {
-		alike[[2]string{m.Text, m.Who}]++
-	}
-	for i, m := range sent {
-		if m.Fault != "" || alike[[2]string{m.Text, m.Who}] == 1 || w.arrivals[number] == nil {
-			continue
-		}
-		there, err := w.endOf(ctx, w.arrivals[number].then(moves[i]))
-		if err != nil {
-			return nil, err
-		}
-		sent[i].Changes = changesOf(here, there)
-	}
-	return sent, nil
+	moves, err := w.movesFrom(ctx, number)
+	return movesOf(listed(moves, first), namesOf(here, w.walker.Components(number))), err
 }
 
-func (w *walk) scenes(ctx context.Context, r showStateRequest) (before, after *ccs.Scene, err error) {
-	_, own, err := w.arrival(ctx, r.State)
-	if err != nil || r.From == nil || w.arrivals[*r.From] == nil {
-		return nil, own, err
+// movesFrom remembers its last answer, since a call often asks about several moves of one state.
+func (w *walk) movesFrom(ctx context.Context, number lts.State) (_ []ccs.Move, err error) {
+	if w.lastMoves == nil || w.lastState != number {
+		w.lastState = number
+		w.lastMoves, err = w.walker.Moves(ctx, number)
 	}
-	moves, err := w.walker.Moves(ctx, *r.From)
-	taken := slices.IndexFunc(moves, func(m ccs.Move) bool { return m.Fault == nil && m.To == r.State })
+	return w.lastMoves, err
+}
+
+// scenes tells the second state as a move of the first reaches it, if one does.
+func (w *walk) scenes(ctx context.Context, from, to lts.State) (before, after *ccs.Scene, err error) {
+	if before, err = w.scene(ctx, from, ""); err != nil {
+		return nil, nil, err
+	}
+	own, err := w.scene(ctx, to, "")
+	start, first := w.arrivals[from], w.arrivals[to]
+	if err != nil || start == nil || first != nil && first.before == start {
+		return before, own, err
+	}
+	moves, err := w.movesFrom(ctx, from)
+	taken := slices.IndexFunc(moves, func(m ccs.Move) bool { return m.Fault == nil && m.To == to })
 	if err != nil || taken < 0 {
-		return nil, own, err
+		return before, own, err
 	}
-	before, after, err = w.scenesOf(ctx, w.arrivals[*r.From].then(moves[taken]))
-	if err != nil {
+	if after, err = w.endOf(ctx, start.then(moves[taken])); err != nil {
 		return nil, nil, err
 	}
 	// Another run may name the components otherwise, and the state's moves speak of them by the names of the first.

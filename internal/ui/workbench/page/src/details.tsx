@@ -1,10 +1,10 @@
 // The selected state of a graph, by component, beside its moves.
 
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Fate, Move, State } from "./api";
+import type { Fate, Move, State, Watch } from "./api";
 import { count, Failure, useJob } from "./job";
-import { captionOf, lineLength } from "./layout";
-import { fatesOf, nameOf } from "./naming";
+import { captionOf } from "./layout";
+import { alternativesOf, fatesOf, isShort, nameOf } from "./naming";
 import { breakable, FetchedScene } from "./scene";
 import { shortenApart } from "./shorten";
 import { Split } from "./splitter";
@@ -39,16 +39,18 @@ export function Details(props: Props) {
           </h2>
           <FetchedScene ask={askForScene} />
         </section>
-        <section class="scroll" aria-label="Moves">
+        <section class="stated" aria-label="Moves">
           <h2>{headingOf(state)}</h2>
-          <Failure text={state.fault} />
-          {state.fates?.map(({ kind, text }) => (
-            <button key={kind} type="button" class="line" aria-pressed={kind === fate} onClick={() => choose({ state, kind })}>
-              {text.length <= lineLength ? <code>{text}</code> : "This state of the class"} {fateSentences[kind]}
-            </button>
-          ))}
-          {state.ended && state.deadlock && <p class="faint">DeadlockFree counts an end as a deadlock.</p>}
-          <Moves {...props} />
+          <div class="scroll">
+            <Failure text={state.fault} />
+            {state.fates?.map(({ kind, text }) => (
+              <button key={kind} type="button" class="line" aria-pressed={kind === fate} onClick={() => choose({ state, kind })}>
+                {isShort(text) ? <code>{text}</code> : "This state of the class"} {fateSentences[kind]}
+              </button>
+            ))}
+            {state.ended && state.deadlock && <p class="faint">DeadlockFree counts an end as a deadlock.</p>}
+            <Moves {...props} />
+          </div>
         </section>
       </Split>
     </div>
@@ -66,38 +68,36 @@ function headingOf(state: State) {
   if (state.fault) return "An error hides the moves";
   if (state.moves.length > 0) return count(state.moves.length + (state.more ?? 0), "move");
   const fates = fatesOf(state);
-  const verbs = fates.map((kind) => (kind === "rests" ? "stops" : kind));
-  if (fates.length > 1 || fates[0] === "diverges") return `No visible moves: it ${verbs.join(" or ")}`;
+  if (fates.length > 1 || fates[0] === "diverges") return `No visible moves: it ${alternativesOf(fates)}`;
   if (fates[0] === "rests") return "No move is left";
   return fates[0] === "ends" ? "No moves: it has ended" : "No moves: a deadlock";
 }
 
-/** Gives the moves of a state that are listed so far. Those that read alike are asked for again, with what each changes. */
-function useMoves({ view }: Unfolding, state: State) {
-  const [listed, setListed] = useState<{ state: State; moves: Move[] }>();
+/** Gives the moves of a state that are listed so far, and what those that read alike change, by their targets. */
+function useMoves({ view, known }: Unfolding, state: State) {
+  const [listed, setListed] = useState<{ state: State; moves: Move[]; changes: Map<number, string> }>();
   const { run, error } = useJob();
-  const moves = listed?.state === state ? listed.moves : state.moves;
-  const listAfter = useCallback(
-    (earlier: Move[]) =>
-      run(async (watch) => {
-        const later = await view.ask("moves", { state: state.number, first: earlier.length }, watch);
-        setListed({ state, moves: [...earlier, ...later] });
-      }),
-    [run, view, state],
-  );
-  useEffect(() => {
-    const readings = new Set(state.moves.map(({ text, who }) => JSON.stringify([text, who])));
-    if (readings.size < state.moves.length && !state.members) listAfter([]);
-    else run(async () => {});
-  }, [state, listAfter, run]);
-  return { moves, error, more: state.moves.length + (state.more ?? 0) - moves.length, listMore: () => listAfter(moves) };
+  const current = listed?.state === state ? listed : { moves: state.moves, changes: new Map<number, string>() };
+  const withChanges = async (earlier: typeof current, added: Move[], watch: Watch) => {
+    const readings = Map.groupBy(added, ({ text, who }) => JSON.stringify([text, who]));
+    const alike = [...readings.values()].flatMap((moves) => (moves.length > 1 ? moves : []));
+    const targets = alike.flatMap(({ to, fault }) => (fault || isShort(known.get(to)?.text ?? "") ? [] : to));
+    const answers = targets.length > 0 ? await view.ask("changes", { steps: targets.map((to) => [state.number, to]) }, watch) : [];
+    const changes = new Map([...earlier.changes, ...targets.map((to, i) => [to, answers[i]?.join("; ") ?? ""] as const)]);
+    setListed({ state, moves: [...earlier.moves, ...added], changes });
+  };
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the state
+  useEffect(() => run((watch) => withChanges({ moves: [], changes: new Map() }, state.moves, watch)), [state]);
+  const listMore = () =>
+    run(async (watch) => withChanges(current, await view.ask("moves", { state: state.number, first: current.moves.length }, watch), watch));
+  return { ...current, error, more: state.moves.length + (state.more ?? 0) - current.moves.length, listMore };
 }
 
 /** The most characters of a move's action. Its tip has all. */
-const longestAction = 120;
+const longestAction = 72;
 
 function Moves({ unfolding, state, from, onPoint, onTake }: Props) {
-  const { moves, error, more, listMore } = useMoves(unfolding, state);
+  const { moves, changes, error, more, listMore } = useMoves(unfolding, state);
   const actions = shortenApart(moves.map(captionOf), longestAction);
   const list = useRef<HTMLDivElement>(null);
   const lastTaken = useRef(0);
@@ -105,7 +105,10 @@ function Moves({ unfolding, state, from, onPoint, onTake }: Props) {
   // Once a move is taken, another lies under the pointer and has the focus. Any other change of state leaves none pointed at.
   // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the state
   useLayoutEffect(() => {
-    if (from === undefined) return onPoint();
+    if (from === undefined) {
+      list.current?.parentElement?.scrollTo(0, 0);
+      return onPoint();
+    }
     const place = Math.min(lastTaken.current, moves.length - 1);
     const line = list.current?.children[place];
     if (document.activeElement === document.body) (line instanceof HTMLButtonElement ? line : list.current)?.focus();
@@ -122,7 +125,7 @@ function Moves({ unfolding, state, from, onPoint, onTake }: Props) {
         // biome-ignore lint/suspicious/noArrayIndexKey: a move is known by its place
         if (move.fault) return <Failure key={i} text={`${actions[i]}: ${move.fault}`} />;
         const target = nameOf(move.to, unfolding.known.get(move.to));
-        const changes = target === `#${move.to}` && move.changes?.join("; ");
+        const change = changes.get(move.to);
         return (
           <button
             // biome-ignore lint/suspicious/noArrayIndexKey: the focus stays in the list when the state changes
@@ -135,7 +138,7 @@ function Moves({ unfolding, state, from, onPoint, onTake }: Props) {
             onPointerEnter={() => onPoint(move)}
           >
             <code>{breakable(actions[i] ?? "")}</code> <span class="faint">to</span> <code>{target}</code>{" "}
-            <span class="faint remark">{changes ? `· ${changes}` : move.who && `by ${move.who}`}</span>
+            <span class="faint remark">{change ? `· ${change}` : move.who && `by ${move.who}`}</span>
           </button>
         );
       })}

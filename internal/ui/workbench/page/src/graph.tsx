@@ -134,5 +134,5 @@ function extentOf(unfolding: Unfolding) {
   const isWhole = states.includes(initial) && foldedOf(unfolding).size === 0;
   if (classes) return isWhole ? "all drawn" : `${states.length} drawn`;
   if (isWhole) return `The whole graph: ${count(states.length, "state")}`;
-  return `${count(states.length, "state")} drawn${foldedOf(unfolding).size > 0 ? "; click a dashed one for more" : ""}`;
+  return `${count(states.length, "state")} drawn${foldedOf(unfolding).size > 0 ? "; click to unfold" : ""}`;
 }

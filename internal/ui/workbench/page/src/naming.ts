@@ -5,25 +5,29 @@ import { count } from "./job";
 import { lineLength } from "./layout";
 import { shorten, shortenApart } from "./shorten";
 
-const isShort = (text: string) => text !== "" && shorten(text, lineLength) === text;
+export const isShort = (text: string) => text !== "" && shorten(text, lineLength) === text;
 
 /** On one line, a state goes by its expression if that is short. */
 export const nameOf = (number: number, state?: State) => (state && isShort(state.text) ? state.text : `#${number}`);
 
 /** Gives, for each of some states, the row in which they differ the most, or none if they differ in none. */
 function tellingRows(states: State[]) {
-  const columns = (states[0]?.rows ?? []).map((_, i) => states.map(({ rows }) => rows[i] ?? ""));
+  const columns = (states[0]?.rows ?? []).map((_, i) => states.map(({ rows }) => rows?.[i] ?? ""));
   const [best = []] = columns.toSorted((a, b) => new Set(b).size - new Set(a).size);
   return new Set(best).size > 1 ? best : [];
 }
 
-/** Says what the step that first led to each state changed. States that would read alike get what tells them apart. */
-function descriptionsOf(states: State[]) {
+/** Gives what the first arrow into a state changes. */
+type Changes = (state: State) => string[];
+
+/** Describes states by their changes. Those that would read alike get what tells them apart. */
+function descriptionsOf(states: State[], changesOf: Changes) {
   const descriptions = new Map<State, string[]>();
-  const cut = ({ changes = [] }: State) => changes.map((line) => shorten(line, lineLength)).join("\n");
+  const cut = (state: State) => JSON.stringify(changesOf(state).map((line) => shorten(line, lineLength)));
   for (const alike of Map.groupBy(states, cut).values()) {
-    const columns = (alike[0]?.changes ?? []).map((_, i) => alike.map(({ changes }) => changes?.[i] ?? ""));
-    if (new Set(alike.map(({ changes }) => changes?.join("\n"))).size < alike.length) columns.push(tellingRows(alike));
+    const changes = alike.map(changesOf);
+    const columns = (changes[0] ?? []).map((_, i) => changes.map((lines) => lines[i] ?? ""));
+    if (new Set(changes.map((lines) => lines.join("\n"))).size < alike.length) columns.push(tellingRows(alike));
     const short = columns.map((column) => shortenApart(column, lineLength));
     for (const [i, state] of alike.entries()) descriptions.set(state, [...new Set(short.flatMap((column) => column[i] || []))]);
   }
@@ -31,9 +35,12 @@ function descriptionsOf(states: State[]) {
 }
 
 /** A short state goes by its expression. A long one goes by its number and a description. */
-export function namesOf(states: State[]) {
+export function namesOf(states: State[], changesOf: Changes) {
   const texts = Map.groupBy(states, ({ text }) => text);
-  const descriptions = descriptionsOf(states.filter(({ text }) => !isShort(text)));
+  const descriptions = descriptionsOf(
+    states.filter(({ text }) => !isShort(text)),
+    (state) => (state.agent ? [state.agent] : changesOf(state)),
+  );
   const linesOf = (state: State) => {
     const isOwn = isShort(state.text) && texts.get(state.text)?.length === 1;
     return isOwn ? [state.text] : [`#${state.number}`, ...(descriptions.get(state) ?? [state.text])];
@@ -51,10 +58,16 @@ export function fatesOf({ members, fates = [], moves, fault, deadlock, ended }: 
 
 export const faultOf = (state: State) => state.fault ?? state.moves.find((move) => move.fault)?.fault;
 
-/** Says in a word or two what a state's colour and size stand for. */
+/** Gives "ends or diverges", and the like. */
+export const alternativesOf = (fates: Fate["kind"][]) =>
+  new Intl.ListFormat("en-GB", { type: "disjunction" }).format(fates.map((kind) => (kind === "rests" ? "stops" : kind)));
+
+const fateWords = { diverges: "diverges", deadlocks: "deadlock", ends: "ended", rests: [] };
+
+/** Says in a word or two what a state stands for, and why it has its colour. */
 export function notesOf(state: State) {
-  const words = { diverges: "diverges", deadlocks: "deadlock", ends: "ended", rests: [] };
   const members = state.members && state.members > 1 ? count(state.members, "state") : [];
-  const fates = fatesOf(state).flatMap((kind) => words[kind]);
-  return [members, fates.length > 0 ? fates.join(" or ") : [], faultOf(state) ? "error" : []].flat();
+  const fates = fatesOf(state);
+  const fate = fates.length > 1 ? alternativesOf(fates) : fates.flatMap((kind) => fateWords[kind]);
+  return [members, fate, faultOf(state) ? "error" : []].flat();
 }

@@ -22,7 +22,7 @@ export const style = `
 .arrow { fill: none; stroke: var(--stroke, #6b7688); stroke-width: 1.2 }
 .arrow.looping { stroke: var(--keyword, #8a34b5); stroke-width: 2.6 }
 .arrow.taken { stroke: var(--accent, #2563c9); stroke-width: 2.6 }
-.head { fill: var(--stroke, #6b7688) }
+.head { fill: var(--stroke, #6b7688); fill: context-stroke }
 .caption rect, .sheet { fill: var(--paper, #fff) }
 .caption.silent text { fill: var(--faint, #5d6878) }
 .caption.looping text { fill: var(--keyword, #8a34b5) }

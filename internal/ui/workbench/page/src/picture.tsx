@@ -26,9 +26,10 @@ export function foldedOf(unfolding: Unfolding) {
 /** A layout is slow, so it is made again only if what it holds has changed. */
 function useDrawing(unfolding: Unfolding, compact: boolean) {
   const { names, lines, edges, folded, contents } = useMemo(() => {
-    const { states: numbers, edges } = visible(unfolding);
+    const { states: numbers, edges, entries } = visible(unfolding);
+    const changesOf = ({ number }: State) => unfolding.changes?.get(entries.get(number)?.join(" ") ?? "") ?? [];
     const states = numbers.flatMap((number) => unfolding.known.get(number) ?? []);
-    const names = compact ? new Map(numbers.map((number) => [number, [`#${number}`]])) : namesOf(states);
+    const names = compact ? new Map(numbers.map((number) => [number, [`#${number}`]])) : namesOf(states, changesOf);
     const lines = new Map(states.map((state) => [state.number, [...(names.get(state.number) ?? []), ...notesOf(state)]]));
     const contents = JSON.stringify([[...lines], edges.map((edge) => [edgeKey(edge), captionOf(edge.step)])]);
     return { names, lines, edges, folded: foldedOf(unfolding), contents };
@@ -171,7 +172,7 @@ export function Picture(props: Props) {
 function Plate({ box: { number, width, height }, state, name }: { box: Box; state: State; name: string[] }) {
   const isNumbered = name[0] === `#${number}`;
   const isAside = (line: number) => line >= name.length || (line === 0 && name.length > 1);
-  const tip = [...(isNumbered ? state.rows : [state.text]), faultOf(state) ?? []].flat();
+  const tip = [...(isNumbered ? (state.rows ?? []) : [state.text]), faultOf(state) ?? []].flat();
   return (
     <>
       <title>{tip.join("\n")}</title>

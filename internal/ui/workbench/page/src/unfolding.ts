@@ -3,6 +3,7 @@
 import { useCallback, useRef, useState } from "preact/hooks";
 import type { State, Step, Watch } from "./api";
 import type { Held } from "./held";
+import { isShort } from "./naming";
 
 export interface Edge {
   from: number;
@@ -20,6 +21,8 @@ export interface Unfolding {
   opened: Map<number, number>;
   /** More edges that are shown if their state is, such as the moves that the user took. */
   walked?: Edge[];
+  /** What some steps change, by their two states. */
+  changes?: Map<string, string[]>;
   /** Why the last change is not all that the user asked for. */
   remark?: string;
 }
@@ -53,7 +56,10 @@ export function visible({ known, roots, pinned, opened, walked = [] }: Unfolding
       if (!edges.has(edgeKey(edge))) edges.set(edgeKey(edge), edge);
     }
   }
-  return { states: [...states], edges: [...edges.values()] };
+  // The first edge into each state from another.
+  const entries = new Map<number, [number, number]>();
+  for (const { from, to } of edges.values()) if (from !== to && !entries.has(to)) entries.set(to, [from, to]);
+  return { states: [...states], edges: [...edges.values()], entries };
 }
 
 export function within(u: Unfolding, most = atMost) {
@@ -74,24 +80,31 @@ export async function learn({ view, known }: Pick<Unfolding, "view" | "known">, 
   }
 }
 
-/** Asks for the states on show. */
+async function learnVisible(u: Unfolding, watch?: Watch) {
+  while (visible(u).states.some((number) => !u.known.has(number))) await learn(u, visible(u).states, watch);
+}
+
+/** Asks for the states on show, and for what leads to those that are too long to go by their expressions. */
 export async function fetched(u: Unfolding, watch?: Watch): Promise<Unfolding> {
-  for (;;) {
-    const { states } = visible(u);
-    if (states.every((number) => u.known.has(number))) return u;
-    await learn(u, states, watch);
-  }
+  await learnVisible(u, watch);
+  const changes = u.changes ?? new Map<string, string[]>();
+  const steps = [...visible(u).entries.values()].filter(
+    (step) => !changes.has(step.join(" ")) && !isShort(u.known.get(step[1])?.text ?? ""),
+  );
+  const answers = steps.length > 0 ? await u.view.ask("changes", { steps }, watch) : [];
+  for (const [i, step] of steps.entries()) changes.set(step.join(" "), answers[i] ?? []);
+  return { ...u, changes };
 }
 
 /** Unfolds states breadth-first while the picture stays small, except for some that are to stay as they are. */
 export async function grown(start: Unfolding, settled: Set<number>, watch?: Watch) {
-  let u = await fetched(start, watch);
-  for (;;) {
+  for (let u = start; ; ) {
+    await learnVisible(u, watch);
     const next = visible(u).states.find((number) => !u.opened.has(number) && !settled.has(number));
-    if (next === undefined) return u;
+    if (next === undefined) return fetched(u, watch);
     const larger = { ...u, opened: new Map(u.opened).set(next, perClick) };
-    if (!within(larger, atFirst)) return u;
-    u = await fetched(larger, watch);
+    if (!within(larger, atFirst)) return fetched(u, watch);
+    u = larger;
   }
 }
 

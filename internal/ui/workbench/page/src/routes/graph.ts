@@ -14,7 +14,6 @@ export interface Move extends Step {
   to: number;
   fault?: string;
   who?: string;
-  changes?: string[];
 }
 
 export interface Fate {
@@ -25,8 +24,8 @@ export interface Fate {
 export interface State {
   number: number;
   text: string;
-  rows: string[];
-  changes?: string[];
+  rows?: string[];
+  agent?: string;
   members?: number;
   moves: Move[];
   more?: number;
@@ -53,5 +52,6 @@ export interface GraphCalls {
   reached: [{ view: string; first: number; last: number }, string[]];
   state: [{ view: string; state: number; from?: number; fate?: Fate["kind"]; all?: boolean }, Scene];
   stop: [{ view: string; since: number; taken: number; all?: boolean }, Scene];
+  changes: [{ view: string; steps: [number, number][] }, string[][]];
   moves: [{ view: string; state: number; first: number }, Move[]];
 }
