@@ -160,3 +160,18 @@ func TestTheNamesOfLanesAreShortAndApart(t *testing.T) {
 		t.Errorf("got the lanes %q", exported.texts("lane"))
 	}
 }
+
+func TestAHiddenChartCatchesUp(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `P(n) = if n < 151 then 'a(n).P(n + 1) else 0; check "long": P(0) |= DeadlockFree;`)})
+	p.press("Verify all")
+	p.press("Trace: long")
+	p.see("button", "Export graph")
+	if states := p.count("#trace-panel .state"); states != 152 {
+		t.Errorf("the graph has %d states", states)
+	}
+	p.click("button", "Hide the chart")
+	p.click("button", "To the end")
+	p.see(".moment", "after step 151")
+	p.click("button", "Show the chart")
+	p.seeInChart(".row[aria-selected=true] .label", "'a(150)")
+}

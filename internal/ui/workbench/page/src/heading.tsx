@@ -7,6 +7,7 @@ import { cellsOf, cellWidth } from "./cells";
 const tierHeight = 16;
 const widestName = 32 * cellWidth;
 const tallestName = 130;
+const uprightWidth = 14;
 
 const mostTiers = 3;
 
@@ -20,6 +21,8 @@ export interface Heading {
   /** The width of each lane. */
   lane: number;
   upright: boolean;
+  /** One in so many lanes has room for its name. */
+  stride: number;
   height: number;
   places: Place[];
 }
@@ -40,7 +43,7 @@ function inTiers(names: string[], lane: number): Heading | undefined {
     ends[tier] = left + width;
     places.push({ left, width, tier });
   }
-  return { lane, upright: false, height: Math.max(1, ends.length) * tierHeight + 10, places };
+  return { lane, upright: false, stride: 1, height: Math.max(1, ends.length) * tierHeight + 10, places };
 }
 
 /** Fitted is the width at which all lanes are in view. Unless the user has chosen one, they have it if their names can lie flat. */
@@ -48,9 +51,12 @@ export function headingFor(names: string[], fitted: number, chosen?: number): He
   const lane = Math.max(fitted, chosen ?? 0);
   const flat = inTiers(names, lane);
   if (flat) return flat;
-  if (chosen === undefined) return headingFor(names, fitted, widestOf(names) / 2);
-  const places = names.map((_, index) => ({ left: index * lane, width: lane, tier: 0 }));
-  return { lane, upright: true, height: Math.min(widestOf(names) + 4, tallestName), places };
+  if (chosen === undefined) return headingFor(names, fitted, Math.max(widestOf(names) / 2, uprightWidth));
+  const places = names.map((_, index) => {
+    const left = clamp((index + 0.5) * lane - uprightWidth / 2, 0, names.length * lane - uprightWidth);
+    return { left, width: uprightWidth, tier: 0 };
+  });
+  return { lane, upright: true, stride: Math.ceil(uprightWidth / lane), height: Math.min(widestOf(names) + 4, tallestName), places };
 }
 
 interface Props {
@@ -63,7 +69,8 @@ interface Props {
 }
 
 /** A lane's name, with a stem down to its line. */
-export function LaneName({ heading: { lane, places }, index, name, whole, active }: Props) {
+export function LaneName({ heading: { lane, places, stride }, index, name, whole, active }: Props) {
+  if (index % stride !== Math.floor(stride / 2)) return null;
   const { left = 0, width = 0, tier = 0 } = places[index] ?? {};
   const style = {
     "--middle": `${(index + 0.5) * lane}px`,

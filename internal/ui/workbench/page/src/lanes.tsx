@@ -46,7 +46,7 @@ interface Props {
 // Sizes in pixels.
 const rowHeight = 30;
 const loopBarWidth = 16;
-const narrowestLane = 14;
+const narrowestLane = 5;
 
 const spareRows = 8;
 
@@ -90,7 +90,7 @@ export function Lanes({ label, lanes, wholeNames = lanes, total, rowAt, at, reve
   // The view goes to a row that is chosen, and again when that has come. Once the user has scrolled away, it stays there.
   const followed = useRef({ at: Number.NaN, reveal, room, lane, hasCome: false });
   useLayoutEffect(() => {
-    if (view.height === 0) return;
+    if (!view.isShown()) return;
     const before = followed.current;
     const isChosen = at !== before.at || reveal !== before.reveal;
     const hasMoved = room !== before.room || lane !== before.lane || (current !== undefined && !before.hasCome);
@@ -162,7 +162,7 @@ export function Lanes({ label, lanes, wholeNames = lanes, total, rowAt, at, reve
           )}
         </div>
       </div>
-      {current && isCut(current, frame) && <Readout key={at} frame={frame} row={current} />}
+      {current && (isCut(current, frame) || heading.stride > 1) && <Readout key={at} frame={frame} row={current} />}
       <div class="bar tools">
         <button type="button" aria-label="Narrower lanes" onClick={() => setZoom(lane / 1.4)}>
           −

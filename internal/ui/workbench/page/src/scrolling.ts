@@ -41,7 +41,9 @@ export function useScrolling(content: number) {
     event.preventDefault();
     scrollTo(offset + event.deltaY, place.left + event.deltaX);
   };
+  /** A box that is hidden keeps its last size, but cannot be scrolled. */
+  const isShown = () => height > 0 && Boolean(box.current?.clientWidth);
   /** What to add to a place in the content, for its place on the track. */
   const shift = scale === 1 ? 0 : place.top - offset;
-  return { box: { ref: box, onScroll, onWheel }, width, height, track, offset, left: place.left, shift, scrollTo };
+  return { box: { ref: box, onScroll, onWheel }, width, height, track, offset, left: place.left, shift, isShown, scrollTo };
 }
