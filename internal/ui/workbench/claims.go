@@ -39,6 +39,8 @@ type outcome struct {
 	Advice []string `json:"advice,omitempty"`
 	// Difference is a formula that holds of the left side and not of the right.
 	Difference string `json:"difference,omitempty"`
+	// Translated says that Difference is about the translation of a file, and would mean nothing to its author.
+	Translated bool   `json:"translated,omitempty"`
 	Trace      *trace `json:"trace,omitempty"`
 	// Notes is what the evidence says, if it has no trace.
 	Notes []string `json:"notes,omitempty"`
@@ -103,9 +105,7 @@ func (o *outcome) addEvidence(e *evidence.Evidence) {
 	}
 	notes = append(notes, e.FairnessLines()...)
 	if d := e.Difference; d != nil {
-		if d.Phrases == nil { // the formula of a translated file would mean nothing to its author
-			o.Difference = diag.Shorten(d.Formula, longestText)
-		}
+		o.Difference, o.Translated = diag.Shorten(d.Formula, longestText), d.Phrases != nil
 		if d.Trace != nil {
 			notes = append(notes, d.Summary())
 		}

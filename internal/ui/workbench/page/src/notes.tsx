@@ -10,9 +10,9 @@ interface Note {
   position?: string;
 }
 
-export function notesOf({ reasons = [], difference, notes, trace }: Outcome): Note[] {
+export function notesOf({ reasons = [], difference, translated, notes, trace }: Outcome): Note[] {
   const others = (trace?.notes ?? notes ?? []).slice(reasons.length);
-  if (difference) others.push(`Only the left side satisfies ${difference}`);
+  if (difference && !translated) others.push(`Only the left side satisfies ${difference}`);
   return [...reasons, ...others.map((text) => ({ text }))];
 }
 

@@ -52,6 +52,7 @@ export interface Outcome {
   fault?: string;
   warnings?: string[];
   difference?: string;
+  translated?: boolean;
   trace?: Trace;
   notes?: string[];
   reasons?: { text: string; position: string }[];
