@@ -16,7 +16,16 @@ import (
 const longestLine, longestValue, shortCollection = 160, 48, 12
 
 // Summary gives a line for each component or fact, and a last one that counts those left out.
+// A state that is one call gets a line for its agent, and one for each parameter.
 func Summary(s *State) (lines []string) {
+	if len(s.Components) == 1 && s.Components[0].Call != nil {
+		call := s.Components[0].Call
+		lines = []string{call.Agent}
+		for i, name := range call.Params {
+			lines = append(lines, name+" = "+marked{Value: call.Args[i]}.write(longestLine).String())
+		}
+		return lines
+	}
 	view := style{changedRoom: longestValue, sameRoom: longestValue, mostRows: mostComponents, listed: true}.show(nil, s)
 	for _, row := range view.Rows {
 		line := row.String()

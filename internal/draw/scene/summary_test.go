@@ -57,3 +57,13 @@ func TestDifferencesSayWhoChanged(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestASummaryHasALineForEachComponentOrParameter(t *testing.T) {
+	if got := fmt.Sprintf("%q", Summary(box("[1,2]"))); got != `["Box" "v = [1,2]"]` {
+		t.Error(got)
+	}
+	s := &State{Components: append(box("7").Components, cell(1, 5))}
+	if got := fmt.Sprintf("%q", Summary(s)); got != `["Box(v = 7)" "C1 now Cell(v = 5)"]` {
+		t.Error(got)
+	}
+}

@@ -109,7 +109,8 @@ type state struct {
 	Number     lts.State `json:"number"`
 	Text       string    `json:"text"`
 	Components []string  `json:"components,omitempty"`
-	// Rows has a line for each component. Agent is only in the initial state, and is what the graph was asked for.
+	// Rows has a line for each component, or for each parameter of the only one.
+	// Agent is only in the initial state, and is what the graph was asked for.
 	Rows  []string `json:"rows,omitempty"`
 	Agent string   `json:"agent,omitempty"`
 	// Members counts the states of a class. The texts are then those of the first.

@@ -119,6 +119,7 @@ func TestTheLikeliestProcessComesFirst(t *testing.T) {
 		{"m.ccs", "A = a.A; B(n) = b.A; check 0 |= tt; check B(1) ~ B(2);", "[B(1) B(2) A]"},
 		{"m.svl", "var x: 0..1; program x := 1; check reduces; check finally x == 1;", "[Main Outcome]"},
 		{"m.svl", "thread P { sig(cs) } check exclusive cs;", "[Main Safety]"},
+		{"m.svl", "var x: 0..1; macro A { x := 1 } context Idle { par reads x } check A equals A in Idle;", "[Fragment Fragment2 Main]"},
 	} {
 		if got, _ := ask[outline](t, s, "outline", document{Name: c.name, Text: c.text}); fmt.Sprint(got.Processes) != c.want {
 			t.Errorf("%s: got %q, %v", c.text, got.Processes, got.Problems)

@@ -24,7 +24,7 @@ func processesOf(ctx context.Context, surveyed *editor.Analysis, model *ccs.Mode
 		}
 	}
 	agents := model.Agents()
-	if model.Translation() != "" {
+	if model.Translation() != "" && hasMoves(ctx, model, agents[0]) {
 		add(agents...)
 	}
 	for _, c := range model.Claims() {
@@ -45,6 +45,20 @@ func processesOf(ctx context.Context, surveyed *editor.Analysis, model *ccs.Mode
 	}
 	add(agents...)
 	return processes
+}
+
+// hasMoves is false for the program of a file that only compares fragments.
+func hasMoves(ctx context.Context, model *ccs.Model, process string) bool {
+	agent, err := model.Agent(ctx, process)
+	if err != nil {
+		return false
+	}
+	walker, err := agent.Walker(ctx)
+	if err != nil {
+		return false
+	}
+	moves, err := walker.Moves(ctx, 0)
+	return err != nil || len(moves) > 0
 }
 
 // outermost gives the agents that a file defines and that no other leads to, in its order. Of some that call each other, it gives the first.
