@@ -71,11 +71,12 @@ const (
 // Explain says which claims get evidence.
 type Explain int
 
-// The choices. ExplainAll is the command's --evidence.
+// The choices. ExplainAll is the command's --evidence. ExplainFalse adds to the failed claims those that are false as expected.
 const (
 	ExplainFailed Explain = iota
 	ExplainAll
 	ExplainNone
+	ExplainFalse
 )
 
 // Check decides the claims of a file, or of the built-in model that example:NAME stands for.
@@ -123,7 +124,7 @@ func Run(ctx context.Context, claims []Claim, opts Options) iter.Seq[Result] {
 	}
 	settings := runner.Options{
 		Explore: opts.Explore, Certify: opts.Certify, Method: opts.Method, Seed: opts.Seed, ClaimTimeout: opts.ClaimTimeout,
-		ExplainFailed: opts.Explain != ExplainNone, ExplainPassed: opts.Explain == ExplainAll,
+		ExplainFailed: opts.Explain != ExplainNone, ExplainPassed: opts.Explain == ExplainAll, ExplainFalse: opts.Explain == ExplainFalse,
 	}
 	if opts.Decided != nil {
 		settings.Decided = func(i int, o runner.Outcome) { opts.Decided(i, resultOf(inner[i], o, opts)) }

@@ -97,8 +97,10 @@ type Options struct {
 	Explore ccs.ExploreOptions
 	// ExplainFailed asks for evidence when a claim fails, and ExplainPassed when it passes.
 	ExplainFailed, ExplainPassed bool
-	Certify                      bool
-	Method                       Method
+	// ExplainFalse asks for it when a claim is false, even as expected.
+	ExplainFalse bool
+	Certify      bool
+	Method       Method
 	// Seed starts random search.
 	Seed uint64
 	// ClaimTimeout, unless 0, bounds the time of each claim.
@@ -247,7 +249,8 @@ func (r *runner) warn(o *Outcome, warnings []*ccs.Error) {
 // explained lists the verdicts of a claim for which evidence is wanted.
 func (r *runner) explained(c Claim) (verdicts []lts.Verdict) {
 	for _, verdict := range []lts.Verdict{lts.True, lts.False} {
-		if passes := (verdict == lts.True) == c.Expected; passes && r.opts.ExplainPassed || !passes && r.opts.ExplainFailed {
+		passes := (verdict == lts.True) == c.Expected
+		if passes && r.opts.ExplainPassed || !passes && r.opts.ExplainFailed || verdict == lts.False && r.opts.ExplainFalse {
 			verdicts = append(verdicts, verdict)
 		}
 	}

@@ -13,7 +13,9 @@ func TestNamesKeepWhatTellsThemApart(t *testing.T) {
 		"Net({1,2}); Node(1,[1,2]); Node(2,[1,2])":          "Net; Node(1,…); Node(2,…)",
 		"Wire([1,2],1,idle); Wire([1,2],2,idle); Wire(3,0)": "Wire([1,2],1,…); Wire([1,2],2,…); Wire(3,0)",
 		"Cell(0,empty); Cell(0,empty) #2; Log; Log #2":      "Cell(0,empty); Cell(0,empty) #2; Log; Log #2",
-		"Var(0)[x/rd, setX/wr]; Var(0)[y/rd, setY/wr]":      "Var(0)[x/rd, setX/wr]; Var(0)[y/rd, setY/wr]",
+		"Var(0)[x/rd, setX/wr]; Var(0)[y/rd, setY/wr]":      "Var[x/…]; Var[y/…]",
+		"Var(0)[x/rd, a/wr]; Var(0)[x/rd, b/wr]":            "Var(0)[x/rd, a/wr]; Var(0)[x/rd, b/wr]",
+		"Buf[m[1]/in, m[2]/out]; Buf[m[2]/in]":              "Buf[m[1]/…]; Buf[m[2]/in]",
 		"in(x).0; 'out(1).P; P + Q(1); (a.0 + b.0)":         "in(x).0; 'out(1).P; P + Q(1); (a.0 + b.0)",
 	} {
 		var s State

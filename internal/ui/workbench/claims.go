@@ -19,7 +19,7 @@ const longestText = 4000
 
 type verifyRequest struct {
 	document
-	// Claim, if set, picks one claim, and asks for its evidence even if it passes.
+	// Claim, if set, picks one claim, and asks for its evidence even if it passes as true.
 	Claim  *int          `json:"claim"`
 	Method verify.Method `json:"method"`
 }
@@ -69,7 +69,7 @@ func (s *Server) verify(ctx context.Context, r verifyRequest, a *answer[outcome]
 	if err := r.Method.Validate(); err != nil {
 		return err
 	}
-	opts := verify.Options{Explore: a.exploring(s.opts.Explore), Method: r.Method}
+	opts := verify.Options{Explore: a.exploring(s.opts.Explore), Method: r.Method, Explain: verify.ExplainFalse}
 	if r.Claim != nil {
 		opts.Explain = verify.ExplainAll
 	}

@@ -50,7 +50,7 @@ func TestPageGivesTheRealReasonOfATrace(t *testing.T) {
 	for _, c := range []struct{ title, story string }{
 		{"never", "is false after 2 steps: the last one, bad, breaks it."},
 		{"can", "is true after 2 steps: the last one, b, fulfils it."},
-		{"lacks", "is false, because of what is possible after 1 step: only b."},
+		{"lacks", "is false, because of which moves are possible after 1 step: b."},
 		{"differ", "is false, as a run of the right side shows after 2 steps."},
 		{"stays", "is false: after 1 step, no step is possible, and the run stays there for ever."},
 	} {
@@ -89,4 +89,12 @@ func TestPageOffersTheRestOfALongReason(t *testing.T) {
 	p.await("!"+isWhole, "a reason that is cut")
 	p.press("More…")
 	p.await(isWhole, "the whole reason")
+}
+
+func TestARefutedClaimShowsItsReasonAtOnce(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", `B(n) = b.0; refute x.B(3) |= Always(not @B(3)); refute "same": a.0 ~ b.0 by trace;`)})
+	p.press("Verify all")
+	p.see("#tally", "2 passed")
+	p.see(".claims .why", "false: not @B(3)")
+	p.see("button", "Trace: same")
 }

@@ -228,3 +228,32 @@ func TestTheLindaGuidesHistoryOpens(t *testing.T) {
 	p.typeInto("Search the history", "got ('row'")
 	p.see(".finder", " of 4")
 }
+
+func TestALinkedSpecificationIsFollowed(t *testing.T) {
+	history := sampleFiles(t, "squares.jsonl", "master.spec")
+	link, target := filepath.Join(filepath.Dir(history), "worker.spec"), sampleFiles(t, "worker.spec")
+	if err := os.Symlink(target, link); err != nil {
+		t.Skip(err)
+	}
+	s := serve(t, Options{File: history})
+	if got, failure := ask[openedHistory](t, s, "history", historyRequest{Source: "served"}); got.Found != 1 || len(got.Unchecked) > 0 {
+		t.Errorf("got %+v, %s", got, failure)
+	}
+	if err := os.Remove(target); err != nil {
+		t.Fatal(err)
+	}
+	if _, failure := ask[openedHistory](t, s, "history", historyRequest{Source: "served"}); !strings.Contains(failure, "worker.spec") {
+		t.Errorf("a broken link gives %q", failure)
+	}
+}
+
+func TestChoosingTheCurrentEventBringsItBack(t *testing.T) {
+	p := visitHistory(t, Options{File: sampleFiles(t, "squares.jsonl", "master.spec", "worker.spec")})
+	p.do(chromedp.EmulateViewport(1280, 400))
+	const lanes = `document.querySelector(".run .lanes")`
+	p.see(".row.mismatch", "")
+	p.await(lanes+".scrollTop > 0", "the chart at the mismatch")
+	evaluate[bool](p, lanes+".scrollTo(0, 0), true")
+	p.click(".mismatches button", "Line 14")
+	p.await(lanes+".scrollTop > 0", "the chart at the mismatch again")
+}

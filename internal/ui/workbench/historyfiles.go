@@ -61,7 +61,7 @@ func (f *servedFile) servedSpecs() (specs fstest.MapFS, version string, err erro
 	if err := cmp.Or(err, f.checkSpecsFolder()); err != nil {
 		return nil, "", err
 	}
-	if specs, err = readSpecs(f.folder, f.folder.read); err != nil {
+	if specs, err = readSpecs(os.DirFS(string(f.folder))); err != nil {
 		return nil, "", err
 	}
 	facts := fmt.Append(nil, info.Size(), info.ModTime().UnixNano())
@@ -83,7 +83,8 @@ func (s *Server) historyVersion(context.Context, struct{}) (string, error) {
 	return version, nil
 }
 
-func readSpecs(folder fs.FS, read func(name string) ([]byte, error)) (fstest.MapFS, error) {
+// readSpecs reads the files that `linda check` does, and like it follows links.
+func readSpecs(folder fs.FS) (fstest.MapFS, error) {
 	entries, err := fs.ReadDir(folder, ".")
 	if err != nil {
 		return nil, err
@@ -94,7 +95,15 @@ func readSpecs(folder fs.FS, read func(name string) ([]byte, error)) (fstest.Map
 		if entry.IsDir() || strings.HasPrefix(name, ".") || !strings.HasSuffix(name, specSuffix) {
 			continue
 		}
-		content, err := read(name)
+		switch info, err := fs.Stat(folder, name); {
+		case err != nil:
+			return nil, err
+		case !info.Mode().IsRegular(): // opening a pipe could block for ever
+			return nil, fmt.Errorf("%s is not a plain file", name)
+		case info.Size() > maxUpload:
+			return nil, fmt.Errorf("%s is too large: %w", name, errTooLarge)
+		}
+		content, err := fs.ReadFile(folder, name)
 		if err != nil {
 			return nil, err
 		}
@@ -149,7 +158,7 @@ func sampleHistory() (files historySource, err error) {
 		return files, err
 	}
 	files.name = "squares.jsonl"
-	if files.specs, err = readSpecs(folder, func(name string) ([]byte, error) { return fs.ReadFile(folder, name) }); err == nil {
+	if files.specs, err = readSpecs(folder); err == nil {
 		files.history, err = folder.Open(files.name)
 	}
 	return files, err

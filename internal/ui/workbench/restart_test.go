@@ -89,3 +89,30 @@ func TestAViewIsNotGoneOnWithIfItsModelHasChanged(t *testing.T) {
 	p.click(".game .choice", "a")
 	p.see("#game-panel .failure", "has changed")
 }
+
+func TestATraceGoesOnWithANewServer(t *testing.T) {
+	opts := Options{File: folder(t, "m.ccs", "C(n) = if n < 3 then (up.C(n + 1) + off.D(n)); D(n) = d[n].D(n); check C(0) |= DeadlockFree;")}
+	p, port := visitPort(t, opts)
+	p.press("Verify all")
+	p.press("Trace: ")
+	p.click("#trace-panel .state", "C(1)")
+	p.see("#trace-panel .state", "D(1)")
+	port.restart(opts)
+	p.click("#trace-panel .state", "D(1)")
+	p.see(".moment", "D(n = 1)")
+	port.restart(opts)
+	p.click("button", "To the end")
+	p.see(".moment", "The state after step 3 is a deadlock")
+	p.miss(".moment .outdated")
+	p.miss(".failure")
+}
+
+func TestAHistoryGoesOnWithANewServer(t *testing.T) {
+	opts := Options{File: sampleFiles(t, "squares.jsonl", "master.spec", "worker.spec")}
+	p, port := visitPort(t, opts)
+	p.see(".space", "1 tuple in the space")
+	port.restart(opts)
+	p.click(".row", "out('task', 3)")
+	p.see(".space", "2 tuples in the space")
+	p.miss(".failure")
+}

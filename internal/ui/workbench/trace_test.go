@@ -210,3 +210,25 @@ func TestATraceThatCannotBeSentBackIsRefused(t *testing.T) {
 		t.Errorf("got the notes %q", o.Notes)
 	}
 }
+
+func TestMarksEndWithTheirTraceOrGraph(t *testing.T) {
+	p, port := visitPort(t, Options{File: folder(t, "m.ccs", `P = a.b.P; check "first": P |= [a]ff; check "second": P |= [a][b]ff;`)})
+	p.press("Verify all")
+	p.see("#tally", "2 failed")
+	p.click("#tab-graph", "")
+	p.reach("#graph-panel .line", "a")
+	p.see(".marked", "a")
+	p.typeInto("Process", "Unknown"+kb.Enter)
+	p.see("#graph-panel .failure", "Unknown")
+	p.miss(".marked")
+
+	p.click("#tab-claims", "")
+	p.click("button", "Trace: first")
+	p.click("button", "To the end")
+	p.see(".marked", "a")
+	port.stop()
+	p.click("#tab-claims", "")
+	p.click("button", "Trace: second")
+	p.see("#trace-panel h2", "second")
+	p.miss(".marked")
+}

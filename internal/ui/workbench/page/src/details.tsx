@@ -45,7 +45,8 @@ export function Details(props: Props) {
             <Failure text={state.fault} />
             {state.fates?.map(({ kind, text }) => (
               <button key={kind} type="button" class="line" aria-pressed={kind === fate} onClick={() => choose({ state, kind })}>
-                {isShort(text) ? <code>{text}</code> : "This state of the class"} {fateSentences[kind]}
+                {isShort(text) ? <code>{text}</code> : kind === fate ? "The state on show" : "A state of the class"} {fateSentences[kind]}{" "}
+                {kind !== fate && <span class="faint">Show it</span>}
               </button>
             ))}
             {state.ended && state.deadlock && <p class="faint">DeadlockFree counts an end as a deadlock.</p>}

@@ -9,16 +9,16 @@ import { FollowedScene, SceneView } from "./scene";
 import { Split } from "./splitter";
 
 export function GamePane({ subject, current }: { subject: Subject; current: boolean }) {
-  const [game, setGame] = useState<{ view: Held<"game">; choices: number[]; turn: Turn }>();
+  const [latest, setGame] = useState<{ subject: Subject; view: Held<"game">; choices: number[]; turn: Turn }>();
+  const game = latest?.subject === subject ? latest : undefined;
   const view = useRef<Held<"game"> | undefined>(undefined);
   const job = useJob();
   const { run } = job;
 
   useEffect(() => {
-    setGame(undefined);
     run(async (watch) => {
       view.current = await Held.open("game", { ...subject.reading.model, claim: subject.index }, watch, view.current);
-      setGame({ view: view.current, choices: [], turn: await view.current.ask("play", { choices: [] }, watch) });
+      setGame({ subject, view: view.current, choices: [], turn: await view.current.ask("play", { choices: [] }, watch) });
     });
   }, [subject, run]);
 

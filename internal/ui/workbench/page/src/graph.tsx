@@ -1,6 +1,6 @@
 // An agent's graph, or its quotient, with the details of one state.
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Details } from "./details";
 import { type Request, useGraph } from "./drawing";
 import { count, Failure, Working } from "./job";
@@ -32,6 +32,10 @@ export function GraphPane({ reading, active, onMark }: Props) {
   const isEarlier = shown !== undefined && !(reading.valid && same(shown.reading, reading));
   const { states, classes, initial = 0 } = shown?.unfolding.view.opened ?? {};
   const state = shown?.unfolding.known.get(shown.selected);
+  // The marks of the last graph say nothing of this agent.
+  useEffect(() => {
+    if (active && !state) onMark(reading, []);
+  }, [active, state, reading, onMark]);
 
   return (
     <>

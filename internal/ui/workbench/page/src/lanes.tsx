@@ -32,8 +32,8 @@ interface Props {
   rowAt: (index: number) => Row | undefined;
   /** The current row, or -1. */
   at: number;
-  /** Whenever this changes, the current row is scrolled into view, as it is when at changes. */
-  reveal?: number;
+  /** Is a new object at each choice of a row, even of the current one. That row is then scrolled into view. */
+  choice: object;
   /** The first of the rows that repeat for ever, which go on to the last. */
   loop?: number;
   onChoose: (index: number) => void;
@@ -52,7 +52,7 @@ const spareRows = 8;
 
 const range = (first: number, end: number) => Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
 
-export function Lanes({ label, lanes, wholeNames = lanes, total, rowAt, at, reveal, loop, onChoose, onShow, children }: Props) {
+export function Lanes({ label, lanes, wholeNames = lanes, total, rowAt, at, choice, loop, onChoose, onShow, children }: Props) {
   const id = useId();
   // The width that the user has chosen for a lane. They are never narrower than they must be to fit.
   const [zoom, setZoom] = useState<number>();
@@ -88,13 +88,13 @@ export function Lanes({ label, lanes, wholeNames = lanes, total, rowAt, at, reve
     view.scrollTo(offset, clamp(view.left, middle + half - across, middle - half));
   };
   // The view goes to a row that is chosen, and again when that has come. Once the user has scrolled away, it stays there.
-  const followed = useRef({ at: Number.NaN, reveal, room, lane, hasCome: false });
+  const followed = useRef({ choice: {}, room, lane, hasCome: false });
   useLayoutEffect(() => {
     if (!view.isShown()) return;
     const before = followed.current;
-    const isChosen = at !== before.at || reveal !== before.reveal;
+    const isChosen = choice !== before.choice;
     const hasMoved = room !== before.room || lane !== before.lane || (current !== undefined && !before.hasCome);
-    followed.current = { at, reveal, room, lane, hasCome: current !== undefined };
+    followed.current = { choice, room, lane, hasCome: current !== undefined };
     if (isChosen || (hasMoved && first <= at && at < end)) showCurrent();
   });
   useEffect(() => onShow?.(first, end), [first, end, onShow]);

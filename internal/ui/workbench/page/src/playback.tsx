@@ -2,6 +2,7 @@
 
 import { useCallback, useEffect, useMemo, useState } from "preact/hooks";
 import type { Outcome } from "./api";
+import { clamp } from "./arrows";
 import { methodOf, type Subject } from "./claims";
 import { Failure } from "./job";
 import { Lanes } from "./lanes";
@@ -29,18 +30,17 @@ interface Props {
 const longestTitle = 120;
 
 export function Playback({ subject: { reading, index }, outcome, path, active, onMark }: Props) {
-  const [at, setAt] = useState(0);
+  const [choice, setChoice] = useState({ at: 0 });
+  const { at } = choice;
   const [aside, setAside] = useState<number>();
-  const [moves, setMoves] = useState(0);
   const last = lastStop(path);
   const goTo = (stop: number) => {
-    setAt(Math.min(Math.max(stop, 0), last));
+    setChoice({ at: clamp(stop, 0, last) });
     setAside(undefined);
-    setMoves(moves + 1);
   };
   useEffect(() => {
-    if (active) onMark(reading, placesOf(path.stops[at]?.step));
-  }, [active, reading, path, at, onMark]);
+    if (active) onMark(reading, placesOf(path.stops[choice.at]?.step));
+  }, [active, reading, path, choice, onMark]);
 
   const claim = reading.claims[index];
   const title = claim?.title ?? "";
@@ -87,7 +87,7 @@ export function Playback({ subject: { reading, index }, outcome, path, active, o
             rowAt={(row) => chart.rows[row]}
             loop={chart.loop}
             at={at - 1}
-            reveal={moves}
+            choice={choice}
             onChoose={(row) => goTo(row + 1)}
           >
             <button type="button" onClick={exportChart}>

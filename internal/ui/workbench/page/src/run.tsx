@@ -1,14 +1,14 @@
 // An open Linda history: a lane for each instance, tuple space at each event, and mismatches beside their specification.
 
-import { Fragment } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { History, Mismatch, Moment, Span } from "./api";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { History, Moment } from "./api";
 import { Editor } from "./editor";
 import { useEvents } from "./events";
 import { Finder } from "./finder";
 import type { Held } from "./held";
 import { count, Failure, useJob } from "./job";
 import { Lanes, type Row } from "./lanes";
+import { Mismatches } from "./mismatches";
 import { Split } from "./splitter";
 import { Stepper } from "./stepper";
 
@@ -17,7 +17,9 @@ type Choose = (index: number) => void;
 /** Picked names the specifications that the user has added to those of the history's source. */
 export function Run({ view, picked }: { view: Held<"history">; picked: string[] }) {
   const history = view.opened;
-  const [at, setAt] = useState(history.mismatches[0]?.event.index ?? 0);
+  const [choice, setChoice] = useState({ at: history.mismatches[0]?.event.index ?? 0 });
+  const { at } = choice;
+  const choose: Choose = (at) => setChoice({ at });
   const [moment, setMoment] = useState<Moment>();
   const { run, error } = useJob();
   useEffect(() => run(async (watch) => setMoment(await view.ask("moment", { at }, watch))), [view, at, run]);
@@ -38,8 +40,8 @@ export function Run({ view, picked }: { view: Held<"history">; picked: string[] 
     <>
       <Failure text={error ?? events.error} />
       <div class="moving">
-        <Stepper noun="Line" at={at} first={0} last={history.events - 1} counted={[line, history.lastLine]} onChoose={setAt} />
-        <Finder view={view} at={at} onChoose={setAt} />
+        <Stepper noun="Line" at={at} first={0} last={history.events - 1} counted={[line, history.lastLine]} onChoose={choose} />
+        <Finder view={view} at={at} onChoose={choose} />
       </div>
       <div class="run fill">
         <Split id="history" names={["the chart", "tuple space and the specification"]} share={0.48}>
@@ -49,12 +51,13 @@ export function Run({ view, picked }: { view: Held<"history">; picked: string[] 
             total={history.events}
             rowAt={rowAt}
             at={at}
-            onChoose={setAt}
+            choice={choice}
+            onChoose={choose}
             onShow={events.show}
           />
           <Split id="history-details" names={["tuple space", "the specification"]} share={0.35}>
-            {moment && <Space moment={moment} onChoose={setAt} />}
-            {moment && <Specification history={history} moment={moment} picked={picked} onChoose={setAt} />}
+            {moment && <Space moment={moment} onChoose={choose} />}
+            {moment && <Specification history={history} moment={moment} picked={picked} onChoose={choose} />}
           </Split>
         </Split>
       </div>
@@ -103,63 +106,4 @@ function Specification({ history, moment, picked, onChoose }: { history: History
       </section>
     </Split>
   );
-}
-
-const keyOf = ({ event, view }: Mismatch) => `${event.index} ${view}`;
-
-function Mismatches({ history, moment, onChoose }: { history: History; moment: Moment; onChoose: Choose }) {
-  const list = useRef<HTMLDivElement>(null);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the current event
-  useLayoutEffect(() => {
-    list.current?.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
-  }, [moment]);
-  const shown = new Map([...history.mismatches, ...moment.mismatches].map((m) => [keyOf(m), m]));
-  return (
-    <div class="mismatches scroll" ref={list}>
-      {[...shown].map(([key, m]) => (
-        <Report key={key} mismatch={m} current={m.event.index === moment.at} onChoose={onChoose} />
-      ))}
-      {history.found > shown.size && (
-        <p class="faint">Search for “mismatch” to reach the other {count(history.found - shown.size, "mismatch", "mismatches")}.</p>
-      )}
-    </div>
-  );
-}
-
-function Report({
-  mismatch: { event, view, found, fields, expected },
-  current,
-  onChoose,
-}: {
-  mismatch: Mismatch;
-  current: boolean;
-  onChoose: Choose;
-}) {
-  const [first] = fields;
-  return (
-    <button type="button" class="choice" aria-pressed={current} onClick={() => onChoose(event.index)}>
-      <b class="bad">Line {event.line}</b> {event.instance} breaks {view}
-      {first && `${fields.length > 1 ? ", first" : ""} in field ${first}`}
-      <code class="contrast">
-        <span class="faint">found </span>
-        <Fields spans={found} />
-        {expected.map(({ text, marked }, i) => (
-          <Fragment key={text}>
-            <span class="faint">{i === 0 ? "wanted " : "or "}</span>
-            <Fields spans={marked} />
-          </Fragment>
-        ))}
-        {expected.length === 0 && (
-          <>
-            <span class="faint">wanted </span>nothing more
-          </>
-        )}
-      </code>
-    </button>
-  );
-}
-
-function Fields({ spans }: { spans: Span[] }) {
-  // biome-ignore lint/suspicious/noArrayIndexKey: a field is known by its place
-  return <span>{spans.map(({ text, mark }, i) => (mark === "changed" ? <mark key={i}>{text}</mark> : text))}</span>;
 }

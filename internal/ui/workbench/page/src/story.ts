@@ -25,17 +25,17 @@ export function storyOf(path: Path, verdict: string, claim?: Claim) {
   }
   const step = path.stops[lead]?.step;
   if (ending === "deadlock") return `${is}: a deadlock ${where}.`;
-  if (ending === "moves") return `${is}, because of what is possible ${where}: ${offered(path)}.`;
+  if (ending === "moves") return `${is}, because of which moves are possible ${where}: ${offered(path)}.`;
   if (ending === "step" && step) {
     const label = shorten(step.label === "tau" && step.hidden ? `tau (${step.hidden})` : step.text, longestLabel);
     return `${is} ${where}: ${length > 1 ? "the last one" : "that step"}, ${label}, ${verdict === "true" ? "fulfils" : "breaks"} it.`;
   }
-  return `${is}, as is settled ${where}.`;
+  return `${is}, which is settled ${where}.`;
 }
 
 function offered({ last }: Path) {
   const labels = [...new Set(last?.moves.map((move) => move.label))];
-  if (labels.length === 0) return "nothing";
+  if (labels.length === 0) return "none";
   const listed = labels.slice(0, mostLabels).map((label) => shorten(label, longestLabel));
-  return labels.length > mostLabels || last?.more ? `${listed.join(", ")} and more` : `only ${listed.join(", ")}`;
+  return labels.length > mostLabels || last?.more ? `${listed.join(", ")} and more` : listed.join(", ");
 }

@@ -33,11 +33,17 @@ export function TracePane({ subject, current, active, onMark }: Props) {
     });
   }, [subject, run]);
 
+  const shown = found?.subject === subject ? found : undefined;
+  // The marks of the last trace say nothing of this claim.
+  useEffect(() => {
+    if (active && !shown) onMark(subject.reading, []);
+  }, [active, shown, subject, onMark]);
+
   return (
     <>
       {!current && <p class="notice">The model has changed since this trace was found.</p>}
-      {found?.subject === subject ? (
-        <Playback key={found.path.view.key} {...found} active={active} onMark={onMark} />
+      {shown ? (
+        <Playback key={shown.path.view.key} {...shown} active={active} onMark={onMark} />
       ) : (
         <>
           <div class="bar">
