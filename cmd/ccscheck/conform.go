@@ -13,6 +13,7 @@ import (
 	"ccscheck/conform"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/source"
 	"ccscheck/internal/base/words"
 	"ccscheck/internal/ui/console"
 )
@@ -167,6 +168,7 @@ func (a *app) judgeLog(r logReport, err error) logReport {
 		r.Error = diag.Line(err)
 		a.fail(&diag.Error{Place: diag.Place{File: at.Log, Line: at.Line, Column: 1, Text: at.Text}, Message: at.Err.Error()})
 	default:
+		err = source.Reword(err)
 		r.Error = diag.Line(err)
 		a.fail(err)
 	}

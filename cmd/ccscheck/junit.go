@@ -7,6 +7,7 @@ import (
 
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/base/source"
 	"ccscheck/internal/ui/junit"
 )
 
@@ -45,5 +46,5 @@ func (a *app) errorText(err error) string {
 	if limit.Reached(err) {
 		return "undecided: " + a.flags.explain(err)
 	}
-	return err.Error()
+	return source.Reword(err).Error()
 }

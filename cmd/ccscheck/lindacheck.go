@@ -61,6 +61,9 @@ func (a *app) lindaCheck(ctx context.Context, args []string) error {
 }
 
 func (a *app) loadSpecs(ctx context.Context, dir string) (*spec.Set, error) {
+	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no such folder as %s", dir)
+	}
 	specs, err := spec.Load(ctx, os.DirFS(dir), dir)
 	if err == nil {
 		a.ShowWarnings(specs.Warnings())

@@ -13,6 +13,7 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/base/release"
+	"ccscheck/internal/base/source"
 	"ccscheck/internal/base/words"
 	"ccscheck/internal/ui/console"
 	"ccscheck/internal/ui/junit"
@@ -76,6 +77,7 @@ Exit status: 0 passed or related, 1 failed or not related, 2 bad input or usage,
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil {
+		err = source.Reword(err)
 		a.fail(err)
 		if a.flags.json && !a.PrintedJSON {
 			_ = console.PrintJSON(a.Console, errorReport{diag.Line(err)}) // a string always encodes

@@ -15,6 +15,7 @@ import (
 	"ccscheck/ccs"
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
+	"ccscheck/internal/base/source"
 	"ccscheck/internal/ui/console"
 	"ccscheck/mucalc"
 	"ccscheck/verify"
@@ -129,6 +130,7 @@ func (a *app) verify(ctx context.Context, files []string, flags verifyFlags) err
 	for _, file := range files {
 		s, err := await(ctx, &a.patience, func() (fileClaims, error) { return a.readClaims(ctx, file, flags, len(files) > 1) })
 		if err != nil {
+			err = source.Reword(err)
 			a.fail(err)
 			a.junit.AddError(file, "the file is read", a.errorText(err))
 			report.Errors = append(report.Errors, diag.Line(err))

@@ -29,8 +29,10 @@ func Reword(err error) error {
 
 func explain(failure *fs.PathError) string {
 	switch {
-	case errors.Is(failure, fs.ErrNotExist), errors.Is(failure, syscall.ENOTDIR):
+	case errors.Is(failure, fs.ErrNotExist):
 		return "there is no such file as " + failure.Path
+	case errors.Is(failure, syscall.ENOTDIR):
+		return failure.Path + " cannot be used: there is a file where a folder should be"
 	case errors.Is(failure, fs.ErrPermission):
 		return "you have no permission to open " + failure.Path
 	case errors.Is(failure, syscall.EISDIR):

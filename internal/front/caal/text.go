@@ -106,7 +106,7 @@ func writeFaulty(out *strings.Builder, title, written string, fault error) {
 		fmt.Fprintf(out, "//   %s\n", written)
 	}
 	out.WriteString("// Until it is mended, the claim in its place is an error.")
-	translated{subject: "0", formula: " |= val(head([]))"}.write(out, title+" (cannot be read: "+reason+")")
+	translated{subject: "0", formula: ` |= val("This property cannot be read")`}.write(out, title+" (cannot be read: "+reason+")")
 }
 
 // names knows those that an equation cannot keep, and those that it cannot be given.

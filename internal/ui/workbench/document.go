@@ -10,7 +10,6 @@ import (
 	"io/fs"
 
 	"ccscheck/ccs"
-	"ccscheck/internal/front/files"
 )
 
 // A document is the text in the editor. Its name gives its format.
@@ -18,6 +17,7 @@ type document struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
 	// Files, if not nil, says that the text is not the served one, whatever its name, and holds all that it may import.
+	// Without it, imports are read from the served folder.
 	Files pickedFiles `json:"files,omitzero"`
 	// Constants, if not nil, takes the place of those of the command line.
 	Constants map[string]string `json:"constants,omitzero"`
@@ -32,14 +32,9 @@ func digest(files map[string]string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", files)))
 }
 
-// isServed reports whether a document is the served model, or the text of a served project.
-func (s *Server) isServed(d document) bool {
-	return d.Files == nil && s.served.name != "" && (d.Name == s.served.name || d.Name == files.TextName(s.served.name))
-}
-
 // constants gives the expressions that replace those of a document's constants.
 func (s *Server) constants(d document) map[string]string {
-	if d.Constants == nil && s.isServed(d) {
+	if d.Constants == nil && d.Files == nil && d.Name == s.served.name {
 		return s.opts.Constants
 	}
 	return d.Constants

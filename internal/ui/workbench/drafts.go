@@ -19,10 +19,14 @@ import (
 	"strconv"
 
 	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/front/files"
 )
 
 // keptDropped is how many dropped texts are kept of the served file, and how many of all other models. It also bounds the labels that are gone.
 const keptDropped = 50
+
+// mostDrafts bounds the drafts of all models but the served file.
+const mostDrafts = 200
 
 // A stamp tells one state of a draft from all others. Writer stands for a tab, whose times in milliseconds only grow.
 type stamp struct {
@@ -41,6 +45,10 @@ type draftLabel struct {
 	Gone bool `json:"gone,omitempty"`
 }
 
+func (l draftLabel) isLive() bool { return l.Dropped == "" && !l.Gone }
+
+const replacedElsewhere = "Replaced from another tab"
+
 type draftContent struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
@@ -57,6 +65,7 @@ type draft struct {
 var (
 	errNoDraftFolder = errors.New("there is no folder for drafts, since your home folder is not known")
 	errDamaged       = errors.New("the draft is damaged")
+	errManyDrafts    = fmt.Errorf("there are %d drafts already, which is the limit; delete or revert some", mostDrafts)
 )
 
 func (s *Server) draftRoutes() routes {
@@ -143,6 +152,13 @@ func (s *Server) readDraft(_ context.Context, label draftLabel) (foundDraft, err
 	case err != nil:
 		return foundDraft{}, nil //nolint:nilerr // there is none, or else keeping one says what is wrong with the folder
 	}
+	if d.Origin == "file" && d.ID != label.ID { // it was served through another link
+		if d.Name == d.ID {
+			d.Name = label.ID
+		} else {
+			d.Name = files.TextName(label.ID)
+		}
+	}
 	d.ID = label.ID
 	return foundDraft{&d}, nil
 }
@@ -153,7 +169,8 @@ type keepRequest struct {
 	After stamp `json:"after"`
 }
 
-// keep writes a draft. If that takes the place of one that the writer has not seen, that one is dropped.
+// keep writes a draft. If it meets another text that its writer has not seen, the newer of the two stays, and the older is dropped.
+// A label that is gone never takes the place of such a text.
 func (s *Server) keep(_ context.Context, r keepRequest) (struct{}, error) {
 	if s.opts.Drafts == "" {
 		return struct{}{}, errNoDraftFolder
@@ -161,23 +178,29 @@ func (s *Server) keep(_ context.Context, r keepRequest) (struct{}, error) {
 	s.keeping.Lock()
 	defer s.keeping.Unlock()
 	var earlier draft
-	path := s.draftPath(r.draftLabel)
-	if readKept(path, &earlier.draftLabel, &earlier.draftContent) == nil {
-		isOwn := earlier.Stamp.Writer == r.Stamp.Writer
-		if isOwn && earlier.Stamp.Time > r.Stamp.Time {
-			return struct{}{}, nil
+	found := readKept(s.draftPath(r.draftLabel), &earlier.draftLabel, &earlier.draftContent) == nil
+	isOwn, isNewer := earlier.Stamp.Writer == r.Stamp.Writer, earlier.Stamp.Time > r.Stamp.Time
+	isUnseen := found && !earlier.Gone && !isOwn && earlier.Stamp != r.After && earlier.Text != r.Text
+	switch {
+	case found && isOwn && isNewer, isUnseen && r.Gone:
+		return struct{}{}, nil
+	case isUnseen && isNewer:
+		r.Dropped = replacedElsewhere
+	case isUnseen:
+		earlier.Dropped = replacedElsewhere
+		if err := s.writeDraft(earlier); err != nil {
+			return struct{}{}, err
 		}
-		if !isOwn && !earlier.Gone && earlier.Stamp != r.After && earlier.Text != r.Text {
-			earlier.Dropped = "Replaced from another tab"
-			if err := s.writeDraft(earlier); err != nil {
-				return struct{}{}, err
-			}
-		}
-	}
-	if r.Gone {
+	case r.Gone:
 		r.draftContent = draftContent{}
+	case r.isLive() && (!found || earlier.Gone) && s.countLive(r.Origin) >= mostDrafts:
+		return struct{}{}, errManyDrafts
 	}
 	return struct{}{}, s.writeDraft(r.draft)
+}
+
+func (s *Server) countLive(origin string) int {
+	return len(slices.DeleteFunc(s.labels(origin), func(l draftLabel) bool { return !l.isLive() }))
 }
 
 func (s *Server) writeDraft(d draft) error {
@@ -188,7 +211,7 @@ func (s *Server) writeDraft(d draft) error {
 		lines := json.NewEncoder(w)
 		return errors.Join(lines.Encode(d.draftLabel), lines.Encode(d.draftContent))
 	})
-	if err == nil && (d.Dropped != "" || d.Gone) {
+	if err == nil && !d.isLive() {
 		s.prune(d.draftLabel)
 	}
 	return err
@@ -197,7 +220,7 @@ func (s *Server) writeDraft(d draft) error {
 // prune makes room for a dropped text, or for a label that is gone, by removing the oldest of its kind.
 func (s *Server) prune(added draftLabel) {
 	others := slices.DeleteFunc(s.labels(added.Origin), func(l draftLabel) bool {
-		return l == added || l.Gone != added.Gone || l.Dropped == "" && !l.Gone
+		return l == added || l.Gone != added.Gone || l.isLive()
 	})
 	for _, old := range others[min(len(others), keptDropped-1):] {
 		_ = os.Remove(s.draftPath(old)) // the next one tries again

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
@@ -166,6 +167,11 @@ func TestKeepingDropsOnlyWhatItsWriterHasNotSeen(t *testing.T) {
 	if got := texts(); !slices.Equal(got, []string{"last", "unseen"}) {
 		t.Errorf("got %q", got)
 	}
+	keep("left in a browser long ago", stamp{"c", 1}, stamp{}, "")
+	ask[struct{}](t, s, "keep", keepRequest{draft: draft{draftLabel: draftLabel{Origin: "draft", ID: "../m.ccs", Stamp: stamp{"d", 5}, Gone: true}}})
+	if found, _ := ask[foundDraft](t, s, "draft", draftLabel{Origin: "draft", ID: "../m.ccs"}); found.Draft.Text != "last" || len(texts()) != 3 {
+		t.Errorf("got %+v among %q", found.Draft, texts())
+	}
 	for i := range int64(keptDropped) {
 		keep("reverted", stamp{"a", 5 + i}, stamp{}, "Reverted")
 	}
@@ -175,6 +181,93 @@ func TestKeepingDropsOnlyWhatItsWriterHasNotSeen(t *testing.T) {
 	if info, err := os.Stat(drafts); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o700 {
 		t.Errorf("the folder is %v, %v", info, err)
 	}
+}
+
+func TestDraftsStayInTheirFolderAndAreBounded(t *testing.T) {
+	outside := folder(t, "outside.jsonl", "{}\n{\"text\": \"private\"}\n")
+	s := serve(t, Options{Drafts: beside(outside, "drafts")})
+	keep := func(origin, id string) string {
+		return second(ask[struct{}](t, s, "keep", keepRequest{draft: draft{draftLabel: draftLabel{Origin: origin, ID: id}}}))
+	}
+	odd := []string{"", "..", "../../outside", outside, "a\x00b", "CON", strings.Repeat("long", 500)}
+	for _, name := range odd {
+		if found, _ := ask[foundDraft](t, s, "draft", draftLabel{Origin: name, ID: name}); found.Draft != nil {
+			t.Errorf("%q: read %+v", name, found.Draft)
+		}
+		if failure := keep(name, name); failure != "" {
+			t.Errorf("%q: %s", name, failure)
+		}
+	}
+	for i := len(odd); i < mostDrafts; i++ {
+		if err := s.writeDraft(draft{draftLabel: draftLabel{Origin: "draft", ID: fmt.Sprint(i)}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if refused, taken := keep("draft", "one more"), keep("..", ".."); refused != errManyDrafts.Error() || taken != "" {
+		t.Errorf("got %q and %q", refused, taken)
+	}
+	if kept, _ := os.ReadDir(s.draftFolder("draft")); len(kept) != mostDrafts {
+		t.Errorf("the folder has %d files", len(kept))
+	}
+}
+
+// hide makes a page act as a tab that is not on show.
+func (p page) hide(hidden bool) {
+	p.t.Helper()
+	evaluate[bool](p, fmt.Sprintf(`Object.defineProperty(document, "hidden", {value: %t, configurable: true})
+		.dispatchEvent(new Event("visibilitychange"))`, hidden))
+}
+
+func TestATabThatComesBackLeavesAnothersDraftAlone(t *testing.T) {
+	opts := Options{File: folder(t, "m.ccs", "P = 0;"), Drafts: t.TempDir()}
+	idle := visit(t, opts)
+	idle.hide(true)
+	busy := visit(t, opts)
+	busy.add("Q = 0;")
+	busy.click("button", "Save")
+	busy.see("#saved", "Saved")
+	busy.add("R = 0;")
+	busy.settled()
+	idle.hide(false)
+	idle.see(".cm-content", "P = 0;Q = 0;R = 0;")
+	idle.see("#saved", "Not saved")
+
+	idle.hide(true)
+	busy.add("S = 0;")
+	busy.settled()
+	busy.hide(true)
+	idle.add("T = 0;")
+	idle.settled()
+	busy.hide(false)
+	busy.click(".notice button", "Bring it back")
+	busy.see(".cm-content", "R = 0;S = 0;")
+}
+
+func TestADraftFollowsALinkAndTellsItsAge(t *testing.T) {
+	path := folder(t, "m.ccs", "", "lib.ccs", "L = 0;")
+	if err := os.Symlink(path, beside(path, "link.ccs")); err != nil {
+		t.Skip(err)
+	}
+	drafts := t.TempDir()
+	base, _ := revisionOf(nil)
+	label := draftLabel{Origin: "file", ID: "link.ccs", Stamp: stamp{"a", time.Now().AddDate(0, 0, -1).UnixMilli()}}
+	left := draft{label, draftContent{Name: "link.ccs", Text: `import "lib.ccs";`, Base: &base}}
+	ask[struct{}](t, serve(t, Options{File: beside(path, "link.ccs"), Drafts: drafts}), "keep", keepRequest{draft: left})
+	p := visit(t, Options{File: path, Drafts: drafts})
+	p.see(".notice", "The editor has unsaved text of m.ccs from")
+	p.see(".files button", "lib.ccs")
+	p.click("button", "Save")
+	p.see("#saved", "Saved")
+	p.miss(".notice")
+	wantFile(t, path, left.Text)
+}
+
+func TestALargeTextOutlivesAReloadRightAfterAKey(t *testing.T) {
+	p := visit(t, Options{File: folder(t, "m.ccs", strings.Repeat("// a line that makes the text large\n", 6000)+"P = 0;")})
+	p.add("Q")
+	p.do(chromedp.Reload())
+	p.add("R")
+	p.see(".cm-content", "P = 0;QR")
 }
 
 func TestADamagedDraftIsSetAside(t *testing.T) {

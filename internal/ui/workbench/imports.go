@@ -82,7 +82,7 @@ func newSnapshot(read func(name string) ([]byte, error)) *snapshot {
 }
 
 func (s *Server) snapshot(d document) *snapshot {
-	if s.isServed(d) && s.served.path != "" {
+	if d.Files == nil && s.served.path != "" && !s.served.history {
 		return newSnapshot(s.served.folder.read)
 	}
 	return newSnapshot(d.Files.read)
@@ -145,7 +145,7 @@ type versionsRequest struct {
 
 // versions tells the page which imports of the served file have changed.
 func (s *Server) versions(ctx context.Context, r versionsRequest) (map[string]string, error) {
-	now := s.snapshot(document{Name: s.served.name})
+	now := s.snapshot(document{})
 	for _, name := range r.Names {
 		if err := ctx.Err(); err != nil {
 			return nil, err

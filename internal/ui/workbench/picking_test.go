@@ -35,6 +35,9 @@ func TestAPickedModelNeverImportsFromTheServedFolder(t *testing.T) {
 	p.pickFiles("Imports…", beside(picked, "lib.ccs"))
 	p.unverified()
 	p.verifyAll("1 passed")
+	rewrite(t, picked, "check 0 |= ff;")
+	p.pickFiles("Imports…", picked)
+	p.see(".failure", "m.ccs is the model itself")
 }
 
 func TestPageOpensAFolderAndAsksWhichModel(t *testing.T) {
@@ -94,6 +97,7 @@ func TestPageOpensAProjectAsText(t *testing.T) {
 	p := visit(t, Options{File: path})
 	p.see(".cm-line", "X_2 min= <a>X_2;")
 	p.verifyAll(tally)
+	p.see(".claims", "This property cannot be read")
 	p.add("check P ~ P;")
 	p.verifyAll("3 passed")
 	text := p.downloaded(func() { p.do(chromedp.KeyEvent("s", chromedp.KeyModifiers(chromedp.ModifierCtrl))) })
@@ -106,6 +110,21 @@ func TestPageOpensAProjectAsText(t *testing.T) {
 	p.see("header select", "coffee.ccs")
 	p.see("#saved", "Kept as a draft")
 	p.verifyAll(tally)
+}
+
+func TestPageShowsAnImportedProjectAsItsCCS(t *testing.T) {
+	const lib = `{"title": "ccs", "ccs": "* caf\u00e9 \"x\"\nP = a.0;\nQ = (b.Gone) \\ {b};"}`
+	p := visit(t, Options{File: folder(t, "m.ccs", `import "lib.caal";`, "lib.caal", lib)})
+	p.click(".problems button", "Gone")
+	p.see(".cm-line", `* café "x"`)
+	p.cursorBefore("lib.caal", "Gone")
+}
+
+func TestARequestWithoutFilesImportsFromTheServedFolder(t *testing.T) {
+	s := serve(t, Options{File: folder(t, "m.ccs", "", "lib.ccs", "L = 0;")})
+	if o, _ := ask[outline](t, s, "outline", document{Name: "other.ccs", Text: `import "lib.ccs";`}); o.Imports["lib.ccs"] != "L = 0;" {
+		t.Errorf("got %+v", o)
+	}
 }
 
 func TestAProjectIsNeverOverwrittenByItsText(t *testing.T) {
@@ -183,7 +202,7 @@ func TestErrorsAboutFilesAreInUsersWords(t *testing.T) {
 	s := serve(t, Options{File: path})
 	for name, want := range map[string]string{
 		"gone.ccs":       "there is no such file as gone.ccs",
-		"m.ccs/a.ccs":    "there is no such file as m.ccs/a.ccs",
+		"m.ccs/a.ccs":    "m.ccs/a.ccs cannot be used: there is a file where a folder should be",
 		"lib":            "lib is a folder; name a file in it",
 		"out.ccs":        "out.ccs is outside the folder that may be read",
 		"../outside.ccs": "../outside.ccs is outside the folder that may be read",

@@ -43,14 +43,14 @@ type servedFile struct {
 
 // refuseAutomata gives an error for the files of diagnose, which the page cannot show.
 func refuseAutomata(name string) error {
-	if strings.EqualFold(filepath.Ext(name), ".ioa") {
-		return fmt.Errorf("%s holds I/O automata or Mealy machines, not a model; use `ccscheck diagnose`", name)
+	if files.Extension(name) == ".ioa" {
+		return files.RefuseNonModel(name)
 	}
 	return nil
 }
 
 func openServed(file, specs string) (*servedFile, error) {
-	if specs != "" || strings.EqualFold(filepath.Ext(file), ".jsonl") {
+	if specs != "" || files.Extension(file) == ".jsonl" {
 		return servedHistory(file, specs)
 	}
 	if file == "" {
@@ -67,7 +67,7 @@ func openServed(file, specs string) (*servedFile, error) {
 		return nil, err
 	}
 	f := &servedFile{name: filepath.Base(path), path: path, folder: liveFolder(filepath.Dir(path))}
-	switch strings.ToLower(filepath.Ext(file)) {
+	switch files.Extension(file) {
 	case ".aut", ".mcf":
 		return nil, fmt.Errorf("%s is not a model; the workbench opens models and Linda histories", file)
 	}

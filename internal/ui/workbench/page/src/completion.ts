@@ -13,6 +13,7 @@ import { Prec } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
 import { call, type Offer } from "./api";
 import { type Assistant, description, questionAt, tell } from "./assist";
+import { isLarge } from "./files";
 import { offsetOf } from "./ranges";
 
 /** Among words that match equally well, locals come first and keywords last. */
@@ -34,8 +35,10 @@ function acceptIfNew(view: EditorView) {
 
 export function completion(assistant: Assistant) {
   const source = async (context: CompletionContext) => {
-    const question = questionAt(assistant, context.state, context.pos);
-    if (!question || !(context.explicit || context.matchBefore(/[A-Za-z_]\w*/))) return null;
+    // Each question carries the whole text, so a large one is completed only on request.
+    const wanted = context.explicit || (!isLarge(context.state.doc.length) && context.matchBefore(/[A-Za-z_]\w*/));
+    const question = wanted && questionAt(assistant, context.state, context.pos);
+    if (!question) return null;
     const stop = new AbortController();
     context.addEventListener("abort", () => stop.abort());
     // Why there is no list is said only to a user who asked for one.

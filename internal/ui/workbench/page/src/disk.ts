@@ -2,7 +2,6 @@
 
 import { useRef, useState } from "preact/hooks";
 import { call, type Revision, type Setting, silence, type Watch } from "./api";
-import { usePolling } from "./polling";
 import type { Work } from "./work";
 
 /** A file as it is edited. The name and the text of a CAAL project are those of its CCS and its claims. */
@@ -34,12 +33,13 @@ export function reconcile(work: Work, file: Original): Work {
 interface Access {
   /** Gives the work on the served file, also after the user has turned to another model. */
   file: () => Work | undefined;
-  isShown: boolean;
   change: (work: Work) => void;
+  /** Is like `change`, but leaves the draft as it is. */
+  update: (work: Work) => void;
   show: (work: Work) => void;
 }
 
-export function useDisk(setting: Setting, { file, isShown, change, show }: Access) {
+export function useDisk(setting: Setting, { file, change, update, show }: Access) {
   const [inConflict, setInConflict] = useState(false);
   const [unsaved, setUnsaved] = useState<string>();
   const [unreadable, setUnreadable] = useState<string>();
@@ -49,7 +49,7 @@ export function useDisk(setting: Setting, { file, isShown, change, show }: Acces
   // The file is read and written in turn. A save is never cancelled, since the page must learn which version it made.
   const turn = useRef(Promise.resolve());
 
-  const look = async () => {
+  const compare = async () => {
     const known = (file()?.disk ?? file()?.base)?.version;
     const found = await call("open", { name: setting.served, known }, { now: true });
     setUnreadable(undefined);
@@ -61,13 +61,14 @@ export function useDisk(setting: Setting, { file, isShown, change, show }: Acces
     if (next.text !== now.text) setFollowed({ old: now.text, new: next.text, time: new Date() });
     if (!next.disk) setInConflict(false);
     if (!next.disk && !isEdited(next)) setUnsaved(undefined);
-    change(next);
+    // Writing the same draft again could replace what another tab has just typed.
+    if (isEdited(now) && next.disk) update(next);
+    else change(next);
   };
-  usePolling(async () => {
-    if (!isShown) return;
-    turn.current = turn.current.then(look).catch(({ message }: Error) => setUnreadable(message === silence ? "" : message));
-    await turn.current;
-  });
+  const look = () => {
+    turn.current = turn.current.then(compare).catch(({ message }: Error) => setUnreadable(message === silence ? "" : message));
+    return turn.current;
+  };
 
   /** Writes the file, if it has not changed since it was read, or else has the version to overwrite. */
   const save = (overwritten?: string) => {
@@ -101,6 +102,7 @@ export function useDisk(setting: Setting, { file, isShown, change, show }: Acces
 
   const forgetUnsaved = () => setUnsaved(undefined);
   return {
+    look,
     save,
     unsaved,
     forgetUnsaved,
@@ -115,5 +117,8 @@ export function useDisk(setting: Setting, { file, isShown, change, show }: Acces
 
 /** The server's errors are clauses. One that starts with a file's name keeps its case. */
 export function sentence(clause: string) {
-  return clause.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1)).replace(/[^.?]$/, "$&.");
+  return clause
+    .trim()
+    .replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1))
+    .replace(/[^.?]$/, "$&.");
 }

@@ -6,10 +6,14 @@ import { Action, Dialog } from "./dialog";
 import { Difference } from "./difference";
 import { downloadText } from "./files";
 import { Failure, useJob } from "./job";
+import { fileLabel } from "./marks";
 import { sameStamp } from "./outbox";
 import { type Desk, isIn, type Work } from "./work";
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+/** Gives the time of a stamp, or "" for a draft of the first release, which has none. */
+export const whenOf = (time: number) => (time > 1 ? when.format(time) : "");
 
 export function Dropped({ desk, work, onClose }: { desk: Desk; work: Work; onClose: () => void }) {
   const labels = desk.shelf.dropped();
@@ -41,8 +45,8 @@ export function Dropped({ desk, work, onClose }: { desk: Desk; work: Work; onClo
             aria-pressed={sameStamp(label.stamp, chosen?.stamp)}
             onClick={() => choose(label)}
           >
-            <b>{label.id.replace(/^example:/, "")}</b> {label.dropped}
-            <span class="faint">{label.stamp.time > 1 && when.format(label.stamp.time)}</span>
+            <b>{fileLabel(label.id)}</b> {label.dropped}
+            <span class="faint">{whenOf(label.stamp.time)}</span>
           </button>
         ))}
       </div>

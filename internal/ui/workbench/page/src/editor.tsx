@@ -43,6 +43,8 @@ export function Editor(props: Props) {
   const editor = useRef<EditorView | undefined>(undefined);
   const latest = useRef(props);
   latest.current = props;
+  /** The editor's text. Joining the lines of a large one takes time, so that is done once for each change. */
+  const shown = useRef(text);
 
   useLayoutEffect(() => {
     const { name, text, onChange, extension = [] } = latest.current;
@@ -57,7 +59,9 @@ export function Editor(props: Props) {
         EditorState.readOnly.of(!onChange),
         EditorView.contentAttributes.of({ "aria-label": `The text of ${name}` }),
         EditorView.updateListener.of(({ docChanged, state }) => {
-          if (docChanged && state.doc.toString() !== latest.current.text) latest.current.onChange?.(state.doc.toString());
+          if (!docChanged) return;
+          shown.current = state.doc.toString();
+          if (shown.current !== latest.current.text) latest.current.onChange?.(shown.current);
         }),
       ],
     });
@@ -66,9 +70,9 @@ export function Editor(props: Props) {
 
   useLayoutEffect(() => {
     const view = editor.current;
-    const shown = view?.state.doc.toString() ?? text;
-    if (!view || shown === text) return;
-    view.dispatch({ changes: changesBetween(shown, view.state.toText(text).toString()), annotations: isolateHistory.of("full") });
+    if (!view || shown.current === text) return;
+    const changes = changesBetween(view.state.doc.toString(), view.state.toText(text).toString());
+    view.dispatch({ changes, annotations: isolateHistory.of("full") });
   }, [text]);
 
   useLayoutEffect(() => {

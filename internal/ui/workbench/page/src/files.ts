@@ -2,6 +2,12 @@
 
 export const largest = 24 * 2 ** 20;
 
+/** Whether a text of some size takes too long to copy at each key. */
+export const isLarge = (size: number) => size > 200_000;
+
+/** Gives the milliseconds without typing after which a text of some size is worth copying. */
+export const pauseFor = (size: number) => (isLarge(size) ? 500 + size / 10_000 : 0);
+
 export const fit = (files: File[]) => files.reduce((size, file) => size + file.size, 0) <= largest;
 
 /** The path of a file from a picked folder starts with that folder's name. Any other file has only its own. */

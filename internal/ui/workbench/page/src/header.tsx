@@ -7,6 +7,7 @@ import { Constants } from "./constants";
 import { Action } from "./dialog";
 import { Dropped } from "./dropped";
 import { downloadText } from "./files";
+import { fileLabel } from "./marks";
 import { Notices } from "./notices";
 import { AddImports, Open } from "./opening";
 import { canSave, type Desk, isIn, isUnsaved, type Work } from "./work";
@@ -85,7 +86,7 @@ function status({ shelf, disk }: Desk, work: Work) {
   const { kept, failure } = shelf.keeping(work);
   if (isUnsaved(work)) {
     if (!kept && failure) return canSave(work) ? "Not saved, and not kept" : "Not kept";
-    if (canSave(work)) return "Not saved";
+    if (canSave(work)) return failure ? "Not saved, and kept in this browser only" : "Not saved";
     return !kept ? "Keeping…" : failure ? "Kept in this browser only" : "Kept as a draft";
   }
   if (!work.base?.version || disk.unreadable !== undefined) return "";
@@ -97,7 +98,7 @@ function Models({ setting, desk, work }: Props) {
   const drafts = desk.shelf.drafts();
   const option = (origin: Origin, id: string, title?: string) => (
     <option key={id} value={JSON.stringify([origin, id])} title={title}>
-      {id.replace(/^example:/, "")}
+      {fileLabel(id)}
       {origin !== "draft" && drafts.some((label) => isIn({ origin, id }, label)) && " (edited)"}
     </option>
   );

@@ -1,7 +1,7 @@
 // The page: a model on the left, and a choice of views on the right.
 
 import { render } from "preact";
-import { useCallback, useEffect, useState } from "preact/hooks";
+import { useCallback, useEffect, useMemo, useState } from "preact/hooks";
 import { type Setting, silence, start, useLostContact } from "./api";
 import { Claims, type Subject } from "./claims";
 import { CoveragePane } from "./coverage";
@@ -68,6 +68,8 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
     onTab(next);
     document.getElementById(`tab-${next}`)?.focus();
   };
+  // The graph lists every agent, which is too much to render at each key.
+  const graph = useMemo(() => reading && <GraphPane reading={reading} active={tab === "graph"} onMark={mark} />, [reading, tab, mark]);
   const views = (
     <>
       <Tabs tab={tab} onChoose={onTab} />
@@ -83,7 +85,7 @@ function Bench({ desk, work, tab, onTab }: { desk: Desk; work: Work; tab: Tab; o
         )}
       </Panel>
       <Panel name="graph" tab={tab}>
-        {reading && <GraphPane reading={reading} active={tab === "graph"} onMark={mark} />}
+        {graph}
       </Panel>
       <Panel name="trace" tab={tab}>
         {traced ? (

@@ -5,7 +5,10 @@ import { useState } from "preact/hooks";
 import { Action, Dialog } from "./dialog";
 import { Difference } from "./difference";
 import { sentence } from "./disk";
+import { whenOf } from "./dropped";
+import { fileLabel } from "./marks";
 import { AddImports } from "./opening";
+import { keyOf } from "./reading";
 import { type Desk, isUnsaved, type Work } from "./work";
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
@@ -42,6 +45,7 @@ export function Notices({ desk, work }: { desk: Desk; work: Work }) {
       )}
       <Refusal text={desk.job.error} onDismiss={desk.job.cancel} />
       {work.origin === "file" && <FileNotices desk={desk} work={work} />}
+      <OldDraft key={keyOf(work)} desk={desk} work={work} />
       {changedImports && (
         <Notice
           text={`${list.format(changedImports.names)} changed on disk at ${clock.format(changedImports.time)}. The model was read again.`}
@@ -57,12 +61,27 @@ export function Notices({ desk, work }: { desk: Desk; work: Work }) {
         </Notice>
       )}
       {justDropped && (
-        <Notice news text={`The text that ${justDropped.id.replace(/^example:/, "")} had before is kept under Dropped.`}>
+        <Notice news text={`The text that ${fileLabel(justDropped.id)} had before is kept under Dropped.`}>
           <Action label="Bring it back" onClick={() => desk.restore(justDropped)} />
           <Action label="Dismiss" onClick={desk.forgetDropped} />
         </Notice>
       )}
     </>
+  );
+}
+
+const hour = 3_600_000;
+
+/** A user who comes back to a file or an example may have forgotten that its text was edited. */
+function OldDraft({ desk, work }: { desk: Desk; work: Work }) {
+  const [dismissed, setDismissed] = useState(false);
+  const time = desk.shelf.draftOf(work)?.stamp.time;
+  if (dismissed || work.origin === "draft" || work.disk || !isUnsaved(work) || !time || time > performance.timeOrigin - hour) return null;
+  const text = `The editor has unsaved text of ${fileLabel(work.id)} from ${whenOf(time) || "an earlier visit"}. Verdicts are about that text.`;
+  return (
+    <Notice news text={text}>
+      <Action label="Dismiss" onClick={() => setDismissed(true)} />
+    </Notice>
   );
 }
 

@@ -85,8 +85,10 @@ export function AddImports({ desk, work, wanted }: { desk: Desk; work: Work; wan
   const add = (files: File[]) =>
     desk.job.run(async (watch) => {
       const picked = await call("pick", { files: await encode(files) }, watch);
-      const added = Object.entries(picked.files).map(([name, text]) => [placeOf(name), text]);
-      desk.edit({ files: { ...work.files, ...Object.fromEntries(added) } });
+      const placed = Object.entries(picked.files).map(([name, text]) => [placeOf(name), text]);
+      const { [work.name]: own = work.text, ...added } = Object.fromEntries(placed);
+      if (own !== work.text) throw new Error(`Nothing was added: ${work.name} is the model itself. Use Open… for another copy of it.`);
+      desk.edit({ files: { ...work.files, ...added } });
     });
   return wanted === undefined ? (
     <Picker label="Imports…" title="Add files that this model may import, or replace them by newer ones" multiple onPick={add} />

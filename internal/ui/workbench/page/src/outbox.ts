@@ -20,7 +20,7 @@ function stored(key: string): Parcel | undefined {
 }
 
 export class Outbox {
-  /** Those that the storage had no room for. */
+  /** Those that are not in the storage yet, or that it had no room for. */
   readonly unstored = new Map<string, Parcel>();
 
   constructor(private readonly setting: Setting) {}
@@ -44,12 +44,18 @@ export class Outbox {
   }
 
   add(parcel: Parcel) {
-    const key = this.keyOf(parcel);
-    try {
-      localStorage.setItem(key, JSON.stringify(parcel));
-      this.unstored.delete(key);
-    } catch {
-      this.unstored.set(key, parcel);
+    this.unstored.set(this.keyOf(parcel), parcel);
+  }
+
+  /** Writes to the storage what it has room for. */
+  store() {
+    for (const [key, parcel] of this.unstored) {
+      try {
+        localStorage.setItem(key, JSON.stringify(parcel));
+        this.unstored.delete(key);
+      } catch {
+        // It stays here until the server takes it.
+      }
     }
   }
 

@@ -1,12 +1,14 @@
 // Between the server's lines and columns and the editor's offsets. A column counts code points, and an offset UTF-16 units.
 
-import type { ChangeSpec, Text } from "@codemirror/state";
+import { type ChangeSpec, Text } from "@codemirror/state";
 import type { Point } from "./api";
 
 export interface Range {
   from: number;
   to: number;
 }
+
+export const linesOf = (text: string) => Text.of(text.split(/\r\n?|\n/));
 
 export function offsetOf(text: Text, point: Point) {
   const line = text.line(Math.min(Math.max(point.line, 1), text.lines));

@@ -2,6 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { call, type Model, type Outline, type Watch } from "./api";
+import { pauseFor } from "./files";
 import { useJob } from "./job";
 import { usePolling } from "./polling";
 import type { Work } from "./work";
@@ -71,7 +72,7 @@ export function useReading(work?: Work) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: read follows what is listed
   useEffect(() => {
     if (!work) return;
-    const timer = setTimeout(read, own && own.work.text !== work.text ? typingPause : 0);
+    const timer = setTimeout(read, own && own.work.text !== work.text ? typingPause + pauseFor(work.text.length) : 0);
     return () => clearTimeout(timer);
   }, [key, work?.text, work?.files, JSON.stringify(work?.constants), work?.disk?.version]);
 

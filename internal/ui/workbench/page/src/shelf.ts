@@ -1,7 +1,7 @@
 // The drafts and the dropped texts: those that the server keeps, under those that are still on their way to it.
 
 import { call, type Draft, type DraftContent, type DraftLabel, type Setting, type Slot, type Stamp } from "./api";
-import { largest } from "./files";
+import { largest, pauseFor } from "./files";
 import { Outbox, type Parcel, sameStamp } from "./outbox";
 
 /** Whether a text would outlive this tab. If the server does not have it, `failure` says why. */
@@ -14,9 +14,6 @@ const labelOf = ({ origin, id, stamp, dropped, gone }: DraftLabel): DraftLabel =
 
 const sizeOf = ({ text, base, files }: Parcel) =>
   Object.values(files ?? {}).reduce((size, file) => size + file.length, text.length + (base?.text.length ?? 0));
-
-/** A large text is sent only after a pause in the typing. */
-const sizePerMillisecond = 10_000;
 
 export class Shelf {
   private readonly outbox: Outbox;
@@ -40,6 +37,10 @@ export class Shelf {
     return [...this.labels.values()].sort((a, b) => b.stamp.time - a.stamp.time);
   }
 
+  draftOf(slot: Slot) {
+    return this.labels.get(this.outbox.keyOf(slot));
+  }
+
   drafts() {
     return this.list().filter((label) => !label.dropped && !label.gone);
   }
@@ -53,9 +54,10 @@ export class Shelf {
     return { kept: !this.outbox.unstored.has(key), failure: this.failures.get(key) };
   }
 
-  /** Whether closing the tab would lose some text. */
-  isAtRisk() {
-    return [...this.outbox.unstored.values()].some((parcel) => !parcel.gone);
+  /** Stores what waits, and tells whether the tab can then be closed with no loss. */
+  secure() {
+    this.outbox.store();
+    return [...this.outbox.unstored.values()].every((parcel) => parcel.gone);
   }
 
   /** Tells what has become of a model's draft since this tab saw it. It is lost if the server's folder has been emptied. */
@@ -63,6 +65,11 @@ export class Shelf {
     const key = this.outbox.keyOf(slot);
     const stamp = this.labels.get(key)?.stamp;
     return sameStamp(stamp, this.seen.get(key)) ? "same" : stamp ? "changed" : "lost";
+  }
+
+  /** Gives the label under which the draft that this tab saw was dropped, if it was. */
+  replaced(slot: Slot) {
+    return this.dropped().find((label) => sameStamp(label.stamp, this.seen.get(this.outbox.keyOf(slot))));
   }
 
   async get(label: Slot | DraftLabel): Promise<Draft | undefined> {
@@ -87,7 +94,8 @@ export class Shelf {
   /** Keeps a text that is about to be replaced. Gives its label, or nothing if there is no room for it anywhere. */
   async drop(work: Slot & DraftContent, why: string) {
     const parcel = this.post(work, { dropped: why });
-    if (!this.keeping(parcel).kept) await this.flush();
+    const sent = this.flush();
+    if (!this.keeping(parcel).kept) await sent;
     if (this.keeping(parcel).kept) return labelOf(parcel);
     this.outbox.remove(parcel);
     this.labels.delete(this.outbox.keyOf(parcel));
@@ -97,20 +105,30 @@ export class Shelf {
   private post({ origin, id, name, text, base, files }: Slot & DraftContent, more: Partial<Parcel>) {
     this.last = { writer: this.last.writer, time: Math.max(Date.now(), this.last.time + 1) };
     const parcel = { origin, id, name, text, base, files, stamp: this.last, ...more };
+    const key = this.outbox.keyOf(parcel);
+    const pause = pauseFor(sizeOf(parcel));
+    // A text that waits for a pause has not failed yet.
+    if (pause > 0 && this.keeping(parcel).kept) this.failures.delete(key);
     this.outbox.add(parcel);
-    this.labels.set(this.outbox.keyOf(parcel), labelOf(parcel));
+    this.labels.set(key, labelOf(parcel));
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.flush(), sizeOf(parcel) / sizePerMillisecond);
+    if (pause > 0) this.timer = setTimeout(() => this.flush(), pause);
+    else this.flush();
     this.onChange();
     return parcel;
   }
 
   private flush() {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.outbox.store();
+    this.onChange();
     this.turn = this.turn.then(() => this.send());
     return this.turn;
   }
 
   private async send() {
+    if (this.timer !== undefined) return;
     for (const parcel of this.outbox.all()) {
       const key = this.outbox.keyOf(parcel);
       const before = JSON.stringify(this.keeping(parcel));

@@ -1,9 +1,9 @@
 // The left pane: the model, the files that it imports, and its problems.
 
-import { type Extension, Text } from "@codemirror/state";
+import type { Extension } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Model } from "./api";
+import type { Model, Problem } from "./api";
 import { type Assistant, notes } from "./assist";
 import { completion } from "./completion";
 import { Editor, type Sight } from "./editor";
@@ -11,7 +11,8 @@ import { count } from "./job";
 import { wordOf } from "./language";
 import { fileLabel, type Place, placeLabel, type Shade } from "./marks";
 import { names } from "./names";
-import { rangeAt } from "./ranges";
+import { type Unpacked, unpack } from "./project";
+import { linesOf, rangeAt } from "./ranges";
 import type { Reading } from "./reading";
 
 interface Props {
@@ -125,16 +126,29 @@ function FileEditor({ file, text, extension, sight, ...all }: FileProps & { text
   const isOwn = file === all.model.name;
   // Until an edit has been read, the underlines move with the text.
   const read = !isOwn || all.reading?.model.text === text ? all.reading : undefined;
-  const problems = useMemo(() => read && within(file, read.problems).filter((p) => p.line > 0), [file, read]);
-  const marks = useMemo(() => within(file, all.marks), [file, all.marks]);
-  const shades = useMemo(() => within(file, all.shades), [file, all.shades]);
+  const project = useMemo(() => (isOwn ? undefined : unpack(text)), [isOwn, text]);
+  const move = project?.move ?? stay;
+  const problems = useMemo(
+    () => read && within(file, read.problems).flatMap((p) => (p.line > 0 ? moveBothEnds(p, move) : [])),
+    [file, read, move],
+  );
+  const marks = useMemo(() => within(file, all.marks).map(move), [file, all.marks, move]);
+  const shades = useMemo(() => within(file, all.shades).map(move), [file, all.shades, move]);
+  const moved = useMemo(() => ({ ...sight, points: sight.points.map(move) }), [sight, move]);
   const onChange = isOwn ? all.onChange : undefined;
-  return <Editor name={file} {...{ text, onChange, problems, marks, shades, sight, extension }} />;
+  return <Editor name={file} text={project?.text ?? text} sight={moved} {...{ onChange, problems, marks, shades, extension }} />;
+}
+
+const stay: Unpacked["move"] = (point) => point;
+
+function moveBothEnds(problem: Problem, move: Unpacked["move"]): Problem {
+  const end = move({ line: problem.endLine, column: problem.endColumn });
+  return { ...move(problem), endLine: end.line, endColumn: end.column };
 }
 
 /** Names a mark by its place, and by what it covers of its file's text. */
 function MarkButton({ place, label, text, onClick }: { place: Place; label: string; text: string; onClick: () => void }) {
-  const doc = useMemo(() => Text.of(text.split(/\r\n?|\n/)), [text]);
+  const doc = useMemo(() => linesOf(text), [text]);
   const { from, to } = rangeAt(doc, place, wordOf(place.file));
   const covered = doc.sliceString(from, to);
   return (

@@ -45,14 +45,18 @@ export function useWork(setting: Setting) {
     sessionStorage.setItem(openKey, JSON.stringify([next.origin, next.id]));
   };
 
-  /** Keeps some work, and shows it unless the user has turned to another model. */
-  const change = (next: Work) => {
-    shelf.put(next, !isUnsaved(next));
+  /** Shows some work, unless the user has turned to another model. */
+  const update = (next: Work) => {
     if (next.origin === "file") file.current = next;
     if (isIn(next, latest.current)) show(next);
   };
 
-  const disk = useDisk(setting, { file: () => file.current, isShown: work?.origin === "file", change, show });
+  const change = (next: Work) => {
+    shelf.put(next, !isUnsaved(next));
+    update(next);
+  };
+
+  const disk = useDisk(setting, { file: () => file.current, change, update, show });
 
   const original = async ({ id }: Slot, watch: Watch) => originalOf(id, await call("open", { name: id }, watch), watch);
 
@@ -96,19 +100,26 @@ export function useWork(setting: Setting) {
       await shelf.sync();
       await enter({ origin, id }, watch);
     });
-    const warn = (event: Event) => shelf.isAtRisk() && event.preventDefault();
+    const warn = (event: Event) => shelf.secure() || event.preventDefault();
     addEventListener("beforeunload", warn);
     return () => removeEventListener("beforeunload", warn);
   }, []);
 
   // A model has one draft, so each tab that shows it follows what another makes of it.
-  usePolling(async () => {
-    await shelf.sync();
-    const now = latest.current;
-    if (!now) return;
+  const followDraft = async (now: Work) => {
     const fate = shelf.fate(now);
     if (fate === "lost") change(now);
-    else if (fate === "changed") await enter(now, { now: true }, () => latest.current === now);
+    if (fate !== "changed") return;
+    const replaced = shelf.replaced(now);
+    await enter(now, { now: true }, () => latest.current === now);
+    if (replaced) setJustDropped(replaced);
+  };
+
+  // The draft comes first, since what a change of the file means depends on it.
+  usePolling(async () => {
+    await shelf.sync();
+    if (latest.current) await Promise.allSettled([followDraft(latest.current)]);
+    if (latest.current?.origin === "file") await disk.look();
   });
 
   /** Changes the model on show. That ends whatever was about to replace it, such as a Revert that waits for the server. */
@@ -144,8 +155,9 @@ export function useWork(setting: Setting) {
     });
 
   /** Keeps a text that is about to be replaced, and tells whether to go on. */
-  const drop = async (text: Slot & DraftContent, why: string) => {
+  const drop = async (text: Slot & DraftContent, why: string, watch: Watch) => {
     const label = await shelf.drop(text, why);
+    watch.signal?.throwIfAborted(); // the user may have typed on
     setJustDropped(label);
     return label !== undefined || confirm(`There is no room to keep a copy of this text of ${text.name}. Lose it for good?`);
   };
@@ -155,7 +167,7 @@ export function useWork(setting: Setting) {
     job.run(async (watch) => {
       const found = slot.origin === "draft" ? undefined : await original(slot, watch);
       const now = latest.current;
-      if (!now || !isIn(slot, now) || (now.text !== found?.text && !(await drop(now, why)))) return;
+      if (!now || !isIn(slot, now) || (now.text !== found?.text && !(await drop(now, why, watch)))) return;
       if (now.origin === "file") disk.settle();
       if (found) return change(asOriginal(now, found));
       shelf.put(now, true);
@@ -163,9 +175,9 @@ export function useWork(setting: Setting) {
     });
 
   const overwrite = (slot: Slot, theirs: Original) =>
-    job.run(async () => {
+    job.run(async (watch) => {
       const { origin, id } = slot;
-      if (!theirs.version || (await drop({ origin, id, ...theirs }, "Overwritten on disk"))) disk.save(theirs.version);
+      if (!theirs.version || (await drop({ origin, id, ...theirs }, "Overwritten on disk", watch))) disk.save(theirs.version);
     });
 
   /** Puts a dropped text in the editor, as unsaved. It keeps its base, so that saving it cannot pass over a later change. */
@@ -178,7 +190,7 @@ export function useWork(setting: Setting) {
       const slot = { origin: label.origin, id: label.id };
       await enter(slot, watch);
       const now = latest.current;
-      if (!now || (isEdited(now) && now.text !== text.text && !(await drop(now, "Replaced by a dropped text")))) return;
+      if (!now || (isEdited(now) && now.text !== text.text && !(await drop(now, "Replaced by a dropped text", watch)))) return;
       const current = now.disk ?? (now.base && { ...now.base, name: now.name });
       const next = { ...now, name: text.name, text: text.text, base: text.base ?? now.base };
       change({ ...next, disk: current?.version === next.base?.version ? undefined : current });
