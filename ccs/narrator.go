@@ -23,18 +23,24 @@ func (known positions) text(pos diag.Pos) string {
 }
 
 // choices numbers the canonical targets of one state, for each label, in the order of its moves.
-type choices map[string]map[term.Term]int
+type choices map[string]map[term.Term]transition
 
-func (c choices) of(label string, target term.Term) int {
+// A transition has its choice, and the way of the latest move that takes it.
+type transition struct{ choice, way int }
+
+// of takes each move once.
+func (c choices) of(label string, target term.Term) (choice, way int) {
 	if c[label] == nil {
-		c[label] = map[term.Term]int{}
+		c[label] = map[term.Term]transition{}
 	}
-	choice, met := c[label][target]
-	if !met {
-		choice = len(c[label])
-		c[label][target] = choice
+	t, met := c[label][target]
+	if met {
+		t.way++
+	} else {
+		t.choice = len(c[label])
 	}
-	return choice
+	c[label][target] = t
+	return t.choice, t.way
 }
 
 type narrator struct {
@@ -130,8 +136,8 @@ func (n *narrator) tell(label string, to term.Term, fits func(term.Taking) bool)
 			return err
 		}
 		target = n.store.Canonical(target)
-		if choice := choices.of(label, n.store.Plain(target)); target == to && fits(taking) {
-			return n.take(Step{Label: label, Choice: choice}, taking)
+		if choice, way := choices.of(label, n.store.Plain(target)); target == to && fits(taking) {
+			return n.take(Step{Label: label, Choice: choice, Way: way}, taking)
 		}
 	}
 	return fmt.Errorf("ccs: the step %s is not one of the agent's", label)

@@ -34,7 +34,7 @@ func (w *Walker) repeat(n *narrator, m Move) error {
 	if err := n.store.Spend(len(n.lanes)); err != nil {
 		return err
 	}
-	return n.take(Step{Label: m.Label, Choice: m.Choice}, m.taking)
+	return n.take(Step{Label: m.Label, Choice: m.Choice, Way: m.Way}, m.taking)
 }
 
 // Retell is [Walker.Tell] for a path that changes at its end. The first kept moves must be those

@@ -23,6 +23,8 @@ type Step struct {
 	Label string
 	// Choice tells apart the transitions that have this label and leave the same state. They count from 0.
 	Choice int
+	// Way tells apart the moves that are one transition, and counts from 0. They may differ in arguments that only a claim reads.
+	Way int
 	// Hidden is the action behind a tau, with its values. It is empty for a tau that was written as one.
 	Hidden string
 	// Sender takes an output or a written tau, and Receiver an input. A handshake has both.

@@ -100,7 +100,8 @@ func (w *Walker) complete(m *Move, choices choices) error {
 	if _, err := w.fill(&m.Step, m.from, m.taking, func(process int) int { return process }, w.positions); err != nil {
 		return err
 	}
-	m.To, m.Choice = w.number(target), choices.of(m.Label, w.store.Canonical(target))
+	m.To = w.number(target)
+	m.Choice, m.Way = choices.of(m.Label, w.store.Canonical(target))
 	return w.store.Spend(1)
 }
 
@@ -155,23 +156,26 @@ func mayBeRelabelled(a, b Step) bool {
 	return a.Hidden != "" && (a.Sender == nil) != (a.Receiver == nil) && isSame(a.Sender, b.Sender) && isSame(a.Receiver, b.Receiver)
 }
 
-// likeness ranks a move of the present state as a way to take a step: by the choice, the hidden action, the components, and then the prefixes.
+// likeness ranks a move of the present state as a way to take a step: by the choice, the hidden action, the components, the prefixes, and then the way.
 func (n *narrator) likeness(a, b Step) (rank int) {
 	if a.Choice == b.Choice {
-		rank += 18
+		rank += 36
 	}
 	if a.Hidden == b.Hidden {
-		rank += 9
+		rank += 18
+	}
+	if a.Way == b.Way {
+		rank++
 	}
 	for _, pair := range [][2]*Party{{a.Sender, b.Sender}, {a.Receiver, b.Receiver}} {
 		if pair[0] == nil || pair[1] == nil {
 			continue
 		}
 		if n.Components[n.lanes[pair[0].Component]] == pair[1].Name {
-			rank += 3
+			rank += 6
 		}
 		if pair[0].Position == pair[1].Position {
-			rank++
+			rank += 2
 		}
 	}
 	return rank

@@ -96,7 +96,7 @@ func TestFilesConfinesImports(t *testing.T) {
 	if err != nil || len(m.Sources()) != 4 || m.Sources()["lib/../b.ccs"] != "B = b.0;" {
 		t.Fatal(m.Sources(), err)
 	}
-	for name, want := range map[string]string{"../b.ccs": "outside the folder", "/b.ccs": "outside the folder", "walk.go": "does not exist"} {
+	for name, want := range map[string]string{"../b.ccs": "outside the folder", "/b.ccs": "outside the folder", "walk.go": "no such file"} {
 		if _, err := ccs.Parse(t.Context(), "main.ccs", `import "`+name+`";`, opts); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", name, err)
 		}

@@ -30,6 +30,7 @@ type Run struct {
 type Step struct {
 	Label    string `json:"label"`
 	Choice   int    `json:"choice,omitempty"`
+	Way      int    `json:"-"`
 	Hidden   string `json:"hidden,omitempty"`
 	Sender   *Party `json:"sender,omitempty"`
 	Receiver *Party `json:"receiver,omitempty"`
@@ -109,7 +110,7 @@ func StepOf(s ccs.Step, components []string) Step {
 		}
 		return &Party{components[p.Component], p.Action, p.Position, p.Component}
 	}
-	return Step{Label: s.Label, Choice: s.Choice, Hidden: s.Hidden, Sender: party(s.Sender), Receiver: party(s.Receiver), Deed: (*Deed)(s.Deed)}
+	return Step{Label: s.Label, Choice: s.Choice, Way: s.Way, Hidden: s.Hidden, Sender: party(s.Sender), Receiver: party(s.Receiver), Deed: (*Deed)(s.Deed)}
 }
 
 // StepsOf numbers some steps that come after a run of the given length.
@@ -133,7 +134,7 @@ func (s Step) ToFollow() ccs.Step {
 		}
 		return &ccs.Party{Action: p.Action, Position: p.Position, Name: p.Component}
 	}
-	return ccs.Step{Label: s.Label, Choice: s.Choice, Hidden: s.Hidden, Sender: party(s.Sender), Receiver: party(s.Receiver), Deed: (*ccs.Deed)(s.Deed)}
+	return ccs.Step{Label: s.Label, Choice: s.Choice, Way: s.Way, Hidden: s.Hidden, Sender: party(s.Sender), Receiver: party(s.Receiver), Deed: (*ccs.Deed)(s.Deed)}
 }
 
 // EndOf gives the state where a story ends.

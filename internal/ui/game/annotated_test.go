@@ -82,7 +82,7 @@ func TestAnnotationsChangeNoVerdict(t *testing.T) {
 			choices = append(choices, r.IntN(len(turn.Choices)))
 		}
 	}
-if len(met) != 3 {
+	if len(met) != 3 {
 		t.Errorf("true, false and a fault did not all come up: %v", met)
 	}
 }

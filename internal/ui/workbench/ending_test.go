@@ -98,3 +98,21 @@ func TestARefutedClaimShowsItsReasonAtOnce(t *testing.T) {
 	p.see(".claims .why", "false: not @B(3)")
 	p.see("button", "Trace: same")
 }
+
+func TestATraceKeepsTheArgumentsThatOnlyItsClaimReads(t *testing.T) {
+	s := serve(t, Options{})
+	for _, claim := range []string{"ltl eventually always not @B(2)", "[x](not @B(2) or [b][x]ff)", "Always(not (@B(2) and @Done))"} {
+		text := "B(n) = b.Main; Main = sum n in 1..3 . x.B(n); Done = d.0; check Main | y.y.Done |= " + claim + ";"
+		model, first := document{Name: "m.ccs", Text: text}, 0
+		o, failure := ask[outcome](t, s, "verify", verifyRequest{document: model, Claim: &first})
+		if o.Trace == nil {
+			t.Fatalf("%s: got %+v, %s", claim, o, failure)
+		}
+		opened, _ := ask[openedGraph](t, s, "graph", graphRequest{document: model, Claim: &first})
+		ask[[]int](t, s, "follow", followRequest{View: opened.View, Steps: o.Trace.Steps})
+		states, failure := ask[[]string](t, s, "reached", reachedRequest{View: opened.View, Last: len(o.Trace.Steps)})
+		if !strings.Contains(strings.Join(states, "; "), "B(2)") {
+			t.Errorf("%s: got %q, %s", claim, states, failure)
+		}
+	}
+}

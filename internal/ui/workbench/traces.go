@@ -39,6 +39,7 @@ type toldState struct {
 type step struct {
 	Label    string `json:"label"`
 	Choice   int    `json:"choice"`
+	Way      int    `json:"way,omitempty"`
 	Hidden   string `json:"hidden,omitempty"`
 	Sender   *party `json:"sender,omitempty"`
 	Receiver *party `json:"receiver,omitempty"`
@@ -83,12 +84,12 @@ func partyOf(p *evidence.Party) *party {
 
 func stepOf(s evidence.Step) step {
 	from, to := s.Lanes()
-	return step{s.Label, s.Choice, s.Hidden, partyOf(s.Sender), partyOf(s.Receiver), s.Text(), s.Number, s.Internal(), [2]int{from, to}}
+	return step{s.Label, s.Choice, s.Way, s.Hidden, partyOf(s.Sender), partyOf(s.Receiver), s.Text(), s.Number, s.Internal(), [2]int{from, to}}
 }
 
 // toFollow gives what [ccs.Walker.Follow] needs. The parties tell apart moves that are one transition.
 func (s step) toFollow() ccs.Step {
-	return ccs.Step{Label: s.Label, Choice: s.Choice, Hidden: s.Hidden, Sender: s.Sender.toFollow(), Receiver: s.Receiver.toFollow()}
+	return ccs.Step{Label: s.Label, Choice: s.Choice, Way: s.Way, Hidden: s.Hidden, Sender: s.Sender.toFollow(), Receiver: s.Receiver.toFollow()}
 }
 
 func (p *party) toFollow() *ccs.Party {
@@ -100,7 +101,7 @@ func (p *party) toFollow() *ccs.Party {
 
 // fitsRequest reports whether the page could send the steps of a run back.
 func fitsRequest(run *evidence.Run) bool {
-	const aroundStep, aroundParty = 30, 40 // bytes of JSON
+	const aroundStep, aroundParty = 40, 40 // bytes of JSON
 	size := 0
 	for _, s := range run.Steps {
 		size += aroundStep + len(s.Label) + len(s.Hidden)

@@ -47,11 +47,11 @@ function stopsOf({ steps, loop }: Trace) {
 }
 
 /** An action matters only if it is hidden without a partner, and it can be long. */
-function toFollow({ label, choice, hidden, sender, receiver }: Step, lanes: string[]): StepToFollow {
+function toFollow({ label, choice, way, hidden, sender, receiver }: Step, lanes: string[]): StepToFollow {
   const needsAction = hidden !== undefined && !(sender && receiver);
   const named = (party?: Party) =>
     party && { name: lanes[party.component], position: party.position, action: needsAction ? party.action : undefined };
-  return { label, choice, hidden, sender: named(sender), receiver: named(receiver) };
+  return { label, choice, way, hidden, sender: named(sender), receiver: named(receiver) };
 }
 
 export async function follow({ reading, index }: Subject, trace: Trace, watch: Watch, replaced?: Held<"graph">): Promise<Path> {

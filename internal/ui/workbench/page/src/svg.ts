@@ -3,7 +3,7 @@
 import { download } from "./files";
 
 /** Replaces what XML cannot hold, and a model's strings can: control characters, lone surrogates and two non-characters. */
-export const xmlSafe = (text: string) => text.replace(/[^\P{Cc}\t\n]|[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
+const xmlSafe = (text: string) => text.replace(/[^\P{Cc}\t\n]|[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
 
 /** Makes a text fit to stand between tags, or in an attribute in double quotes. */
 export const escaped = (text: string) => xmlSafe(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);

@@ -12,6 +12,7 @@ export interface Party {
 export interface Step {
   label: string;
   choice: number;
+  way?: number;
   hidden?: string;
   sender?: Party;
   receiver?: Party;
@@ -22,7 +23,7 @@ export interface Step {
 }
 
 /** What a graph needs of a step, to take it again. */
-export interface StepToFollow extends Pick<Step, "label" | "choice" | "hidden"> {
+export interface StepToFollow extends Pick<Step, "label" | "choice" | "way" | "hidden"> {
   sender?: { name?: string; position: string; action?: string };
   receiver?: StepToFollow["sender"];
 }
