@@ -2,22 +2,22 @@
 
 import { render } from "preact";
 import { useCallback, useEffect, useMemo, useState } from "preact/hooks";
-import { type Setting, silence, start, useLostContact } from "./api";
-import { Claims, type Subject } from "./claims";
-import { CoveragePane } from "./coverage";
-import { GamePane } from "./game";
-import { GraphPane } from "./graph";
-import { Header } from "./header";
-import { HistoryPane } from "./history";
-import { Failure } from "./job";
-import type { Mark, Place, Shade } from "./marks";
+import { Claims, type Subject } from "./claims/claims";
+import { CoveragePane } from "./claims/coverage";
+import { type Setting, silence, start, useLostContact } from "./common/api";
+import { Failure } from "./common/job";
+import type { Mark, Place, Shade } from "./common/marks";
+import { keyOf, type Reading } from "./common/reading";
+import { Split } from "./common/splitter";
+import { Header } from "./desk/header";
+import { type Desk, useWork, type Work } from "./desk/work";
+import { Source } from "./editor/source";
+import { GamePane } from "./game/game";
+import { GraphPane } from "./graph/graph";
+import { HistoryPane } from "./history/history";
 import { useNarrow } from "./narrow";
-import { keyOf, type Reading } from "./reading";
-import { Source } from "./source";
-import { Split } from "./splitter";
 import { order, Panel, type Tab, Tabs } from "./tabs";
-import { TracePane } from "./trace";
-import { type Desk, useWork, type Work } from "./work";
+import { TracePane } from "./trace/trace";
 
 function App({ setting }: { setting: Setting }) {
   const desk = useWork(setting);
