@@ -74,7 +74,7 @@ func (p *play) showSide(ctx context.Context, side int) (Side, error) {
 	if err != nil {
 		return Side{}, err
 	}
-	return Side{diag.Shorten(process.agent.String(), maxText), diag.Shorten(after.End, maxState), new(scene.Show(before.Scene, after.Scene))}, nil
+	return Side{diag.Shorten(process.agent.String(), maxText), diag.Shorten(after.End, maxState), new(scene.List(before.Scene, after.Scene, false))}, nil
 }
 
 // showMoves shows some moves that a side can make after the first so many steps of its path.
