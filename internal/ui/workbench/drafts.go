@@ -22,6 +22,9 @@ import (
 	"ccscheck/internal/front/files"
 )
 
+// draftFormat is the version of the format, and names the folder that holds its files.
+const draftFormat = "1"
+
 // keptDropped is how many dropped texts are kept of the served file, and how many of all other models. It also bounds the labels that are gone.
 const keptDropped = 50
 
@@ -79,9 +82,9 @@ func hashed(text string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]by
 // draftFolder gives that of the drafts of an origin. A server never gives away the drafts of a file that it does not serve.
 func (s *Server) draftFolder(origin string) string {
 	if origin == "file" {
-		return filepath.Join(s.opts.Drafts, hashed(s.served.identity))
+		return filepath.Join(s.opts.Drafts, draftFormat, hashed(s.served.identity))
 	}
-	return filepath.Join(s.opts.Drafts, "others")
+	return filepath.Join(s.opts.Drafts, draftFormat, "others")
 }
 
 func (s *Server) draftPath(label draftLabel) string {
