@@ -105,7 +105,7 @@ func TestBadHistories(t *testing.T) {
 		strings.Replace(header, "1", "2", 1):     "h:1:1: the history has version 2",
 		strings.ReplaceAll(version1, "\n", "\r"): "bare carriage returns",
 		header + "{\"process\" 1}\n":             "h:2:12: the line is not JSON",
-		header + "nonsense":                      "h:2:2: the line is not JSON",
+		header + "nonsense":                      "h:2:2: the line is not JSON: this character cannot stand here",
 		header + "[1]\n":                         "found a JSON array; wanted an object",
 		header + `{"process":3}`:                 `"process" cannot be a JSON number`,
 		header + `{"process":"main"}`:            `found the process "main"; wanted a name and a number`,

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"ccscheck/internal/base/diag"
+	"ccscheck/internal/base/parsing"
 )
 
 type formalJSON struct {
@@ -124,8 +125,8 @@ func decodeLine[Object any](line []byte) (object Object, err error) {
 	} else if ok {
 		return object, fmt.Errorf("found a JSON %s; wanted an object", wrong.Value)
 	}
-	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return object, fmt.Errorf("the line is not JSON: %w", err)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return object, fmt.Errorf("the line is not JSON: %w", parsing.JSONError{Syntax: syntax})
 	}
 	return object, err
 }

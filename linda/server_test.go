@@ -218,7 +218,7 @@ func TestAClientThatSendsTooMuchStopsNoOne(t *testing.T) {
 func TestBadGreetings(t *testing.T) {
 	s := openSpaceOn(t, "tcp", ServeOptions{})
 	for line, want := range map[string]string{
-		"POST / HTTP/1.1":                            "not JSON",
+		"POST / HTTP/1.1":                            "not JSON: this character cannot stand here, at byte 1",
 		`{"op":"out","tuple":[1]}`:                   "wanted a first line such as",
 		`{"linda":1}`:                                "is not a process name",
 		`{"linda":1,"process":"w","instance":"w#4"}`: "no instance",

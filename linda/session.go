@@ -75,7 +75,11 @@ func readLine[Object any](lines *bufio.Scanner) (object Object, err error) {
 			break
 		}
 		if len(bytes.TrimSpace(line)) > 0 {
-			return decodeLine[Object](line)
+			object, err = decodeLine[Object](line)
+			if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+				err = fmt.Errorf("%w, at byte %d", err, syntax.Offset)
+			}
+			return object, err
 		}
 	}
 	switch err := lines.Err(); {

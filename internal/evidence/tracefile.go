@@ -16,6 +16,7 @@ import (
 	"ccscheck/internal/base/diag"
 	"ccscheck/internal/base/limit"
 	"ccscheck/internal/base/outfile"
+	"ccscheck/internal/base/parsing"
 	"ccscheck/internal/base/words"
 )
 
@@ -154,7 +155,7 @@ func ReadTraces(ctx context.Context, name, shownName string) ([]Named, error) {
 func traceSyntaxError(name string, text []byte, err error) error {
 	offset, found := int64(0), err.Error()
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = syntax.Offset
+		offset, found = syntax.Offset, "the file is not JSON: "+parsing.JSONError{Syntax: syntax}.Error()
 	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if offset, found = wrong.Offset, "found a JSON "+wrong.Value; wrong.Field != "" {
 			found += " as " + wrong.Field

@@ -33,10 +33,7 @@ func parseJSON(source *diag.Source) (node, error) {
 		case strings.Contains(bad.Error(), "invalid character") && rest[0] > '~' && parsing.Misprint(rest) != "":
 			return node{}, diag.Errorf(at, "%s", parsing.Misprint(rest))
 		}
-		reason := "it ends too soon"
-		if strings.Contains(bad.Error(), "invalid character") {
-			reason = "this character cannot stand here"
-		}
+		reason := parsing.JSONError{Syntax: bad}
 		return node{}, diag.Errorf(at, "a CAAL project is JSON, and this is not: %s; plain CCS belongs in a .ccs file", reason)
 	}
 	return node{diag.Pos{Source: source, Offset: strings.Index(source.Text, string(raw[:1]))}, string(raw)}, nil
