@@ -1,8 +1,11 @@
 package workbench
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"ccscheck/internal/testkit/random"
 )
 
 func TestADeadlockIsTheReasonOnlyIfAMoveWouldHelp(t *testing.T) {
@@ -114,5 +117,42 @@ func TestATraceKeepsTheArgumentsThatOnlyItsClaimReads(t *testing.T) {
 		if !strings.Contains(strings.Join(states, "; "), "B(2)") {
 			t.Errorf("%s: got %q, %s", claim, states, failure)
 		}
+	}
+}
+
+// The twin of the search for an ending: put other processes at the end of the run, and check the claim on each whole model.
+func TestAnEndingTellsWhatOtherEndsWouldDo(t *testing.T) {
+	s, seen := serve(t, Options{}), map[ending]int{}
+	for seed := range 300 {
+		r := random.New(seed)
+		formula, prefixes := random.NewFormula(r, 3), make([]string, r.IntN(4))
+		for i := range prefixes {
+			prefixes[i] = []string{"a.", "b.", "tau."}[r.IntN(3)]
+		}
+		endingIn := func(end string) (document, outcome) {
+			model := document{Name: "m.ccs", Text: fmt.Sprintf("All = a.All + b.All + tau.All; check %s%s |= %s;", strings.Join(prefixes, ""), end, formula)}
+			o, failure := ask[outcome](t, s, "verify", verifyRequest{document: model, Claim: new(0)})
+			if failure != "" {
+				t.Fatalf("%s: %s", model.Text, failure)
+			}
+			return model, o
+		}
+		model, o := endingIn("0")
+		if o.Trace == nil || len(o.Trace.Steps) < len(prefixes) {
+			continue
+		}
+		opened, _ := ask[openedGraph](t, s, "graph", graphRequest{document: model, Claim: new(0)})
+		ask[[]int](t, s, "follow", followRequest{View: opened.View, Steps: o.Trace.Steps})
+		got, _ := ask[ending](t, s, "ending", endingRequest{document: model, View: opened.View})
+		seen[got]++
+		for _, end := range []string{"other.0", "other.All", "a.0", "b.All", "tau.0", "All"} {
+			mustStand := got == byStep || got == byMoves && strings.HasPrefix(end, "other")
+			if _, other := endingIn(end); mustStand && other.Verdict != o.Verdict {
+				t.Errorf("%s is settled by %q, but its verdict changes if the run ends in %s", model.Text, got, end)
+			}
+		}
+	}
+	if seen[byStep] < 10 || seen[byMoves] < 10 || seen[byDeadlock] == 0 {
+		t.Errorf("too few endings were compared: %v", seen)
 	}
 }
